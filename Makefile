@@ -1,0 +1,42 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+# Checks load the settings, and must not touch the real data folder.
+SCRATCH := TANZAKU_HOME=.venv/scratch
+CATALOGUE := editorapp/locale/ja/LC_MESSAGES/django
+
+.PHONY: run test lint lint-js messages setup
+
+run: setup
+	@exec $(BIN)/python manage.py run --port "$(PORT)" $(if $(ARTICLES),--articles "$(ARTICLES)")
+
+test: lint
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SCRATCH) $(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(SCRATCH) $(BIN)/python manage.py makemigrations --check --dry-run
+
+lint-js: node_modules/.package-lock.json
+	npm run --silent lint
+
+setup: .venv/installed
+
+.venv/installed: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else \
+		"Tanzaku needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --requirement requirements.txt
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+# Collects new messages and compiles the catalogue. Needs GNU gettext.
+messages: setup
+	$(SCRATCH) $(BIN)/python manage.py makemessages --locale ja --no-location --no-wrap \
+		--no-obsolete --ignore node_modules --ignore tests
+	msgfmt --check-format -o $(CATALOGUE).mo $(CATALOGUE).po
