@@ -1,0 +1,1 @@
+"""Length-limited summaries of Japanese news. The public interface is `python -m summarizer`."""

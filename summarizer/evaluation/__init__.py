@@ -1,0 +1,1 @@
+"""Scores for drafts against reference summaries."""

@@ -1,0 +1,1 @@
+"""Counting, splitting and checking text. Nothing here imports torch."""

@@ -1,0 +1,80 @@
+"""The two forms of summary, and the faults that show without reading the article."""
+
+import re
+from enum import StrEnum
+
+from summarizer.text.words import Word, split
+
+LONGEST_HEADLINE = 30
+BRACKETS = ("「」", "『』", "()", "（）", "【】", "〈〉", "《》", "[]", "［］", "“”")
+SEPARATORS = "、。，．,・･-―—－\u3000 "
+
+_DOUBLED_PUNCTUATION = re.compile(r"[、。\u3000 「『(（][、。]|[、\u3000 「『(（][」』)）]")
+# Headlines may end in へ, か, に, も or で. These particles always promise more.
+HANGING_PARTICLES = frozenset({"は", "が", "を", "の", "や"})
+_SENTENCE_PARTICLES = frozenset({"へ", "か", "も", "など", "まで", "から"})
+
+
+class Form(StrEnum):
+    HEADLINE = "headline"
+    SENTENCES = "sentences"
+
+    @classmethod
+    def for_limit(cls, limit: float) -> "Form":
+        return cls.HEADLINE if limit <= LONGEST_HEADLINE else cls.SENTENCES
+
+
+def fault(text: str, form: Form) -> str | None:
+    """What is wrong with the shape of a summary, if anything."""
+    if not text.strip():
+        return "empty"
+    if text[0] in SEPARATORS or _DOUBLED_PUNCTUATION.search(text):
+        return "misplaced punctuation"
+    if any(text.count(pair[0]) != text.count(pair[1]) for pair in BRACKETS):
+        return "unbalanced brackets"
+    if form == Form.SENTENCES:
+        return None if text.endswith("。") else "no full stop"
+    words = split(text)
+    if not words or text[-1] in SEPARATORS:
+        return "misplaced punctuation"
+    if words[-1].tag.startswith("助詞") and words[-1].key in HANGING_PARTICLES:
+        return "hanging particle"
+    return None
+
+
+def patterns(words: list[Word]) -> list[str]:
+    """The grammar of each three words in a row, such as `名詞 を 動詞連用形-一般`."""
+    kinds = ["^", *map(_kind, words), "$"]
+    return [" ".join(kinds[i : i + 3]) for i in range(len(words))]
+
+
+def _kind(word: Word) -> str:
+    if word.tag.startswith(("助詞", "助動詞", "補助記号-句点", "補助記号-読点")):
+        return word.key
+    return word.tag.partition("-")[0] + word.inflection.strip("*")
+
+
+def trails_off(words: list[Word], form: Form) -> bool:
+    """Whether a sentence or headline stops where the grammar needs more, as in `男が。`."""
+    ends = [words[i - 1] for i, word in enumerate(words) if i and word.key == "。"]
+    if form == Form.HEADLINE:
+        ends += words[-1:]
+    return any(_needs_more(word, form) for word in ends)
+
+
+def _needs_more(word: Word, form: Form) -> bool:
+    if word.tag.startswith(("接頭辞", "連体詞", "接続詞", "助詞-接続助詞")):
+        return True
+    if word.tag.startswith("助詞"):
+        if form == Form.SENTENCES:
+            return word.key not in _SENTENCE_PARTICLES
+        return word.key in HANGING_PARTICLES
+    if word.inflection.startswith("未然形") or word.key.endswith("っ"):
+        return True
+    if word.inflection.startswith("連用形"):
+        # A headline may end in a verb stem used as a noun (打ち上げ), but not in a bare し.
+        is_auxiliary = word.tag.startswith("助動詞") or word.key in ("し", "い", "おり")
+        if form == Form.HEADLINE:
+            return is_auxiliary and word.key not in ("ず", "に", "で")
+        return word.key != "ず"
+    return word.key == "な"

@@ -1,0 +1,105 @@
+"""Japanese text as the words that a summary is assembled from."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+import MeCab
+import unidic_lite
+
+from summarizer.text.counting import graphemes
+
+WIDE_SPACE = "\u3000"
+NUMBER_TAG = "名詞-数詞"
+
+# One character for one, so that an offset in the folded text is an offset in the original.
+# Control characters become spaces because MeCab stops reading at NUL.
+_FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
+    [*range(0x20), *range(0x7F, 0xA1), 0x200B, 0x2028, 0x2029, 0xFEFF], 0x20
+)
+_AMOUNT = re.compile(r"(?:\d+(?:[.,]\d+)*[十百千万億兆]*)+")
+_SPACE_IN_LATIN = re.compile(r"(?<=[0-9A-Za-zÀ-ɏ]) (?=[0-9A-Za-zÀ-ɏ])")
+_local = threading.local()
+
+
+class Word(NamedTuple):
+    text: str
+    """Exactly as written. This is what gets copied."""
+    key: str
+    """Width-folded, for matching only."""
+    tag: str
+    """UniDic part of speech, levels joined by `-`."""
+    inflection: str
+
+
+class Morpheme(NamedTuple):
+    start: int
+    end: int
+    tag: str
+    inflection: str
+
+
+def fold(text: str) -> str:
+    """Full-width ASCII as half-width, and control characters as spaces. The length is kept."""
+    return text.translate(_FOLD)
+
+
+def morphemes(text: str) -> Iterator[Morpheme]:
+    """UniDic short units, as MeCab finds them. ASCII spaces are passed over."""
+    if not hasattr(_local, "tagger"):  # A tagger is not thread-safe.
+        _local.tagger = MeCab.Tagger(f'-r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}"')
+    text = text.replace("\0", " ")
+    found, position = [], 0
+    node = _local.tagger.parseToNode(text)
+    while node:  # Read to the end at once: the next parse frees these nodes.
+        if surface := node.surface:
+            start = text.index(surface, position)
+            position = start + len(surface)
+            fields = node.feature.split(",", 6)
+            tag = "-".join(level for level in fields[:3] if level != "*")
+            found.append(Morpheme(start, position, tag, fields[5]))
+        node = node.next
+    return iter(found)
+
+
+def split(text: str) -> list[Word]:
+    """Morphemes, joined wherever taking only a part would falsify the text.
+
+    An amount stays with its counter (`1万5,000円`), a Latin name with its spaces (`Windows 11`),
+    and a character with its combining marks. Every other run of spaces is one word.
+    """
+    folded = fold(text)
+    cuts = set(accumulate(map(len, graphemes(text))))
+    amounts = list(_AMOUNT.finditer(folded))
+    for amount in amounts:
+        cuts.difference_update(range(amount.start() + 1, amount.end()))
+    for space in _SPACE_IN_LATIN.finditer(folded):
+        cuts.difference_update((space.start(), space.end()))
+    amount_ends = {amount.end() for amount in amounts}
+
+    units: list[Morpheme] = []
+    for unit in morphemes(folded):
+        last = units[-1] if units else None
+        is_counter = "助数詞" in unit.tag or unit.tag.startswith("接尾辞-名詞的")
+        if last and (last.end not in cuts or (is_counter and unit.start in amount_ends)):
+            units[-1] = last._replace(end=unit.end)
+            continue
+        if last and last.end < unit.start:
+            units.append(Morpheme(last.end, unit.start, "空白", "*"))
+        units.append(unit)
+
+    words: list[Word] = []
+    for start, end, tag, inflection in units:
+        if folded[start:end].isspace():
+            if words and words[-1].key != WIDE_SPACE:
+                plain_space = text[start] == " "
+                words.append(Word(" " if plain_space else WIDE_SPACE, WIDE_SPACE, "空白", "*"))
+            continue
+        key = unicodedata.normalize("NFKC", folded[start:end])
+        is_amount = _AMOUNT.match(folded, start) is not None
+        written = "".join(" " if fold(char) == " " else char for char in text[start:end])
+        words.append(Word(written, key, NUMBER_TAG if is_amount else tag, inflection))
+    return words
