@@ -1,0 +1,51 @@
+"""Between a network and its files."""
+
+from dataclasses import asdict
+from typing import Any
+
+import safetensors.torch
+import torch
+
+from summarizer.models.architecture import Architecture
+from summarizer.models.folder import MANIFEST, WEIGHTS, ModelFiles
+from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.models.vocabulary import Vocabulary
+from summarizer.text.words import Word
+
+_KIND = "pointer-generator-lenemb"
+
+
+def to_files(model: PointerGenerator, record: dict[str, Any]) -> ModelFiles:
+    """Weights are stored at half precision, which halves the file. They run at full precision."""
+    weights = {name: tensor.half().cpu() for name, tensor in model.state_dict().items()}
+    description = {
+        "kind": _KIND,
+        "language": "ja",
+        "architecture": asdict(model.architecture),
+        **record,
+        "vocabulary": asdict(model.vocabulary),
+    }
+    return ModelFiles.describing(safetensors.torch.save(weights), description)
+
+
+def from_files(files: ModelFiles, device: torch.device) -> PointerGenerator:
+    description = files.description
+    try:
+        if description["kind"] != _KIND:
+            raise files.error(MANIFEST, f"unknown kind {description['kind']!r}. Upgrade Tanzaku.")
+        stored = description["vocabulary"]
+        generated = [Word(*word) for word in stored["generated"]]
+        vocabulary = Vocabulary(
+            list(stored["words"]), list(stored["tags"]), generated, list(stored["patterns"])
+        )
+        model = PointerGenerator(Architecture(**description["architecture"]), vocabulary)
+    except KeyError as error:
+        raise files.error(MANIFEST, f"{error} is missing.") from error
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise files.error(MANIFEST, f"invalid architecture or vocabulary ({error}).") from error
+    try:
+        model.load_state_dict(safetensors.torch.load(files.weights))
+    except (safetensors.SafetensorError, RuntimeError) as error:
+        cause = str(error).splitlines()[-1].strip()
+        raise files.error(WEIGHTS, f"does not match {MANIFEST} ({cause})") from error
+    return model.to(device).eval()

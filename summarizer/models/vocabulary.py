@@ -1,0 +1,96 @@
+"""The words that a model knows, and the few that it can write without copying."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from summarizer.models.passage import Passage
+from summarizer.text.form import patterns
+from summarizer.text.words import NUMBER_TAG, Word
+
+END, UNKNOWN = 0, 1
+"""Ids in every table. END also stands before a summary's first word."""
+SPECIAL = 2
+
+_DIGITS = re.compile(r"\d[\d.,]*")
+_GRAMMAR_TAGS = ("助詞", "助動詞", "補助記号", "空白", "動詞-非自立可能")
+
+
+def shape(key: str) -> str:
+    """The spelling that a word is embedded by. All numbers look alike: `25日` is `0日`."""
+    return _DIGITS.sub("0", key)
+
+
+def is_grammar(word: Word) -> bool:
+    return word.tag.startswith(_GRAMMAR_TAGS)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]
+    tags: list[str]
+    """Parts of speech and inflections."""
+    generated: list[Word]
+    patterns: list[str]
+    """Every run of grammar in the training text. One that is not here is probably a mistake."""
+
+    @cached_property
+    def _word_ids(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.words, SPECIAL)}
+
+    @cached_property
+    def _tag_ids(self) -> dict[str, int]:
+        return {tag: i for i, tag in enumerate(self.tags, SPECIAL)}
+
+    @cached_property
+    def _patterns(self) -> frozenset[str]:
+        return frozenset(self.patterns)
+
+    def unseen_patterns(self, words: list[Word]) -> int:
+        return sum(pattern not in self._patterns for pattern in patterns(words))
+
+    def word_id(self, key: str) -> int:
+        return self._word_ids.get(shape(key), UNKNOWN)
+
+    def tag_id(self, tag: str) -> int:
+        return self._tag_ids.get(tag, UNKNOWN)
+
+
+def build_vocabulary(
+    pairs: Iterable[tuple[Passage, Sequence[list[Word]]]], *, least_seen: int, most_generated: int
+) -> Vocabulary:
+    """From passages, each with the words of its summaries.
+
+    A word is generated if summaries repeatedly use it for grammar, or where the article lacks it.
+    A number never is, so that every number in a draft comes from its article.
+    """
+    seen: Counter[str] = Counter()
+    needed: Counter[str] = Counter()
+    readings: Counter[Word] = Counter()
+    tags: set[str] = set()
+    grammar: set[str] = set()
+    for passage, summaries in pairs:
+        written = [word for summary in summaries for word in summary]
+        available = {word.key for word in passage.words}
+        seen.update({shape(word.key) for word in passage.words + written})
+        tags.update(tag for word in passage.words for tag in (word.tag, word.inflection))
+        readings.update(written)
+        grammar.update(patterns(passage.body)[:-1])  # The body's end is only where it was cut.
+        for words in (passage.headline, *summaries):
+            grammar.update(patterns(words))
+        needed.update(
+            word.key
+            for word in written
+            if (is_grammar(word) or word.key not in available)
+            and word.tag != NUMBER_TAG
+            and shape(word.key) == word.key
+        )
+    usual = {word.key: word for word, _ in reversed(readings.most_common())}
+    ranked = sorted(needed, key=lambda key: (-needed[key], key))
+    generated = [usual[key] for key in ranked[:most_generated] if needed[key] > 1]
+    known = {word for word, times in seen.items() if times >= least_seen}
+    return Vocabulary(
+        sorted(known | {word.key for word in generated}), sorted(tags), generated, sorted(grammar)
+    )

@@ -1,0 +1,1 @@
+"""Maximum likelihood, then minimum risk under a length constraint."""

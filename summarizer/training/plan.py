@@ -1,0 +1,41 @@
+"""The steps of a run: exercises, maximum likelihood on the summaries, then the chosen risk."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from summarizer.training.batches import Dataset, Item
+from summarizer.training.exercises import Exercises
+from summarizer.training.settings import Objective, Settings
+
+_WARM_UP = 0.05
+
+
+class Step(NamedTuple):
+    stage: str
+    """`exercises` or an objective."""
+    items: Callable[[], list[Item]]
+    learning_rate: float
+    ends_epoch: bool = False
+
+
+def plan(exercises: Exercises, train: Dataset, settings: Settings) -> Iterator[Step]:
+    def epoch(size: int, name: object) -> list[list[Item]]:
+        return train.shuffled(size, body_only=settings.body_only, seed=f"{settings.seed} {name}")
+
+    def rate(number: int, epochs: int, step: int, steps: int) -> float:
+        """Rises quickly, then falls to zero at the end of the stage."""
+        share = (number + (step + 0.5) / steps) / epochs
+        return settings.learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+
+    for number in range(settings.exercise_epochs):
+        drills = exercises.shuffled(settings.batch, seed=f"{settings.seed} {number}")
+        for i, drill in enumerate(drills):
+            yield Step("exercises", drill, rate(number, settings.exercise_epochs, i, len(drills)))
+    for number in range(settings.epochs):
+        batches = epoch(settings.batch, number)
+        for i, items in enumerate(batches):
+            learning_rate = rate(number, settings.epochs, i, len(batches))
+            yield Step(Objective.MLE, items.copy, learning_rate, ends_epoch=i == len(batches) - 1)
+    if settings.objective != Objective.MLE:
+        for items in epoch(settings.risk_batch, "risk")[: settings.risk_steps]:
+            yield Step(settings.objective, items.copy, settings.risk_learning_rate)
