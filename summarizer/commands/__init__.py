@@ -1,0 +1,1 @@
+"""The subcommands of `python -m summarizer`. Each imports torch only when it runs."""
