@@ -1,0 +1,35 @@
+"""Reading a file of articles."""
+
+from collections import Counter
+from pathlib import Path
+
+from editorapp.articles.intake import Incoming, Outcome
+from summarizer.corpus import article_in
+from summarizer.errors import InputError
+from summarizer.jsonlines import read_rows
+
+SAMPLES = Path(__file__).with_name("samples.jsonl")
+
+
+def read_articles(path: Path) -> list[Incoming]:
+    """Checks the whole file before anything is stored."""
+    found: dict[str, tuple[int, Incoming]] = {}
+    for row in read_rows(path):
+        title, body = article_in(row)
+        try:
+            article = Incoming(title, body, "" if row.fields.get("id") is None else str(row.id))
+        except ValueError as error:
+            raise row.error(str(error)) from error
+        line, first = found.setdefault(article.key, (row.line, article))
+        if first != article:
+            raise row.error(
+                f'the id "{article.key}" is on line {line} with another text. '
+                "Keep one, or import the newer text from a second file."
+            )
+    if not found:
+        raise InputError(f"{path}: the file has no articles.")
+    return [article for _, article in found.values()]
+
+
+def describe(path: Path, outcomes: Counter[Outcome]) -> str:
+    return f"{path}: " + ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome)

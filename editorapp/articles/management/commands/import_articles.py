@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from editorapp.articles.files import describe, read_articles
+from editorapp.articles.intake import receive
+from summarizer.errors import InputError
+
+
+class Command(BaseCommand):
+    help = "Import articles from JSON lines (id, title, body). A bad row rejects its whole file."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+
+    def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise CommandError("The database is not set up. Run `manage.py migrate` first.")
+        errors = []
+        for path in files:
+            try:
+                self.stdout.write(describe(path, receive(read_articles(path))))
+            except InputError as error:
+                errors.append(f"{error} Nothing was imported from this file.")
+        if errors:
+            raise CommandError("\n".join(errors))

@@ -1,0 +1,48 @@
+"""A story and the texts it has had."""
+
+from typing import Any
+
+from django.db import models
+
+LONGEST_KEY, LONGEST_TITLE, LONGEST_BODY = 200, 1_000, 100_000
+
+
+class Immutable(models.Model):
+    """A row that timings and summaries refer to, so its content must never change."""
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError(f"A {self._meta.verbose_name} is immutable. Make a new one.")
+        super().save(*args, **kwargs)
+
+
+class Article(models.Model):
+    key = models.CharField(max_length=LONGEST_KEY, unique=True)
+    """The sender's id, or a hash of the first text if there was none."""
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Revision(Immutable):
+    article = models.ForeignKey(Article, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    title = models.TextField(blank=True)
+    body = models.TextField()
+    checksum = models.CharField(max_length=64)
+    is_current = models.BooleanField(default=True)
+    received_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["article", "number"], name="revision_numbered_once"),
+            models.UniqueConstraint(
+                fields=["article"], condition=models.Q(is_current=True), name="one_current_revision"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.article} ({self.number})"

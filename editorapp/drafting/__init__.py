@@ -1,0 +1,1 @@
+"""Slots, drafts, model versions, and the jobs that workers run."""

@@ -1,0 +1,127 @@
+"""What is to be written, what wrote it, and the work still to do."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from editorapp.articles.models import Immutable, Revision
+from summarizer.text.counting import Rule, count
+from summarizer.text.form import Form
+
+SILENCE = timedelta(seconds=15)
+"""A worker that has not reported for this long is taken for dead."""
+
+
+class Slot(models.Model):
+    """A place to fill."""
+
+    name = models.CharField(max_length=50, unique=True)
+    language = models.CharField(max_length=8, default="ja")
+    limit = models.PositiveSmallIntegerField()
+    rule = models.CharField(
+        max_length=16, choices=[(rule.value, rule.value) for rule in Rule], default="characters"
+    )
+    form = models.CharField(max_length=16, choices=[(form.value, form.value) for form in Form])
+
+    class Meta:
+        ordering = ("limit", "pk")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def count(self, text: str) -> float:
+        return count(text, Rule(self.rule))
+
+
+class ModelVersion(Immutable):
+    """A model's two files. They live here so that a worker needs no folder in common."""
+
+    name = models.CharField(max_length=100, unique=True)
+    checksum = models.CharField(max_length=64, unique=True)
+    language = models.CharField(max_length=8)
+    manifest = models.BinaryField()
+    """`model.json`: vocabulary, settings, training data and scores."""
+    weights = models.BinaryField()
+    parent = models.ForeignKey("self", models.PROTECT, null=True, blank=True)
+    is_starter = models.BooleanField(default=False)
+    is_current = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["language"], condition=models.Q(is_current=True), name="one_current_model"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Draft(Immutable):
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="drafts")
+    slot = models.ForeignKey(Slot, models.PROTECT)
+    model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
+    settings = models.JSONField(default=dict)
+    """How it was decoded."""
+    text = models.TextField()
+    is_current = models.BooleanField(default=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["revision", "slot"],
+                condition=models.Q(is_current=True),
+                name="one_current_draft",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Worker(models.Model):
+    """A process that has a model loaded."""
+
+    name = models.CharField(max_length=200, unique=True)
+    device = models.CharField(max_length=100)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def alive(cls) -> models.QuerySet["Worker"]:
+        return cls.objects.filter(seen_at__gte=timezone.now() - SILENCE)
+
+
+class Job(models.Model):
+    class Kind(models.TextChoices):
+        DRAFT = "draft"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.DRAFT)
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="jobs")
+    slot = models.ForeignKey(Slot, models.CASCADE)
+    state = models.CharField(max_length=16, choices=State, default=State.WAITING)
+    worker = models.CharField(max_length=200, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["revision", "slot", "kind"], name="one_job_per_draft"),
+        )
+        indexes = (models.Index(fields=["state", "revision"], name="jobs_by_state"),)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.revision_id}/{self.slot_id}: {self.state}"
