@@ -1,0 +1,1 @@
+"""Where editors claim, revise and rate, and where that is timed."""

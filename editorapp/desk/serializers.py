@@ -1,0 +1,88 @@
+"""What the desk's script sends. Ids are checked against the claim in `context`."""
+
+import math
+from typing import Any
+
+from rest_framework import serializers
+
+from editorapp.articles.models import LONGEST_BODY
+from editorapp.desk.editing import Change
+from editorapp.desk.models import RATINGS, Edit, Event
+from editorapp.desk.timing import Action, Phase
+from editorapp.drafting.models import Draft
+
+_YEAR_IN_MILLISECONDS = 365 * 24 * 3600 * 1000
+
+
+class EditField(serializers.IntegerField):
+    def run_validation(self, data: Any = serializers.empty) -> Edit:
+        edits: dict[int, Edit] = self.context["edits"]
+        if (edit := edits.get(super().run_validation(data))) is None:
+            raise serializers.ValidationError("Not an edit of this claim.")
+        return edit
+
+
+class MillisecondsField(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        value = super().to_internal_value(data)
+        if not (math.isfinite(value) and 0 <= value <= _YEAR_IN_MILLISECONDS):
+            raise serializers.ValidationError("Not a time within a year of opening the page.")
+        return value
+
+
+class EventSerializer(serializers.Serializer[Event]):
+    sequence = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
+    milliseconds = MillisecondsField()
+    edit = EditField()
+    phase = serializers.ChoiceField([phase.value for phase in Phase])
+    action = serializers.ChoiceField([action.value for action in Action])
+    inserted = serializers.IntegerField(min_value=0, max_value=LONGEST_BODY, default=0)
+    deleted = serializers.IntegerField(min_value=0, max_value=LONGEST_BODY, default=0)
+
+    def validate(self, attrs: dict[str, Any]) -> Event:
+        return Event(**attrs)
+
+
+class ChangeSerializer(serializers.Serializer[Change]):
+    edit = EditField()
+    text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=LONGEST_BODY)
+    stamp = serializers.RegexField(r"\A[0-9a-f-]{36}:[0-9]{1,9}\Z")
+    seen = serializers.CharField(allow_blank=True, max_length=64)
+    draft = serializers.PrimaryKeyRelatedField(
+        queryset=Draft.objects.all(), allow_null=True, default=None
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> Change:
+        change = Change(**attrs)
+        place = (change.edit.claim.revision_id, change.edit.slot_id)
+        if change.draft and (change.draft.revision_id, change.draft.slot_id) != place:
+            raise serializers.ValidationError({"draft": "Not a draft for this article and slot."})
+        return change
+
+
+class ReportSerializer(serializers.Serializer[None]):
+    """Everything a page has not yet had confirmed."""
+
+    page = serializers.UUIDField()
+    age = MillisecondsField(help_text="The page's clock at the moment of sending.")
+    events = EventSerializer(many=True, default=list)
+    changes = ChangeSerializer(many=True, default=list)
+
+
+class FinalTextSerializer(serializers.Serializer[None]):
+    edit = EditField()
+    text = serializers.CharField(allow_blank=True, trim_whitespace=False)
+
+
+class SubmissionSerializer(ReportSerializer):
+    texts = FinalTextSerializer(many=True)
+
+
+class RatingSerializer(serializers.Serializer[None]):
+    edit = EditField()
+    name = serializers.ChoiceField(RATINGS)
+    score = serializers.IntegerField(min_value=1, max_value=5)
+
+
+class RatingsSerializer(ReportSerializer):
+    ratings = RatingSerializer(many=True, default=list)

@@ -1,0 +1,19 @@
+"""The health check."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from editorapp.drafting.models import Worker
+
+
+@login_not_required
+@never_cache
+def healthz(request: HttpRequest) -> JsonResponse:
+    """200 when a draft can be made: the database answers and a worker has its model loaded."""
+    try:
+        status = "ok" if Worker.alive().exists() else "no worker"
+    except DatabaseError:
+        status = "no database"
+    return JsonResponse({"status": status}, status=200 if status == "ok" else 503)

@@ -1,0 +1,72 @@
+"""The embedded worker: a real Celery process that lives as long as the server."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Self
+
+from django.conf import settings
+
+import editorapp
+
+_RESTART_SECONDS = 3
+_GRACE_SECONDS = 10
+
+logger = logging.getLogger(__name__)
+
+
+class EmbeddedWorker:
+    """Starts the worker, starts it again if it dies, and stops it on leaving the `with` block."""
+
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._watcher.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._watcher.join()
+
+    def _watch(self) -> None:
+        while not self._stopping.is_set():
+            process = _start()
+            while process.poll() is None:
+                if self._stopping.wait(0.2):
+                    _stop(process)
+                    return
+            logger.error("The worker ended with status %s. Starting another.", process.returncode)
+            self._stopping.wait(_RESTART_SECONDS)
+
+
+def _start() -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-m", "celery", "--quiet", "--app", "editorapp.celery", "worker"]
+    return subprocess.Popen(
+        [*command, "--without-gossip", "--without-mingle", "--without-heartbeat"],
+        cwd=Path(editorapp.__file__).parent.parent,
+        # Half the cores: editors need the rest, and torch's threads stall when they must share.
+        env={"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // 2))}
+        | os.environ
+        | {
+            "TANZAKU_HOME": str(settings.TANZAKU_HOME),
+            "TANZAKU_PARENT_PID": str(os.getpid()),
+            "PYTHONWARNINGS": "ignore:You're running the worker with superuser",
+        },
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C reaches only the server, which then stops the worker once.
+    )
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    try:
+        process.wait(_GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()

@@ -1,0 +1,1 @@
+"""Getting timings out."""

@@ -1,0 +1,183 @@
+// One slot's text box: its counter, its draft, and how it stands against the stored text.
+
+import { count, difference, splitAtLimit } from "./counting.js";
+import { showNotice } from "./notices.js";
+
+const UNPRINTABLE = /[\0-\x1f\x7f\x85\u2028\u2029]/g;
+
+export class Field {
+  draft = null;
+  /** Why there is no draft: "drafting", "no-worker", "failed", or null. */
+  draftStatus = null;
+  /** The other tab's stored text, while the editor has not chosen between the two. */
+  conflict = null;
+  #changes = 0;
+  #confirmed = 0;
+  #composing = false;
+  #settled;
+  #seen;
+  #page;
+  #onChange;
+
+  constructor(section, stored, page, onChange) {
+    this.section = section;
+    this.id = Number(section.dataset.edit);
+    this.limit = Number(section.dataset.limit);
+    this.rule = section.dataset.rule;
+    this.visited = "visited" in section.dataset;
+    this.box = section.querySelector("textarea");
+    this.#page = page;
+    this.#onChange = onChange;
+    this.#adopt(stored);
+    this.#listen();
+  }
+
+  get text() {
+    return this.box.value.toWellFormed();
+  }
+
+  get isUntouched() {
+    return this.text === "" && this.#changes === 0 && this.#seen === "" && !this.#composing;
+  }
+
+  get awaitsDraft() {
+    return this.draft === null && this.isUntouched && this.draftStatus !== "failed";
+  }
+
+  /** Why this text cannot be submitted, or null. */
+  get problem() {
+    if (this.conflict) return "conflict";
+    if (!this.text.trim()) return "empty";
+    return count(this.text, this.rule) > this.limit ? "over" : null;
+  }
+
+  /** What the server has not confirmed yet, or null. */
+  get change() {
+    if (this.#changes === this.#confirmed) return null;
+    const stamp = `${this.#page}:${this.#changes}`;
+    return { edit: this.id, text: this.text, stamp, seen: this.#seen, draft: this.draft?.id };
+  }
+
+  /** Takes the server's answer. `sent` is the change that went with the request, if any. */
+  reconcile(stored, sent, isConflict) {
+    if (isConflict) {
+      this.conflict = stored;
+    } else if (sent) {
+      this.conflict = null;
+      this.#confirmed = Number(sent.stamp.split(":")[1]);
+      if (stored.text === sent.text) this.#seen = stored.stamp;
+    }
+    if (!this.change && !this.#composing) this.#adopt(stored);
+    this.render();
+  }
+
+  /** Brings back text that a closed page could not save. */
+  recover(change, stored) {
+    this.#replace(change.text);
+    this.#seen = change.seen;
+    this.conflict = stored;
+    this.#changed();
+  }
+
+  offerDraft({ status, draft, reason }) {
+    if (!this.awaitsDraft) return;
+    this.draftStatus = draft ? null : status;
+    this.reason = reason;
+    if (draft) {
+      this.draft = draft;
+      this.#replace(draft.text);
+      this.#changed();
+    }
+    this.render();
+  }
+
+  refuse() {
+    showNotice(this.section, "empty", this.problem === "empty");
+    showNotice(this.section, "over", this.problem === "over");
+    this.box.focus();
+  }
+
+  render() {
+    const part = (name) => this.section.querySelector(`[data-${name}]`);
+    const length = count(this.text, this.rule);
+    const [fitting, excess] =
+      length > this.limit ? splitAtLimit(this.text, this.rule, this.limit) : [this.text, ""];
+    part("length").textContent = length;
+    part("excess").textContent = length - this.limit;
+    part("fitting").textContent = fitting;
+    part("overflow").textContent = excess;
+    part("draft-text").textContent = this.draft?.text ?? "";
+    this.section.classList.toggle("is-over", length > this.limit);
+    this.section.classList.toggle("has-draft", this.draft !== null);
+    this.section.classList.toggle("is-changed", this.text !== this.draft?.text);
+    this.box.setAttribute("aria-invalid", length > this.limit);
+    for (const status of ["drafting", "no-worker", "failed"]) {
+      showNotice(
+        this.section,
+        status,
+        this.draftStatus === status && this.isUntouched,
+        this.reason,
+      );
+    }
+    for (const problem of ["empty", "over"]) {
+      if (this.problem !== problem) showNotice(this.section, problem, false);
+    }
+    showNotice(this.section, "conflict", this.conflict !== null, this.conflict?.text);
+  }
+
+  #listen() {
+    const { box, section } = this;
+    box.addEventListener("compositionstart", () => (this.#composing = true));
+    box.addEventListener("compositionend", () => {
+      this.#composing = false;
+      this.#typed();
+    });
+    box.addEventListener("input", () => this.#typed());
+    box.addEventListener("beforeinput", (event) => {
+      // A summary is one line, so Enter types nothing and pasted lines are joined.
+      if (event.inputType === "insertLineBreak") event.preventDefault();
+      if (event.isComposing || !event.data?.match(UNPRINTABLE)) return;
+      event.preventDefault();
+      // The only way to insert text that keeps the browser's undo history.
+      document.execCommand("insertText", false, event.data.replace(UNPRINTABLE, ""));
+    });
+    section
+      .querySelector("[data-keep-mine]")
+      .addEventListener("click", () => this.#resolve(this.text));
+    section
+      .querySelector("[data-take-theirs]")
+      .addEventListener("click", () => this.#resolve(this.conflict.text));
+  }
+
+  // A reading in composition is not counted as inserted characters: its conversion is.
+  #typed() {
+    const counts = this.#composing ? {} : difference(this.#settled, this.text);
+    if (!this.#composing) this.#settled = this.text;
+    this.#changed(counts);
+  }
+
+  #resolve(text) {
+    this.#seen = this.conflict.stamp;
+    this.conflict = null;
+    this.#replace(text);
+    this.#changed();
+    this.box.focus();
+  }
+
+  #changed(typed = null) {
+    this.#changes += 1;
+    this.render();
+    this.#onChange(this, typed);
+  }
+
+  #adopt(stored) {
+    this.#replace(stored.text);
+    this.#seen = stored.stamp;
+    this.draft = stored.draft;
+  }
+
+  #replace(text) {
+    if (this.box.value !== text) this.box.value = text;
+    this.#settled = text;
+  }
+}

@@ -1,0 +1,147 @@
+// Gets events and texts to the server. Until they are confirmed, a copy stays in the browser, and
+// any later desk page of the same editor delivers it. The server ignores what it already has.
+
+const SAVE_DELAY_MS = 700;
+const RETRY_MS = 2000;
+const TIMEOUT_MS = 15000;
+
+export class Outbox {
+  #queue = Promise.resolve();
+  #timer = null;
+
+  /** `onAnswer` gets each answer from the server; `onStatus` gets "saved", "saving" or a failure. */
+  constructor({ address, editor, clock, fields, onAnswer, onStatus }) {
+    Object.assign(this, { address, clock, fields, onAnswer, onStatus });
+    this.prefix = `tanzaku:1:${editor}:`;
+  }
+
+  /** Call after every event or change. */
+  noteChange(delay = SAVE_DELAY_MS) {
+    this.#backUp();
+    if (this.#timer !== null) return;
+    this.#timer = setTimeout(() => {
+      this.#timer = null;
+      if (this.#hasNews) this.send("save");
+    }, delay);
+  }
+
+  /** Requests go one at a time. Resolves to the answer, or to null if none came. */
+  send(action, extra = {}) {
+    this.#queue = this.#queue.then(() => this.#exchange(action, extra));
+    return this.#queue;
+  }
+
+  /** For a page that is going away and cannot wait. */
+  sendAtOnce() {
+    if (this.#hasNews) post(`${this.address}save/`, this.#report(), { keepalive: true });
+  }
+
+  /** Delivers what other pages left behind. */
+  async deliverLeftovers() {
+    for (const key of storedKeys().filter((name) => name.startsWith(this.prefix))) {
+      const left = key === this.#key ? null : JSON.parse(localStorage.getItem(key));
+      if (left) await (this.#queue = this.#queue.then(() => this.#deliver(key, left)));
+    }
+  }
+
+  /** Whether another page left text for this article that is not known to be stored. */
+  get hasLeftoverText() {
+    return storedKeys()
+      .filter((key) => key.startsWith(this.prefix) && key !== this.#key)
+      .map((key) => JSON.parse(localStorage.getItem(key)))
+      .some((left) => left?.address === this.address && left.report.changes.length > 0);
+  }
+
+  async #deliver(key, { address, report, savedAt }) {
+    const age = report.age + Math.max(0, Date.now() - savedAt);
+    const { answer, failure } = await post(`${address}save/`, { ...report, age });
+    if (failure && failure !== "gone") return;
+    localStorage.removeItem(key);
+    if (!answer || address !== this.address) return;
+    for (const field of this.fields) {
+      const stored = answer.edits[field.id];
+      if (answer.conflicts.includes(field.id) && !field.change) {
+        field.recover(
+          report.changes.find((change) => change.edit === field.id),
+          stored,
+        );
+      } else {
+        field.reconcile(stored, null, false);
+      }
+    }
+    this.onAnswer(answer);
+  }
+
+  async #exchange(action, extra) {
+    const report = this.#report();
+    const { answer, failure } = await post(`${this.address}${action}/`, { ...report, ...extra });
+    if (failure) {
+      this.onStatus(failure);
+      this.noteChange(RETRY_MS);
+      return null;
+    }
+    this.clock.confirm(report.events);
+    for (const field of this.fields) {
+      const sent = report.changes.find((change) => change.edit === field.id);
+      field.reconcile(answer.edits[field.id], sent, answer.conflicts.includes(field.id));
+    }
+    this.#backUp();
+    this.onStatus(this.fields.some((field) => field.change) ? "saving" : "saved");
+    this.onAnswer(answer);
+    return answer;
+  }
+
+  get #key() {
+    return this.prefix + this.clock.page;
+  }
+
+  get #hasNews() {
+    return this.clock.unsent.length > 0 || this.fields.some((field) => field.change);
+  }
+
+  #report() {
+    const changes = this.fields.map((field) => field.change).filter(Boolean);
+    return { page: this.clock.page, age: this.clock.now, events: [...this.clock.unsent], changes };
+  }
+
+  #backUp() {
+    const copy = { address: this.address, report: this.#report(), savedAt: Date.now() };
+    try {
+      if (this.#hasNews) localStorage.setItem(this.#key, JSON.stringify(copy));
+      else localStorage.removeItem(this.#key);
+    } catch {
+      // Storage is full or switched off. Saving to the server still works.
+    }
+  }
+}
+
+function storedKeys() {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}
+
+async function post(address, body, options = {}) {
+  try {
+    const response = await fetch(address, {
+      method: "POST",
+      // Read each time: signing in again changes the token.
+      headers: {
+        "Content-Type": "application/json",
+        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+      },
+      body: JSON.stringify(body),
+      redirect: "manual",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+      ...options,
+    });
+    if (response.ok || response.status === 409) return { answer: await response.json() };
+    if (response.status === 403 || response.type === "opaqueredirect")
+      return { failure: "signed-out" };
+    return { failure: [400, 404].includes(response.status) ? "gone" : "offline" };
+  } catch {
+    return { failure: "offline" };
+  }
+}

@@ -1,0 +1,57 @@
+// The rating scales, from the keyboard: a digit rates and moves on, Backspace goes back.
+
+export class Ratings {
+  constructor(root, finishButton) {
+    this.root = root;
+    this.finishButton = finishButton;
+  }
+
+  /** The scales on show. A slot without a draft has none for it. */
+  get #scales() {
+    return [...this.root.querySelectorAll("[data-rating]")].filter((scale) => scale.offsetParent);
+  }
+
+  get given() {
+    return this.#scales
+      .filter((scale) => scale.querySelector(":checked"))
+      .map((scale) => ({
+        edit: Number(scale.closest("[data-edit]").dataset.edit),
+        name: scale.dataset.rating,
+        score: Number(scale.querySelector(":checked").value),
+      }));
+  }
+
+  begin() {
+    this.#focus(0);
+  }
+
+  /** Returns whether the key was one of ours. */
+  handle(event) {
+    const scales = this.#scales;
+    let at = scales.findIndex((scale) => scale.contains(document.activeElement));
+    if (document.activeElement === this.finishButton) at = scales.length;
+    // By position too, since a kana or AZERTY layout types something else on these keys.
+    const digit = /^[1-5]$/.exec(event.key)?.[0] ?? /^Digit([1-5])$/.exec(event.code)?.[1];
+    if (digit) {
+      if (at < 0) at = scales.findIndex((scale) => !scale.querySelector(":checked"));
+      if (scales[at]) {
+        scales[at].querySelector(`[value="${digit}"]`).checked = true;
+        this.#focus(at + 1);
+      }
+    } else if (event.key === "Backspace") {
+      this.#focus(Math.max(0, at - 1));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  #focus(index) {
+    const scale = this.#scales[index];
+    (
+      scale?.querySelector(":checked") ??
+      scale?.querySelector("input") ??
+      this.finishButton
+    ).focus();
+  }
+}
