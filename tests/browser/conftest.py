@@ -1,0 +1,50 @@
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+from django.core.signals import request_finished, request_started
+from playwright.sync_api import expect, sync_playwright
+
+from tests.installation import wait_for
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@contextmanager
+def requests_in_progress():
+    threads = set()
+
+    def started(**_):
+        threads.add(threading.get_ident())
+
+    def finished(**_):
+        threads.discard(threading.get_ident())
+
+    request_started.connect(started)  # Weakly, so they go when this ends.
+    request_finished.connect(finished)
+    yield threads
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, locale="en-US")
+    errors = []
+    context.on("weberror", lambda error: errors.append(error.error))
+    with requests_in_progress() as requests:
+        yield context.new_page()
+        # A closing page saves once more, which would race with emptying the database.
+        context.set_offline(True)
+        context.close()
+        wait_for(lambda: not requests)
+    assert errors == []

@@ -1,0 +1,34 @@
+"""What an editor does, in the words of the page."""
+
+from playwright.sync_api import expect
+
+
+def sign_in(page, url, name, password):
+    page.goto(f"{url}/login/")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(password)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def start_editing(page):
+    page.get_by_role("button", name="Start editing").press("Enter")
+    expect(headline(page)).to_be_focused()
+
+
+def headline(page):
+    return page.get_by_role("textbox", name="Headline")
+
+
+def summary(page):
+    return page.get_by_role("textbox", name="Summary")
+
+
+def submit(page):
+    page.keyboard.press("Control+Enter")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("button", name="Skip ratings")).to_be_visible()
+
+
+def notice(page, text):
+    return page.get_by_text(text).filter(visible=True).first

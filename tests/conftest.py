@@ -1,0 +1,46 @@
+import pytest
+
+from editorapp.articles.intake import Incoming, receive
+from editorapp.articles.models import Revision
+from editorapp.drafting.models import Draft, Slot
+from tests.installation import Installation
+
+DRAFTS = {17: "汐見市で地震、3人けが", 54: "汐見市で12日朝に地震があり、3人が軽いけがをした。"}
+
+
+@pytest.fixture
+def slots(db):
+    # A migration adds these, but a test with real transactions empties every table after it.
+    for limit, form in ((17, "headline"), (54, "sentences")):
+        Slot.objects.get_or_create(name=str(limit), limit=limit, form=form)
+    return list(Slot.objects.all())
+
+
+@pytest.fixture
+def add_article(slots):
+    def add(key="a1", body="汐見市で12日朝に地震があった。3人がけがをした。", drafts=DRAFTS):
+        receive([Incoming("汐見市で地震", body, key)])
+        revision = Revision.objects.get(article__key=key, is_current=True)
+        for slot in slots:
+            if slot.limit in drafts:
+                Draft.objects.create(revision=revision, slot=slot, text=drafts[slot.limit])
+        return revision
+
+    return add
+
+
+@pytest.fixture
+def editor(django_user_model):
+    return django_user_model.objects.create_user("editor", password="secret")
+
+
+@pytest.fixture
+def colleague(django_user_model):
+    return django_user_model.objects.create_user("colleague")
+
+
+@pytest.fixture
+def installation(tmp_path):
+    found = Installation(tmp_path)
+    yield found
+    found.stop()

@@ -1,0 +1,101 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from editorapp.articles.models import Article, Revision
+from editorapp.desk import claims
+from editorapp.desk.models import Claim, Edit
+from editorapp.drafting.models import Job
+from tests.files import write_lines
+
+pytestmark = pytest.mark.usefixtures("slots")
+ROW = {"id": "a", "title": " 髙﨑で①", "body": "\u3000１０²\r\nか\u3099 ｶﾞｽ "}
+
+
+@pytest.fixture
+def import_rows(tmp_path, capsys):
+    def run(*rows):
+        call_command("import_articles", write_lines(tmp_path / "wire.jsonl", rows))
+        return capsys.readouterr().out.split(": ")[-1].strip()
+
+    return run
+
+
+def test_text_is_stored_as_received_and_queued_for_drafting(
+    import_rows, django_capture_on_commit_callbacks
+):
+    with django_capture_on_commit_callbacks(execute=True):
+        assert import_rows(ROW) == "1 new, 0 updated, 0 unchanged"
+    assert Revision.objects.values_list("title", "body").get() == (ROW["title"], ROW["body"])
+    assert sorted(Job.objects.values_list("slot__limit", flat=True)) == [17, 54]
+
+
+def test_the_same_file_twice_makes_no_duplicates_even_without_ids(import_rows):
+    rows = [ROW, ROW, {"body": "本文"}, {"id": 3, "body": "本文"}]
+    import_rows(*rows)
+    assert import_rows(*rows) == "0 new, 0 updated, 3 unchanged"
+    assert Revision.objects.count() == 3
+
+
+def test_new_text_is_a_revision_and_an_old_file_does_not_undo_it(import_rows):
+    import_rows(ROW)
+    assert import_rows(ROW | {"body": "続報"}) == "0 new, 1 updated, 0 unchanged"
+    import_rows(ROW)
+    current = Revision.objects.get(is_current=True)
+    assert (current.number, current.body) == (2, "続報")
+    with pytest.raises(TypeError, match="immutable"):
+        current.save()
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ("{oops", "not valid JSON"),
+        ({"id": "x", "body": " "}, '"body" is empty'),
+        ({"id": "x", "body": "あ" * 1_000_000}, "the limit is 100,000"),
+        ({"id": "x", "body": "あ\0"}, "NUL"),
+        ({"id": ["x"], "body": "あ"}, '"id" must be a string'),
+        ({"id": 0, "body": "別の本文"}, "on line 1 with another text"),
+    ],
+)
+def test_one_bad_row_in_a_thousand_imports_nothing(import_rows, bad, cause):
+    rows = [{"id": number, "body": "本文"} for number in range(999)]
+    with pytest.raises(CommandError, match=rf"wire\.jsonl, line 1000: .*{cause}"):
+        import_rows(*rows, bad)
+    assert not Article.objects.exists()
+
+
+def test_a_bad_file_does_not_hold_up_a_good_one(tmp_path):
+    good = write_lines(tmp_path / "good.jsonl", [ROW])
+    with pytest.raises(CommandError, match=r"gone\.jsonl: cannot be read"):
+        call_command("import_articles", tmp_path / "gone.jsonl", good)
+    assert Article.objects.count() == 1
+
+
+def test_a_pasted_article_opens_in_place_of_an_untouched_one(client, editor, add_article):
+    add_article()
+    claims.claim_next(editor)
+    client.force_login(editor)
+    response = client.post("/paste/", {"title": "", "body": "一行目\r\n二行目"})
+    claim = Claim.objects.get(state="editing")
+    assert response.url == f"/desk/{claim.pk}/"
+    assert claim.revision.body == "一行目\n二行目"
+
+
+def test_a_pasted_article_waits_behind_work_under_way(client, editor, add_article):
+    add_article()
+    claim = claims.claim_next(editor)
+    Edit.objects.update(input_events=1)
+    client.force_login(editor)
+    assert "first in the queue" in client.post("/paste/", {"body": "本文"}, follow=True).text
+    assert claims.open_claim(editor) == claim
+
+
+@pytest.mark.parametrize(
+    ("body", "error"), [("\u3000", "required"), ("あ" * 100_001, "100000")], ids=["blank", "long"]
+)
+def test_a_refused_paste_keeps_what_was_typed(admin_client, body, error):
+    page = admin_client.post("/paste/", {"title": "見出し", "body": body}).text
+    assert error in page.split("errorlist")[1][:200]
+    assert "見出し" in page
+    assert body in page
+    assert not Article.objects.exists()

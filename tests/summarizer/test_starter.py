@@ -1,0 +1,44 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from summarizer.__main__ import main
+from summarizer.models.folder import STARTER, read_folder
+from tests.files import ROOT, parse_lines
+
+SHARED = ROOT.parent / "shared"
+TEST, YARDSTICK = SHARED / "corpus/wikinews-ja/test.jsonl", SHARED / "tools/score_drafts.py"
+needs_corpus = pytest.mark.skipif(not TEST.exists(), reason="the corpus is not beside the checkout")
+
+
+def test_the_starter_is_small_and_trained_with_golc():
+    assert sum(path.stat().st_size for path in STARTER.iterdir()) <= 20_000_000
+    assert read_folder(STARTER).description["training"]["settings"]["objective"] == "golc"
+
+
+@needs_corpus
+@pytest.mark.parametrize(("limit", "rouge", "edit_rate"), [("17", 67, 46), ("54", 63, 55)])
+def test_the_starter_keeps_its_quality(tmp_path, capsys, limit, rouge, edit_rate):
+    drafts = tmp_path / "drafts.jsonl"
+    assert main(["draft", "--limit", limit, str(TEST)]) == 0
+    drafts.write_text(capsys.readouterr().out, encoding="utf-8")
+    scores = json.loads(subprocess.check_output([sys.executable, YARDSTICK, TEST, limit, drafts]))
+    assert scores["rougeL_f"] >= rouge
+    assert scores["edit_rate"] <= edit_rate
+    assert scores["over"] == 0
+    assert scores["broken"] <= 1
+    assert scores["unknown_number"] <= 0.5
+
+    main(["evaluate", f"--references={TEST}", f"--drafts={drafts}", f"--limit={limit}", "--json"])
+    own = json.loads(capsys.readouterr().out)
+    assert {name: own[name] for name in scores} == scores
+
+
+@needs_corpus
+@pytest.mark.parametrize("limit", [17, 54])
+def test_the_starter_seldom_runs_over_when_left_free(capsys, limit):
+    main(["draft", "--free", "--limit", str(limit), str(TEST)])
+    rows = parse_lines(capsys.readouterr().out)
+    assert sum(row["length"] > limit for row in rows) / len(rows) <= 0.03
