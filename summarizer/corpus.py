@@ -72,4 +72,6 @@ def _summary(row: Row, name: str, value: object) -> str:
     text = row.checked_text(name, value).strip()
     if not 0 < len(text) <= LONGEST_SUMMARY:
         raise row.error(f'"{name}" must have 1 to {LONGEST_SUMMARY} characters, not {len(text)}.')
+    if not fold(text).strip():
+        raise row.error(f'"{name}" has only invisible characters.')
     return text

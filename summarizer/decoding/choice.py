@@ -15,7 +15,7 @@ from rapidfuzz.process import cdist
 from summarizer.corpus import Article
 from summarizer.models.vocabulary import Vocabulary, is_grammar
 from summarizer.text.counting import count
-from summarizer.text.facts import loanwords, numbers
+from summarizer.text.facts import amounts, loanwords
 from summarizer.text.form import Form, fault, trails_off
 from summarizer.text.words import Word, split
 
@@ -51,14 +51,14 @@ def choose(
     vocabulary: Vocabulary,
 ) -> Candidate | None:
     """`None` if no candidate is fit to show."""
-    known = numbers(article.text)
+    known = amounts(article.text)
     source = f"{article.title[:_COMPARED]}\n{article.body.lstrip()[:_COMPARED]}"
     by_text = {c.text: c for c in sorted(candidates, key=lambda c: c.log_probability)}
     sound = [
         candidate
         for text, candidate in by_text.items()
         if count(text) <= limit
-        and numbers(text) <= known
+        and amounts(text) <= known
         # With nothing to copy that fits, the model fills the budget with stock news words.
         and 2 * _foreign_words(candidate, source) < len(_content(candidate))
         and not fault(text, form)

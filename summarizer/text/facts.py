@@ -2,7 +2,7 @@
 
 import re
 
-from summarizer.text.words import fold
+from summarizer.text.words import AMOUNT, fold
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _KATAKANA = re.compile(r"[ァ-ヺー]{2,}")
@@ -12,6 +12,11 @@ _JAPANESE = re.compile(r"[\u3041-\u30fa\u3400-\u9fff\uff66-\uff9d]")
 def numbers(text: str) -> set[str]:
     """The numbers written in digits, whatever their width."""
     return set(_NUMBER.findall(fold(text)))
+
+
+def amounts(text: str) -> set[str]:
+    """Stricter than `numbers`: each with its sign and multipliers, and those in kanji too."""
+    return {amount[0] for amount in AMOUNT.finditer(fold(text))}
 
 
 def loanwords(text: str) -> set[str]:

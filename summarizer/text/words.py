@@ -20,7 +20,12 @@ NUMBER_TAG = "名詞-数詞"
 _FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
     [*range(0x20), *range(0x7F, 0xA1), 0x200B, 0x2028, 0x2029, 0xFEFF], 0x20
 )
-_AMOUNT = re.compile(r"(?:\d+(?:[.,]\d+)*[十百千万億兆]*)+")
+_SIGN = r"(?:マイナス|[▲△−]|(?<=[はがで比温、])-)?"
+_IN_DIGITS = r"(?:\d+[十百千万億兆]*(?:[.,・･:/~〜対‐―—−-](?=\d))?)+"
+_IN_KANJI = r"{0}(?:・?{0})+".format("[〇一二三四五六七八九十百千万億兆]")
+AMOUNT = re.compile(f"{_SIGN}(?:(?P<digits>{_IN_DIGITS})|{_IN_KANJI})")
+"""In folded text: `1万5,000`, `▲1・5`, `3―1` or `二十八兆`. Any part of one is another number."""
+_UNTAGGED_COUNTERS = ("%", "℃", "分", "年度")
 _SPACE_IN_LATIN = re.compile(r"(?<=[0-9A-Za-zÀ-ɏ]) (?=[0-9A-Za-zÀ-ɏ])")
 _local = threading.local()
 
@@ -73,18 +78,25 @@ def split(text: str) -> list[Word]:
     """
     folded = fold(text)
     cuts = set(accumulate(map(len, graphemes(text))))
-    amounts = list(_AMOUNT.finditer(folded))
+    amounts = list(AMOUNT.finditer(folded))
     for amount in amounts:
         cuts.difference_update(range(amount.start() + 1, amount.end()))
     for space in _SPACE_IN_LATIN.finditer(folded):
         cuts.difference_update((space.start(), space.end()))
-    amount_ends = {amount.end() for amount in amounts}
+    in_digits = {amount.start() for amount in amounts if amount["digits"]}
+    number_ends = {amount.end() for amount in amounts}
 
     units: list[Morpheme] = []
     for unit in morphemes(folded):
+        if unit.tag == NUMBER_TAG:
+            number_ends.add(unit.end)
         last = units[-1] if units else None
-        is_counter = "助数詞" in unit.tag or unit.tag.startswith("接尾辞-名詞的")
-        if last and (last.end not in cuts or (is_counter and unit.start in amount_ends)):
+        is_counter = (
+            "助数詞" in unit.tag
+            or unit.tag.startswith("接尾辞-名詞的")
+            or folded[unit.start : unit.end] in _UNTAGGED_COUNTERS
+        )
+        if last and (last.end not in cuts or (is_counter and unit.start in number_ends)):
             units[-1] = last._replace(end=unit.end)
             continue
         if last and last.end < unit.start:
@@ -99,7 +111,6 @@ def split(text: str) -> list[Word]:
                 words.append(Word(" " if plain_space else WIDE_SPACE, WIDE_SPACE, "空白", "*"))
             continue
         key = unicodedata.normalize("NFKC", folded[start:end])
-        is_amount = _AMOUNT.match(folded, start) is not None
         written = "".join(" " if fold(char) == " " else char for char in text[start:end])
-        words.append(Word(written, key, NUMBER_TAG if is_amount else tag, inflection))
+        words.append(Word(written, key, NUMBER_TAG if start in in_digits else tag, inflection))
     return words

@@ -42,6 +42,7 @@ def test_other_encodings_and_damage_are_refused_not_misread(tmp_path, second):
         ('{"body": "あ"}', 'neither "summaries" nor "summary"'),
         ('{"body": "\\u0000", "summary": "あ"}', "has no text"),
         ('{"body": "あ", "summaries": {"short": "あ"}}', "must map limits to texts"),
+        ('{"body": "あ", "summary": "\\u200b"}', "only invisible"),
         ('{"body": "あ", "summaries": {"17": ""}}', "1 to 400 characters"),
     ],
 )

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from summarizer.text.counting import Rule, count
-from summarizer.text.facts import numbers
+from summarizer.text.facts import amounts, numbers
 from summarizer.text.form import Form, fault, trails_off
 from summarizer.text.words import fold, split
 from tests.files import COUNTING_CASES
@@ -27,6 +27,12 @@ def test_counting(case, rule):
         "１，２００人",
         "1万5000円",
         "25日",
+        "マイナス１・８％",
+        "▲1・5％",
+        "3―1",
+        "二十八兆六千億円",
+        "千二百万円",
+        "三人",
         "Windows 11",
         "か\u3099ん",
         "葛\U000e0100飾",
@@ -70,6 +76,7 @@ def test_splitting_loses_nothing_but_space(text):
 
 def test_numbers_are_compared_whole_and_at_any_width():
     assert numbers("１２００人とM7.4") == {"1200", "7.4"}
+    assert amounts("前年比▲１・５％の二十八兆円、九州で3万人") == {"▲1・5", "二十八兆", "3万"}
 
 
 @pytest.mark.parametrize(
