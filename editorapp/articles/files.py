@@ -31,5 +31,14 @@ def read_articles(path: Path) -> list[Incoming]:
     return [article for _, article in found.values()]
 
 
-def describe(path: Path, outcomes: Counter[Outcome]) -> str:
-    return f"{path}: " + ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome)
+def describe(path: Path, outcomes: dict[str, Outcome]) -> str:
+    counts = Counter(outcomes.values())
+    usual = (Outcome.NEW, Outcome.UPDATED, Outcome.UNCHANGED)
+    lines = [f"{path}: " + ", ".join(f"{counts[outcome]} {outcome}" for outcome in usual)]
+    lines += [
+        f'Skipped "{key}": this is an earlier text of it, so the later one stays current. '
+        "To go back to this one, use import_articles --revert."
+        for key, outcome in outcomes.items()
+        if outcome == Outcome.EARLIER
+    ]
+    return "\n".join(lines)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -23,6 +22,7 @@ class Outcome(StrEnum):
     NEW = "new"
     UPDATED = "updated"
     UNCHANGED = "unchanged"
+    EARLIER = "earlier"
 
 
 @dataclass(frozen=True)
@@ -52,41 +52,50 @@ class Incoming:
         return self.id or f"text-{self.checksum[:16]}"
 
 
-def receive(articles: Sequence[Incoming]) -> Counter[Outcome]:
+def receive(articles: Sequence[Incoming], *, revert: bool = False) -> dict[str, Outcome]:
     """Stores articles with distinct keys. New text under a known key becomes a revision.
 
-    A text that the article has had before changes nothing, so an old file is safe to repeat.
+    An earlier text of the article does so only with `revert`. It may be a retraction, but more
+    often it is an old file imported again, which must not undo a correction.
     """
-    outcomes: Counter[Outcome] = Counter()
+    outcomes: dict[str, Outcome] = {}
     for start in range(0, len(articles), _BATCH):
-        outcomes.update(_receive_batch(articles[start : start + _BATCH]))
+        outcomes |= _receive_batch(articles[start : start + _BATCH], revert=revert)
     return outcomes
 
 
 @transaction.atomic
-def _receive_batch(batch: Sequence[Incoming]) -> list[Outcome]:
+def _receive_batch(batch: Sequence[Incoming], *, revert: bool) -> dict[str, Outcome]:
     keys = [incoming.key for incoming in batch]
     Article.objects.bulk_create([Article(key=key) for key in keys], ignore_conflicts=True)
     articles = Article.objects.in_bulk(keys, field_name="key")
-    earlier = list(
-        Revision.objects.filter(article__key__in=keys).values_list("article__key", "checksum")
-    )
-    known, counts = set(earlier), Counter(key for key, _ in earlier)
+    histories: dict[str, list[str]] = {key: [] for key in keys}
+    stored = Revision.objects.filter(article__key__in=keys).order_by("number")
+    for key, checksum in stored.values_list("article__key", "checksum"):
+        histories[key].append(checksum)
+    outcomes = {a.key: _outcome(a.checksum, histories[a.key], revert=revert) for a in batch}
     revisions = [
         Revision(
             article=articles[incoming.key],
-            number=counts[incoming.key] + 1,
+            number=len(histories[incoming.key]) + 1,
             title=incoming.title,
             body=incoming.body,
             checksum=incoming.checksum,
         )
         for incoming in batch
-        if (incoming.key, incoming.checksum) not in known
+        if outcomes[incoming.key] in (Outcome.NEW, Outcome.UPDATED)
     ]
     updated = [revision.article for revision in revisions if revision.number > 1]
     Revision.objects.filter(article__in=updated).update(is_current=False)
     Revision.objects.bulk_create(revisions)
     if revisions:
         transaction.on_commit(lambda: revisions_received.send(Revision, revisions=revisions))
-    stored = [Outcome.NEW if revision.number == 1 else Outcome.UPDATED for revision in revisions]
-    return stored + [Outcome.UNCHANGED] * (len(batch) - len(stored))
+    return outcomes
+
+
+def _outcome(checksum: str, history: list[str], *, revert: bool) -> Outcome:
+    if not history:
+        return Outcome.NEW
+    if checksum == history[-1]:
+        return Outcome.UNCHANGED
+    return Outcome.EARLIER if checksum in history and not revert else Outcome.UPDATED

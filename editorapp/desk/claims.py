@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from editorapp.articles.models import Revision
@@ -15,14 +15,18 @@ from editorapp.drafting.models import Slot
 
 def queue(editor: User) -> QuerySet[Revision]:
     """What this editor could take now, newest first."""
-    settled = Claim.objects.filter(
-        Q(submitted_at__isnull=False) | Q(state=Claim.State.SKIPPED, editor=editor),
-        revision=OuterRef("pk"),
+    skipped = Claim.objects.filter(
+        revision=OuterRef("pk"), state=Claim.State.SKIPPED, editor=editor
     )
+    return _unclaimed().filter(~Exists(skipped)).order_by("-pk")
+
+
+def _unclaimed() -> QuerySet[Revision]:
+    settled = Claim.objects.filter(revision=OuterRef("pk"), submitted_at__isnull=False)
     held = Claim.objects.filter(
         article=OuterRef("article"), state=Claim.State.EDITING, expires_at__gt=timezone.now()
     )
-    return Revision.objects.filter(~Exists(settled), ~Exists(held), is_current=True).order_by("-pk")
+    return Revision.objects.filter(~Exists(settled), ~Exists(held), is_current=True)
 
 
 def open_claim(editor: User) -> Claim | None:
@@ -46,7 +50,7 @@ def switch_to(editor: User, revision: Revision) -> Claim | None:
     claim = open_claim(editor)
     if claim and claim.revision_id == revision.pk:
         return claim
-    if not queue(editor).filter(pk=revision.pk).exists():
+    if not _unclaimed().filter(pk=revision.pk).exists():
         return None
     if claim:
         if claim.state == Claim.State.RATING or claim.edits.filter(input_events__gt=0).exists():

@@ -1,5 +1,6 @@
 """Saving, submitting and rating. Each is safe to repeat."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -82,7 +83,7 @@ def rate(claim: Claim, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
 def _check(edit: Edit) -> None:
     slot, length = edit.slot, edit.slot.count(edit.text)
     details = {"limit": slot.limit, "excess": length - slot.limit}
-    if not edit.text.strip():
+    if all(char.isspace() or unicodedata.category(char) == "Cf" for char in edit.text):
         raise RefusalError(_("The %(limit)s-character summary is empty.") % details)
     if length > slot.limit:
         raise RefusalError(_("The %(limit)s-character summary is %(excess)s over.") % details)

@@ -58,7 +58,7 @@ def paste(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "desk/paste.html", {"form": form})
     article = form.article()
-    is_new = receive([article])[Outcome.NEW]
+    is_new = receive([article])[article.key] == Outcome.NEW
     revision = Revision.objects.get(article__key=article.key, is_current=True)
     if claim := claims.switch_to(_editor(request), revision):
         return redirect("desk", claim.pk)

@@ -3,13 +3,14 @@
 import { Clock } from "./clock.js";
 import { Field } from "./field.js";
 import { showNotice } from "./notices.js";
-import { Outbox } from "./outbox.js";
+import { csrfToken, Outbox, pause } from "./outbox.js";
 import { Ratings } from "./ratings.js";
 
 const POLL_MS = 400;
 const FAILURES = ["offline", "signed-out", "gone"];
 
 const root = document.getElementById("desk");
+const article = root.querySelector("article");
 const notices = document.getElementById("notices");
 const button = (name) => root.querySelector(`[data-action="${name}"]`);
 const initial = JSON.parse(document.getElementById("state").textContent);
@@ -19,6 +20,8 @@ let isPaused = false;
 let isSending = false;
 let isLeaving = false;
 let isRestoring = false;
+/** Keys meant for the ratings, pressed before the server had taken the submission. */
+const earlyKeys = [];
 
 const clock = new Clock(() => outbox.noteChange());
 const fields = [...root.querySelectorAll("[data-edit]")].map(
@@ -85,17 +88,22 @@ async function send(action, extra) {
   showNotice(notices, "refusal", false);
   [isSending, isPaused] = [true, false];
   update();
-  const answer = await outbox.send(action, extra);
+  const answer = await outbox.insist(action, extra);
   if (answer?.next) {
     location.replace(answer.next);
     return;
   }
   isSending = false;
   update();
+  for (const key of earlyKeys.splice(0)) if (state === "rating") onKey(key);
 }
 
 function advance() {
   if (state !== "editing" || isRestoring) return;
+  if (isPaused) {
+    actions.pause(); // Back from a break, the text is read again before it is accepted.
+    return;
+  }
   const faulty = (nextField() ? [active] : fields).find((field) => field.problem);
   if (faulty) faulty.refuse();
   else if (nextField()) nextField().box.focus();
@@ -128,7 +136,12 @@ function onKey(event) {
   if (event.isComposing || event.keyCode === 229) return;
   const name = shortcut(event);
   const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
-  if (name) {
+  if (["PageDown", "PageUp"].includes(event.key) && isPlain) {
+    event.preventDefault(); // The focus stays, so that reading is timed for the slot in hand.
+    article.scrollBy(0, (event.key === "PageUp" ? -0.85 : 0.85) * article.clientHeight);
+  } else if (isSending && state === "editing" && isPlain) {
+    earlyKeys.push(event);
+  } else if (name) {
     event.preventDefault();
     if (!event.repeat) actions[name]();
   } else if (state === "rating" && isPlain && !event.repeat && ratings.handle(event)) {
@@ -142,7 +155,7 @@ async function awaitDrafts(statuses) {
   for (const field of fields) if (statuses[field.id]) field.offerDraft(statuses[field.id]);
   update();
   if (state !== "editing" || !fields.some((field) => field.awaitsDraft)) return;
-  await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  await pause(POLL_MS);
   const response = fetch(`${address}drafts/`).then((found) => found.json());
   awaitDrafts(await response.catch(() => ({})));
 }
@@ -153,11 +166,13 @@ for (const field of fields) {
   field.render();
   field.box.setSelectionRange(field.box.value.length, field.box.value.length);
   field.section.addEventListener("focusin", () => {
+    if (field !== active) isPaused = false;
     active = field;
     update();
   });
 }
 addEventListener("keydown", onKey);
+addEventListener("formdata", ({ formData }) => formData.set("csrfmiddlewaretoken", csrfToken()));
 document.addEventListener("visibilitychange", () => {
   update();
   if (document.hidden) outbox.sendAtOnce();

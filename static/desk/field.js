@@ -47,7 +47,7 @@ export class Field {
   /** Why this text cannot be submitted, or null. */
   get problem() {
     if (this.conflict) return "conflict";
-    if (!this.text.trim()) return "empty";
+    if (!/[^\s\p{Cf}]/u.test(this.text)) return "empty";
     return count(this.text, this.rule) > this.limit ? "over" : null;
   }
 

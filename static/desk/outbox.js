@@ -8,6 +8,7 @@ const TIMEOUT_MS = 15000;
 export class Outbox {
   #queue = Promise.resolve();
   #timer = null;
+  #failure = null;
 
   /** `onAnswer` gets each answer from the server; `onStatus` gets "saved", "saving" or a failure. */
   constructor({ address, editor, clock, fields, onAnswer, onStatus }) {
@@ -29,6 +30,15 @@ export class Outbox {
   send(action, extra = {}) {
     this.#queue = this.#queue.then(() => this.#exchange(action, extra));
     return this.#queue;
+  }
+
+  /** Like `send`, but tries again for as long as the server is out of reach. */
+  async insist(action, extra) {
+    for (;;) {
+      const answer = await this.send(action, extra);
+      if (answer || this.#failure === "gone") return answer;
+      await pause(RETRY_MS);
+    }
   }
 
   /** For a page that is going away and cannot wait. */
@@ -55,9 +65,20 @@ export class Outbox {
   async #deliver(key, { address, report, savedAt }) {
     const age = report.age + Math.max(0, Date.now() - savedAt);
     const { answer, failure } = await post(`${address}save/`, { ...report, age });
-    if (failure && failure !== "gone") return;
+    const isOurs = address === this.address;
+    if (failure && failure !== "gone") {
+      if (!isOurs) return;
+      // Going on without it would show an older text as if it were the latest.
+      this.onStatus(failure);
+      await pause(RETRY_MS);
+      await this.#deliver(key, { address, report, savedAt });
+      return;
+    }
+    // A conflict can only be settled on its own article's page.
+    if (!isOurs && answer?.state === "editing" && answer.conflicts.length > 0) return;
     localStorage.removeItem(key);
-    if (!answer || address !== this.address) return;
+    if (!answer || !isOurs) return;
+    this.onStatus("saved");
     for (const field of this.fields) {
       const stored = answer.edits[field.id];
       if (answer.conflicts.includes(field.id) && !field.change) {
@@ -75,6 +96,7 @@ export class Outbox {
   async #exchange(action, extra) {
     const report = this.#report();
     const { answer, failure } = await post(`${this.address}${action}/`, { ...report, ...extra });
+    this.#failure = failure;
     if (failure) {
       this.onStatus(failure);
       this.noteChange(RETRY_MS);
@@ -115,6 +137,15 @@ export class Outbox {
   }
 }
 
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** Read each time: signing in again changes the token. */
+export function csrfToken() {
+  return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+}
+
 function storedKeys() {
   try {
     return Object.keys(localStorage);
@@ -127,10 +158,9 @@ async function post(address, body, options = {}) {
   try {
     const response = await fetch(address, {
       method: "POST",
-      // Read each time: signing in again changes the token.
       headers: {
         "Content-Type": "application/json",
-        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+        "X-CSRFToken": csrfToken(),
       },
       body: JSON.stringify(body),
       redirect: "manual",

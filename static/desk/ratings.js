@@ -4,6 +4,7 @@ export class Ratings {
   constructor(root, finishButton) {
     this.root = root;
     this.finishButton = finishButton;
+    root.addEventListener("change", () => this.#remember());
   }
 
   /** The scales on show. A slot without a draft has none for it. */
@@ -22,7 +23,10 @@ export class Ratings {
   }
 
   begin() {
-    this.#focus(0);
+    for (const { edit, name, score } of history.state?.ratings ?? []) {
+      this.root.querySelector(`[name="${name}-${edit}"][value="${score}"]`).checked = true;
+    }
+    this.#focus(this.#scales.findIndex((scale) => !scale.querySelector(":checked")));
   }
 
   /** Returns whether the key was one of ours. */
@@ -36,6 +40,7 @@ export class Ratings {
       if (at < 0) at = scales.findIndex((scale) => !scale.querySelector(":checked"));
       if (scales[at]) {
         scales[at].querySelector(`[value="${digit}"]`).checked = true;
+        this.#remember();
         this.#focus(at + 1);
       }
     } else if (event.key === "Backspace") {
@@ -44,6 +49,11 @@ export class Ratings {
       return false;
     }
     return true;
+  }
+
+  /** The tab's history entry outlives a reload. */
+  #remember() {
+    history.replaceState({ ratings: this.given }, "");
   }
 
   #focus(index) {

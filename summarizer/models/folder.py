@@ -38,7 +38,10 @@ class ModelFiles:
 
     @cached_property
     def description(self) -> dict[str, Any]:
-        """The manifest, once its format and the weights' checksum have been verified."""
+        return self.verify()
+
+    def verify(self) -> dict[str, Any]:
+        """Checks the format and the weights' checksum, and returns the manifest."""
         try:
             found = json.loads(self.manifest)
         except json.JSONDecodeError as error:
@@ -46,8 +49,8 @@ class ModelFiles:
             raise self.error(place, f"not valid JSON ({error.msg}).") from error
         except UnicodeDecodeError as error:
             raise self.error(MANIFEST, "not UTF-8 text.") from error
-        if not isinstance(found, dict) or "format" not in found:
-            raise self.error(MANIFEST, 'not a Tanzaku model: there is no "format".')
+        if not isinstance(found, dict) or not isinstance(found.get("format"), int):
+            raise self.error(MANIFEST, 'not a Tanzaku model: there is no "format" number.')
         if found["format"] != FORMAT:
             raise self.error(
                 MANIFEST,

@@ -34,9 +34,12 @@ def from_files(files: ModelFiles, device: torch.device) -> PointerGenerator:
         if description["kind"] != _KIND:
             raise files.error(MANIFEST, f"unknown kind {description['kind']!r}. Upgrade Tanzaku.")
         stored = description["vocabulary"]
-        generated = [Word(*word) for word in stored["generated"]]
+        generated = [Word(*_strings(word)) for word in stored["generated"]]
         vocabulary = Vocabulary(
-            list(stored["words"]), list(stored["tags"]), generated, list(stored["patterns"])
+            _strings(stored["words"]),
+            _strings(stored["tags"]),
+            generated,
+            _strings(stored["patterns"]),
         )
         model = PointerGenerator(Architecture(**description["architecture"]), vocabulary)
     except KeyError as error:
@@ -49,3 +52,9 @@ def from_files(files: ModelFiles, device: torch.device) -> PointerGenerator:
         cause = str(error).splitlines()[-1].strip()
         raise files.error(WEIGHTS, f"does not match {MANIFEST} ({cause})") from error
     return model.to(device).eval()
+
+
+def _strings(values: object) -> list[str]:
+    if not isinstance(values, list) or not all(isinstance(v, str) and v for v in values):
+        raise ValueError(f"expected a list of texts, not {str(values)[:40]}")
+    return values

@@ -37,6 +37,8 @@ def train(
         "train": {"articles": len(training), "sha256": _digest([asdict(e) for e in training])},
         "valid": {"articles": len(validation), "sha256": _digest([asdict(e) for e in validation])},
     }
+    if out.is_file():
+        raise InputError(f"{out}: is a file. Give --out a folder.")
     if (out / MANIFEST).exists():
         finished = read_folder(out)
         if _digest(finished.description.get("training")) != _digest(record):

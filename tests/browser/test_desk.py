@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from editorapp.desk.models import Claim, Edit
+from editorapp.desk.models import RATINGS, Claim, Edit
 from editorapp.drafting.models import Draft, Job, Worker
 from tests.browser.steps import headline, notice, sign_in, start_editing, submit, summary
 from tests.conftest import DRAFTS
@@ -95,6 +95,7 @@ def test_text_typed_offline_survives_closing_the_tab(page, open_desk):
     page.close()
     again = context.new_page()
     context.set_offline(False)
+    again.route("**/save/", lambda route: route.abort(), times=1)  # The first delivery fails too.
     again.goto(url)
     expect(headline(again)).to_have_value(f"{DRAFT}か")
     assert stored().input_events == 1
@@ -108,6 +109,8 @@ def test_an_expired_login_loses_nothing(page, open_desk, live_server):
     sign_in(page.context.new_page(), live_server.url, "editor", "secret")
     expect(notice(page, "Saved")).to_be_visible()
     assert (stored().text, stored().input_events) == (f"{DRAFT}か", 1)
+    page.get_by_role("button", name="Sign out").click()  # Its form has the old login's token.
+    expect(page.get_by_role("heading")).to_have_text("Sign in")
 
 
 @pytest.mark.parametrize(("choice", "ending"), [("Keep mine", "古"), ("Use that one", "新")])
@@ -191,3 +194,38 @@ def test_skipping_keeps_the_text_and_moves_on(page, open_desk):
     page.get_by_role("button", name="Skip article").click()
     expect(page.get_by_role("heading")).to_have_text("The queue is empty")
     assert (Claim.objects.get().state, stored().text) == ("skipped", f"{DRAFT}か")
+
+
+def test_no_slot_can_be_accepted_with_the_clock_stopped(page, open_desk):
+    open_desk()
+    for key in ("Alt+P", "Tab"):
+        page.keyboard.press(key)
+    expect(notice(page, "Paused.")).to_be_hidden()
+    page.keyboard.press("Alt+P")
+    submit(page)  # The first press only ends the pause.
+    assert all(edit.edit_seconds > 0 and edit.slot_order for edit in Edit.objects.all())
+
+
+def test_a_submission_and_ratings_typed_ahead_of_the_network_arrive_in_order(page, open_desk):
+    open_desk()
+    page.context.set_offline(True)
+    for key in ("Control+Enter", "Control+Enter", *"1234"):
+        page.keyboard.press(key)
+    expect(notice(page, "cannot be reached")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.get_by_role("radio", checked=True)).to_have_count(4)
+    page.reload()
+    expect(page.get_by_role("radio", checked=True)).to_have_count(4)
+    page.keyboard.type("5\n")
+    expect(page.get_by_role("heading")).to_have_text("The queue is empty")
+    assert list(Edit.objects.order_by("slot__limit").values_list(*RATINGS)) == [
+        (1, 2, 3, 4),
+        (5, None, None, None),
+    ]
+
+
+def test_a_long_article_scrolls_without_leaving_the_slot(page, open_desk):
+    open_desk(body="地震があった。\n" * 100)
+    page.keyboard.press("PageDown")
+    page.wait_for_function("document.querySelector('article').scrollTop > 0")
+    expect(headline(page)).to_be_focused()

@@ -39,3 +39,9 @@ def test_article_text_stays_text(client, add_article, editor):
     assert "&lt;script&gt;alert(1)" in page
     assert "<script>alert" not in page
     assert "</textarea><b>" not in page
+
+
+def test_an_admin_adds_an_editor_who_can_sign_in(admin_client, client):
+    form = {"username": "desk1", "password1": "a long phrase", "password2": "a long phrase"}
+    assert admin_client.post("/admin/auth/user/add/", form, follow=True).status_code == 200
+    assert client.post("/login/", {"username": "desk1", "password": "a long phrase"}).url == "/"

@@ -95,7 +95,7 @@ def test_only_activity_renews_a_claim(tab):
 
 @pytest.mark.parametrize(
     ("text", "refusal"),
-    [("あ" * 18, "is 1 over"), ("\u3000", "is empty"), ("地震\n発生", "has a line break")],
+    [("あ" * 18, "is 1 over"), ("\u3000\u200b", "is empty"), ("地震\n発生", "has a line break")],
 )
 def test_the_server_refuses_a_bad_summary_but_keeps_its_text(tab, text, refusal):
     response = tab.submit(text)

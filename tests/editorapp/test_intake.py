@@ -13,9 +13,9 @@ ROW = {"id": "a", "title": " 髙﨑で①", "body": "\u3000１０²\r\nか\u3099
 
 @pytest.fixture
 def import_rows(tmp_path, capsys):
-    def run(*rows):
-        call_command("import_articles", write_lines(tmp_path / "wire.jsonl", rows))
-        return capsys.readouterr().out.split(": ")[-1].strip()
+    def run(*rows, **options):
+        call_command("import_articles", write_lines(tmp_path / "wire.jsonl", rows), **options)
+        return capsys.readouterr().out.partition(": ")[2].strip()
 
     return run
 
@@ -39,7 +39,7 @@ def test_the_same_file_twice_makes_no_duplicates_even_without_ids(import_rows):
 def test_new_text_is_a_revision_and_an_old_file_does_not_undo_it(import_rows):
     import_rows(ROW)
     assert import_rows(ROW | {"body": "続報"}) == "0 new, 1 updated, 0 unchanged"
-    import_rows(ROW)
+    assert 'Skipped "a": this is an earlier text' in import_rows(ROW)
     current = Revision.objects.get(is_current=True)
     assert (current.number, current.body) == (2, "続報")
     with pytest.raises(TypeError, match="immutable"):
@@ -62,6 +62,22 @@ def test_one_bad_row_in_a_thousand_imports_nothing(import_rows, bad, cause):
     with pytest.raises(CommandError, match=rf"wire\.jsonl, line 1000: .*{cause}"):
         import_rows(*rows, bad)
     assert not Article.objects.exists()
+
+
+def test_a_retraction_can_bring_an_earlier_text_back(import_rows):
+    import_rows(ROW)
+    import_rows(ROW | {"body": "誤報"})
+    assert import_rows(ROW, revert=True) == "0 new, 1 updated, 0 unchanged"
+    assert import_rows(ROW, revert=True) == "0 new, 0 updated, 1 unchanged"
+    assert Revision.objects.get(is_current=True, number=3).body == ROW["body"]
+
+
+def test_pasting_a_skipped_article_again_reopens_it(client, editor):
+    client.force_login(editor)
+    client.post("/paste/", {"body": "本文"})
+    claims.skip(claims.open_claim(editor))
+    client.post("/paste/", {"body": "本文"})
+    assert claims.open_claim(editor).revision.body == "本文"
 
 
 def test_a_bad_file_does_not_hold_up_a_good_one(tmp_path):

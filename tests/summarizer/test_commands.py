@@ -90,6 +90,7 @@ def rewrite(change):
         (rewrite(lambda d: d.update(format=2)), "this release reads format 1"),
         (rewrite(lambda d: d.pop("vocabulary")), "model.json: 'vocabulary' is missing"),
         (rewrite(lambda d: d["architecture"].update(hidden="x")), "model.json: invalid"),
+        (rewrite(lambda d: d["vocabulary"].update(generated=[[1, 2, 3, 4]])), "list of texts"),
         (rewrite(lambda d: d["vocabulary"]["words"].pop()), "does not match model.json"),
     ],
 )

@@ -15,15 +15,20 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--revert",
+            action="store_true",
+            help="let an earlier text of an article become current again",
+        )
 
-    def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
+    def handle(self, *args: Any, files: list[Path], revert: bool, **options: Any) -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             raise CommandError("The database is not set up. Run `manage.py migrate` first.")
         errors = []
         for path in files:
             try:
-                self.stdout.write(describe(path, receive(read_articles(path))))
+                self.stdout.write(describe(path, receive(read_articles(path), revert=revert)))
             except InputError as error:
                 errors.append(f"{error} Nothing was imported from this file.")
         if errors:

@@ -1,6 +1,7 @@
 import errno
 import signal
 import socket
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from editorapp.articles.models import Article
 from editorapp.operations.people import FIRST_ADMIN, create_first_admin
 from editorapp.operations.supervisor import EmbeddedWorker
 from summarizer.errors import InputError
+from summarizer.models.folder import STARTER, read_folder
 
 HOST = "127.0.0.1"
 
@@ -42,6 +44,7 @@ class Command(BaseCommand):
 
     def _prepare(self, path: Path | None) -> None:
         try:
+            read_folder(STARTER).verify()  # Or the worker would fail and restart without end.
             articles = read_articles(path or SAMPLES)
             call_command("migrate", verbosity=0)
         except InputError as error:
@@ -62,7 +65,7 @@ class Command(BaseCommand):
         else:
             lines += ["Sign in with your account."]
         lines += [
-            f"To set a new password: .venv/bin/python manage.py changepassword {FIRST_ADMIN}",
+            f"To set a new password: {sys.executable} {sys.argv[0]} changepassword {FIRST_ADMIN}",
             f"The data is in {settings.TANZAKU_HOME}. Ctrl-C stops everything.",
         ]
         self.stdout.write("\n".join(lines))
