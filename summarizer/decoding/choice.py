@@ -23,13 +23,13 @@ _COMPARED = 5000
 """Characters of the article that words are looked for in: more than the model reads."""
 
 # In units of log-probability.
-_PER_CHARACTER = 0.2
-_PER_REPEATED_WORD = 5.0
+_PER_CHARACTER = 0.15
+_PER_REPEATED_WORD = 3.0
 _PER_FOREIGN_WORD = 3.0
 _PER_CUT_LOANWORD = 3.0
 _PER_UNSEEN_PATTERN = 2.0
 _TRAILING_OFF = 100.0
-_AGREEMENT = 80.0
+_AGREEMENT = 120.0
 _TEMPERATURE = 4.0
 
 
