@@ -11,7 +11,7 @@ run: setup
 	@exec $(BIN)/python manage.py run --port "$(PORT)" $(if $(ARTICLES),--articles "$(ARTICLES)")
 
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .
