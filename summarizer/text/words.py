@@ -45,11 +45,23 @@ class Morpheme(NamedTuple):
     end: int
     tag: str
     inflection: str
+    lemma: str = ""
+    """Empty for a word that the dictionary lacks."""
 
 
 def fold(text: str) -> str:
     """Full-width ASCII as half-width, and control characters as spaces. The length is kept."""
     return text.translate(_FOLD)
+
+
+def find(word: str, text: str) -> int:
+    """Like `text.find(word)`, in either width, and never within a number: 13人 has no 3人."""
+    word, text, at = fold(word), fold(text), -1
+    while (at := text.find(word, at + 1)) >= 0:
+        edges = (text[max(0, at - 1) : at + 1], text[at + len(word) - 1 : at + len(word) + 1])
+        if not any(len(edge) == 2 and edge.isdigit() for edge in edges):
+            break
+    return at
 
 
 def morphemes(text: str) -> Iterator[Morpheme]:
@@ -63,9 +75,10 @@ def morphemes(text: str) -> Iterator[Morpheme]:
         if surface := node.surface:
             start = text.index(surface, position)
             position = start + len(surface)
-            fields = node.feature.split(",", 6)
+            fields = node.feature.split(",", 8)
             tag = "-".join(level for level in fields[:3] if level != "*")
-            found.append(Morpheme(start, position, tag, fields[5]))
+            lemma = fields[7] if len(fields) > 7 else ""
+            found.append(Morpheme(start, position, tag, fields[5], lemma))
         node = node.next
     return iter(found)
 
@@ -104,7 +117,7 @@ def split(text: str) -> list[Word]:
         units.append(unit)
 
     words: list[Word] = []
-    for start, end, tag, inflection in units:
+    for start, end, tag, inflection, _ in units:
         if folded[start:end].isspace():
             if words and words[-1].key != WIDE_SPACE:
                 plain_space = text[start] == " "

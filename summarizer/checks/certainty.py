@@ -1,0 +1,111 @@
+"""Things that the summary states as done, where the article denies, suspects or foresees them."""
+
+import re
+from collections.abc import Iterator
+
+from summarizer.checks.findings import Finding, Kind, Span
+from summarizer.checks.reading import Reading, is_content
+from summarizer.text.words import Morpheme
+
+# Each of these is matched right after a word of the article.
+_ENDING = r"(?:[はもがを]|た?こと[はがも])?"
+_ENDING += r"(?:させ|でき|あり|[しさせれら]|て[はも]?(?:い|おら|おり)?){0,4}"
+_DENIED = re.compile(
+    _ENDING + r"(?:なかった|な[いく](?![とかて]|なっ|なる)|なし|ず(?!つ)|ぬ|ません)|を?否[定認]"
+)
+_FORESEEN = re.compile(
+    r"へ(?=[。\s、―-]|$)|か(?=[。\s?]|$)"
+    r"|(?:する|される|の|を|な|た|した)?(?:方針|見通し|見込み|予定|可能性|恐れ|おそれ|検討)"
+)
+_DONE = re.compile(r"(?:し|され|を行っ|が行われ)?(?:[ただ](?!可能性|恐れ|おそれ|い)|てい)|[。\s]")
+_SUSPECTED = re.compile(
+    r"(?:[しさ]れ?|てい|[たのだ]|など|[罪犯]|違反|未遂|\([^)]{1,20}\)){0,4}(?:疑い|容疑(?!者))"
+)
+_SUSPECT = re.compile("容疑者")
+
+# Each of these is searched for in the summary.
+_DENIAL = re.compile(
+    r"な[いくしか]|ず|ぬ|ません|[否無未非難]|不(?!明)|見送|断念|拒|却下|棄却|退け|中止|ゼロ"
+)
+_FORESIGHT = re.compile(
+    r"へ|[かもに](?:[。\s]|$)|[?案]|方針|見通し|見込|予[定想報測]|可能性|恐れ|おそれ|検討|計画|方向|意向"
+    r"|決[定めま]|発表|表明|合意|目指|から|来[年月春週]|み[らて]|見[らて]|調整|警戒|注意|申請|要請|示唆"
+)
+_SUSPICION = re.compile(r"疑(?!者)|か(?:[。\s]|$)|[?罪]|とされ|可能性|とみ|と見|起訴")
+_NO_CHARGE = re.compile(r"逮捕|捜索|[^、。\s]{0,4}?(?:事件|問題|事故)")
+"""From a word's start. The arrest is a fact, and so is the case."""
+_RANK = re.compile(r"[^、。\s]{0,4}?(?:容疑者|被告|受刑者|死刑囚|氏|さん)")
+_STATED = re.compile(r"(?:し|され)?[ただ](?:[。、\s]|$)|[。\s]|$")
+
+
+def dropped_qualifiers(summary: Reading, article: Reading) -> Iterator[Finding]:
+    places: dict[str, list[Morpheme]] = {}
+    for word in article.words:
+        places.setdefault(word.lemma or article.spelling(word), []).append(word)
+    for word in filter(is_content, summary.words):
+        found = places.get(word.lemma or summary.spelling(word), [])
+        for kind, check in _CHECKS:
+            if found and (quote := check(word, summary, found, article)):
+                yield Finding(kind, Span(word.start, word.end), quote)
+                break
+
+
+def _negation(word: Morpheme, summary: Reading, found: list[Morpheme], article: Reading) -> str:
+    if _DENIAL.search(_sentence(summary, word.start - 1)[:16]):
+        return ""
+    # A noun may be mentioned in passing, unless the summary ends on it or makes a verb of it.
+    rest = summary.folded[word.end :]
+    if word.tag.startswith("名詞") and not re.match(
+        r"[。\s]|$|し|され|する|でき|[はがも]?あ[るりっ]", rest
+    ):
+        return ""
+    quotes = _quotes(_DENIED, _closest(summary, found, article), article)
+    return max(quotes, key=bool) if 2 * sum(map(bool, quotes)) > len(quotes) else ""
+
+
+def _foresight(word: Morpheme, summary: Reading, found: list[Morpheme], article: Reading) -> str:
+    is_action = (
+        "サ変" in word.tag or word.tag.startswith("動詞") or summary.spelling(word)[-1] < "ん"
+    )
+    if not is_action or not _STATED.match(summary.folded, word.end):
+        return ""
+    if word.inflection.startswith(("終止形", "連体形")):
+        return ""
+    if _FORESIGHT.search(_sentence(summary, word.start)) or any(_quotes(_DONE, found, article)):
+        return ""
+    return max(_quotes(_FORESEEN, found, article), key=bool)
+
+
+def _suspicion(word: Morpheme, summary: Reading, found: list[Morpheme], article: Reading) -> str:
+    if _SUSPICION.search(summary.folded):
+        return ""
+    if "人名" in word.tag and not _RANK.match(summary.folded, word.end):
+        return max(_quotes(_SUSPECT, found, article), key=bool)
+    if _NO_CHARGE.match(summary.folded, word.start):
+        return ""
+    return max(_quotes(_SUSPECTED, found, article), key=bool)
+
+
+_CHECKS = ((Kind.NEGATION, _negation), (Kind.HEDGE, _suspicion), (Kind.HEDGE, _foresight))
+
+
+def _sentence(reading: Reading, start: int) -> str:
+    return reading.folded[max(0, start) :].lstrip("。").partition("。")[0]
+
+
+def _quotes(pattern: re.Pattern[str], words: list[Morpheme], article: Reading) -> list[str]:
+    """Each word with what follows it, or nothing if the pattern does not."""
+    matches = [(word, pattern.match(article.folded, word.end)) for word in words]
+    return [article.text[word.start : match.end()] if match else "" for word, match in matches]
+
+
+def _closest(summary: Reading, words: list[Morpheme], article: Reading) -> list[Morpheme]:
+    """The places whose sentence leads up to them with most of the summary's words."""
+    spellings = {summary.spelling(word) for word in summary.words if is_content(word)}
+
+    def shared(word: Morpheme) -> int:
+        before = article.folded[max(0, word.start - 40) : word.start].rpartition("。")[2]
+        return sum(spelling in before for spelling in spellings)
+
+    scores = [shared(word) for word in words]
+    return [word for word, score in zip(words, scores, strict=True) if score == max(scores)]

@@ -1,0 +1,61 @@
+"""All the checks of a summary against one article."""
+
+from typing import NamedTuple
+
+from summarizer.checks.certainty import dropped_qualifiers
+from summarizer.checks.charset import Charset, outside
+from summarizer.checks.findings import Finding, Kind, Span
+from summarizer.checks.names import unknown_names
+from summarizer.checks.numbers import unknown_numbers
+from summarizer.checks.passages import new_words, used_passages
+from summarizer.checks.reading import Reading
+from summarizer.checks.wordlist import WordList
+from summarizer.corpus import LONGEST_SUMMARY, Article
+
+_NO_WORDS = WordList()
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    new_words: list[Span]
+    """In the summary."""
+    passages: list[Span]
+    """In `Article.text`."""
+
+
+class Checker:
+    """Reads the article once, so keep one for as long as summaries of it are checked."""
+
+    def __init__(self, article: Article) -> None:
+        self._article = Reading(article.text)
+        self._headline_end = len(article.title)
+
+    def check(
+        self, text: str, words: WordList = _NO_WORDS, charset: Charset | None = None
+    ) -> Report:
+        summary, article = Reading(text[: 2 * LONGEST_SUMMARY]), self._article
+        pairs = list(words.stand_ins(summary, article))
+        stand_ins = [ours for ours, _ in pairs]
+        findings = [
+            *unknown_numbers(summary, article),
+            *unknown_names(summary, article, stand_ins),
+            *dropped_qualifiers(summary, article),
+            *words.misspellings(summary),
+            *(outside(summary.text, charset) if charset else ()),
+        ]
+        passages = [
+            *used_passages(summary, article.folded, 0, self._headline_end),
+            *used_passages(summary, article.folded, self._headline_end, len(article.folded)),
+            *(theirs for ours, theirs in pairs if not article.has(text[slice(*ours)])),
+        ]
+        return Report(
+            sorted(_distinct(findings), key=lambda finding: finding.span),
+            new_words(summary, article, stand_ins),
+            sorted(passages),
+        )
+
+
+def _distinct(findings: list[Finding]) -> list[Finding]:
+    """One for each thing to put right."""
+    first = {(f.kind, f.instead if f.kind == Kind.HEDGE else f.span): f for f in reversed(findings)}
+    return list(first.values())

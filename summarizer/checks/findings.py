@@ -1,0 +1,28 @@
+"""What a check reports."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    NAME = "name"
+    NEGATION = "negation"
+    HEDGE = "hedge"
+    CHARACTER = "character"
+    SPELLING = "spelling"
+
+
+class Span(NamedTuple):
+    """In code points."""
+
+    start: int
+    end: int
+
+
+class Finding(NamedTuple):
+    kind: Kind
+    span: Span
+    """In the summary."""
+    instead: str = ""
+    """What the article or the word list has."""

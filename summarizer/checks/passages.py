@@ -1,0 +1,48 @@
+"""Which passages of the article a summary uses, and which of its words are not there."""
+
+from collections.abc import Iterator, Sequence
+
+from summarizer.checks.findings import Span
+from summarizer.checks.reading import Reading, is_content
+
+_MOST_PLACES = 50
+
+
+def used_passages(summary: Reading, text: str, start: int, end: int) -> list[Span]:
+    """Within `text[start:end]`, which is folded. Long runs of words are placed first."""
+    found: list[Span] = []
+    for run in sorted(_runs(summary, text[start:end]), key=len, reverse=True):
+        places: list[int] = []
+        at = start - 1
+        while len(places) < _MOST_PLACES and (at := text.find(run, at + 1, end)) >= 0:
+            places.append(at)
+        # News puts what matters first, and a summary's words mostly stand together.
+        best = min(places, key=lambda at: at + 2 * min((abs(at - s) for s, _ in found), default=0))
+        found.append(Span(best, best + len(run)))
+    return found
+
+
+def _runs(summary: Reading, text: str) -> Iterator[str]:
+    words, first = summary.words, 0
+    while first < len(words):
+        last = first
+        while (
+            is_content(words[first])
+            and last < len(words)
+            and summary.folded[words[first].start : words[last].end] in text
+        ):
+            last += 1
+        if last > first:
+            yield summary.folded[words[first].start : words[last - 1].end]
+        first = max(last, first + 1)
+
+
+def new_words(summary: Reading, article: Reading, stand_ins: Sequence[Span]) -> list[Span]:
+    """Another inflection of the article's word is not new."""
+    return [
+        Span(word.start, word.end)
+        for word in filter(is_content, summary.words)
+        if not article.has(summary.spelling(word))
+        and word.lemma not in article.lemmas
+        and not any(start <= word.start < end for start, end in stand_ins)
+    ]

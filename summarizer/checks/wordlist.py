@@ -1,0 +1,72 @@
+"""Words that mean the same, and the newsroom's own spellings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from summarizer.checks.findings import Finding, Kind, Span
+from summarizer.checks.reading import Reading, normalised
+
+_LONGEST = 10
+"""Morphemes in an entry."""
+_USUAL = """
+米 米国 アメリカ 全米; 英 英国 イギリス; 仏 フランス; 独 ドイツ; 伊 イタリア; 露 ロ ロシア;
+豪 豪州 オーストラリア; 加 カナダ; 印 インド; 比 フィリピン; 蘭 オランダ; 中 中国 中華人民共和国;
+韓 韓国 大韓民国; 朝 北朝鮮 朝鮮民主主義人民共和国; 台 台湾 中華民国; 日 日本 邦人;
+欧 欧州 ヨーロッパ; 南ア 南アフリカ; NZ ニュージーランド;
+NY ニューヨーク; ロス ロサンゼルス; UAE アラブ首長国連邦;
+EU 欧州連合; 国連 国際連合; WHO 世界保健機関; IOC 国際オリンピック委員会; IAEA 国際原子力機関;
+NASA 航空宇宙局; JAXA 宇宙航空研究開発機構; JRA 日本中央競馬会; NHK 日本放送協会;
+JAL 日航 日本航空; ANA 全日空 全日本空輸; MLB 大リーグ メジャーリーグ; 五輪 オリンピック;
+W杯 ワールドカップ; 首相 総理; 地デジ 地上デジタル; PC パソコン; GP グランプリ; HP ホームページ;
+日テレ 日本テレビ; 陸連 陸上競技連盟; TV テレビ; 巨人 ジャイアンツ
+"""
+USUAL_EQUIVALENTS = tuple(tuple(group.split()) for group in _USUAL.split(";"))
+"""The abbreviations that every Japanese desk uses."""
+_AMBIGUOUS = frozenset("日中朝台比加")
+"""These stand for a country only as a name: 25日 says nothing of Japan."""
+
+
+@dataclass(frozen=True)
+class WordList:
+    equivalents: Sequence[Sequence[str]] = ()
+    """Groups of words, any of which may stand for another."""
+    spellings: Sequence[Sequence[str]] = ()
+    """The house spelling, then the spellings that it replaces."""
+
+    @cached_property
+    def _groups(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for group in (*USUAL_EQUIVALENTS, *self.equivalents, *self.spellings):
+            for word in group:
+                found.setdefault(normalised(word), set()).update(set(group) - {word})
+        return found
+
+    def stand_ins(self, summary: Reading, article: Reading) -> Iterator[tuple[Span, Span]]:
+        """Words of the summary that the article has in other words, and where it has them."""
+        for i, first in enumerate(summary.words):
+            for start, end in ((first.start, last.end) for last in summary.words[i:][:_LONGEST]):
+                for other in self._groups.get(normalised(summary.text[start:end]), ()):
+                    if found := _places(other, article, whole=len(other) == 1):
+                        yield Span(start, end), found[0]
+
+    def misspellings(self, summary: Reading) -> Iterator[Finding]:
+        for house, *others in self.spellings:
+            # As typed, since a house spelling may differ only in width or case.
+            right = [match.span() for match in re.finditer(re.escape(house), summary.text)]
+            for other in others:
+                for start, end in _places(other, summary, whole=True):
+                    if not any(first <= start and end <= last for first, last in right):
+                        yield Finding(Kind.SPELLING, Span(start, end), house)
+
+
+def _places(word: str, reading: Reading, *, whole: bool) -> list[Span]:
+    """With `whole`, only where words begin and end: 京都 is not in 東京都, nor 中 in 中止."""
+    pattern = re.escape(Reading(word).folded)
+    spans = [Span(*match.span()) for match in re.finditer(pattern, reading.folded, re.IGNORECASE)]
+    if not whole or not spans:
+        return spans
+    words = [w for w in reading.words if word not in _AMBIGUOUS or "固有名詞" in w.tag]
+    starts, ends = {w.start for w in words}, {w.end for w in words}
+    return [span for span in spans if span.start in starts and span.end in ends]
