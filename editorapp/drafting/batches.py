@@ -9,7 +9,6 @@ from editorapp.drafting.models import Draft, Job, Slot
 from editorapp.drafting.versions import current_version_id, files_of
 from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
-from summarizer.text.form import Form
 
 logger = logging.getLogger(__name__)
 
@@ -36,8 +35,7 @@ def draft_batch(worker: str) -> bool:
 def _draft(batch: Sequence[Job], slot: Slot) -> None:
     version_id = current_version_id(slot.language)
     articles = [Article(job.revision.title, job.revision.body) for job in batch]
-    # No rule counts more than `characters` does, so these drafts fit under every rule.
-    outcomes = drafter_for(version_id).draft(articles, slot.limit, form=Form(slot.form))
+    outcomes = drafter_for(version_id).draft(articles, **vars(slot.brief))
     for job, outcome in zip(batch, outcomes, strict=True):
         if outcome.text is None:
             jobs.fail(job, outcome.error)
@@ -46,7 +44,12 @@ def _draft(batch: Sequence[Job], slot: Slot) -> None:
             revision=job.revision,
             slot=slot,
             model_version_id=version_id,
-            settings={"decoding": "constrained", "limit": slot.limit, "budget": outcome.budget},
+            settings={
+                "decoding": "constrained",
+                "limit": slot.limit,
+                "rule": slot.rule,
+                "budget": outcome.budget,
+            },
             text=outcome.text,
         )
         jobs.finish(job, draft)

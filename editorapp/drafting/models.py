@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from editorapp.articles.models import Immutable, Revision
+from summarizer.decoding.brief import Brief
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
 
@@ -29,6 +30,10 @@ class Slot(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def brief(self) -> Brief:
+        return Brief(self.limit, Form(self.form), Rule(self.rule))
 
     def count(self, text: str) -> float:
         return count(text, Rule(self.rule))

@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from summarizer.commands import arguments
 from summarizer.text.counting import Rule, count
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--rule", choices=[rule.value for rule in Rule], default=Rule.CHARACTERS)
+    arguments.add_rule(parser)
     parser.add_argument("text", metavar="TEXT")
 
 

@@ -13,8 +13,8 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from summarizer.corpus import Article
+from summarizer.decoding.brief import Brief
 from summarizer.models.vocabulary import Vocabulary, is_grammar
-from summarizer.text.counting import count
 from summarizer.text.facts import amounts, loanwords
 from summarizer.text.form import Form, fault, trails_off
 from summarizer.text.words import Word, split
@@ -37,53 +37,57 @@ class Candidate(NamedTuple):
     words: list[Word]
     log_probability: float
     budget: int
+    spelling: str = ""
+    """The whole text, where an editor typed part of it."""
 
     @property
     def text(self) -> str:
-        return "".join(word.text for word in self.words)
+        return self.spelling or "".join(word.text for word in self.words)
 
 
-def choose(
-    candidates: Sequence[Candidate],
-    article: Article,
-    limit: int,
-    form: Form,
-    vocabulary: Vocabulary,
-) -> Candidate | None:
-    """`None` if no candidate is fit to show."""
-    known = amounts(article.text)
-    source = f"{article.title[:_COMPARED]}\n{article.body.lstrip()[:_COMPARED]}"
+def rank(
+    candidates: Sequence[Candidate], article: Article, brief: Brief, vocabulary: Vocabulary
+) -> list[Candidate]:
+    """Those that are fit to show, best first. What the brief asks for counts as true."""
+    form, given = brief.form, "\n".join([brief.prefix, *brief.keep])
+    known = amounts(f"{article.text}\n{given}")
+    source = f"{article.title[:_COMPARED]}\n{article.body.lstrip()[:_COMPARED]}\n{given}"
     by_text = {c.text: c for c in sorted(candidates, key=lambda c: c.log_probability)}
     sound = [
         candidate
         for text, candidate in by_text.items()
-        if count(text) <= limit
+        if brief.fits(text)
+        and not brief.missing(text)
         and amounts(text) <= known
         # With nothing to copy that fits, the model fills the budget with stock news words.
         and 2 * _foreign_words(candidate, source) < len(_content(candidate))
         and not fault(text, form)
     ]
     if not sound:
-        return None
+        return []
     merits = np.array([_merit(candidate, source, form, vocabulary) for candidate in sound])
     weights = np.exp((merits - merits.max()) / _TEMPERATURE)
     keys = [[w.key for w in c.words if not w.tag.startswith("補助記号")] for c in sound]
     agreement = cdist(keys, keys, scorer=Indel.normalized_similarity) @ (weights / weights.sum())
-    return sound[int(np.argmax(merits + _AGREEMENT * agreement))]
+    return [sound[i] for i in np.argsort(-merits - _AGREEMENT * agreement, kind="stable")]
 
 
 def _merit(candidate: Candidate, source: str, form: Form, vocabulary: Vocabulary) -> float:
-    keys = [word.key for word in _content(candidate)]
     in_context = split(candidate.text)  # The candidate's own words are tagged as in the article.
     return (
         candidate.log_probability
         + _PER_CHARACTER * len(candidate.text)
-        - _PER_REPEATED_WORD * (len(keys) - len(set(keys)))
+        - _PER_REPEATED_WORD * repeated_words(candidate)
         - _PER_FOREIGN_WORD * _foreign_words(candidate, source)
         - _PER_CUT_LOANWORD * len(loanwords(candidate.text) - loanwords(source))
         - _PER_UNSEEN_PATTERN * vocabulary.unseen_patterns(in_context)
         - _TRAILING_OFF * trails_off(in_context, form)
     )
+
+
+def repeated_words(candidate: Candidate) -> int:
+    keys = [word.key for word in _content(candidate)]
+    return len(keys) - len(set(keys))
 
 
 def _content(candidate: Candidate) -> list[Word]:

@@ -1,14 +1,18 @@
 """Which words a summary may take next, so that it fits and can still end properly."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from summarizer.decoding.brief import Brief
+from summarizer.decoding.deletions import Deletions
+from summarizer.decoding.guide import Guide
 from summarizer.models.source import Source
 from summarizer.models.vocabulary import END
+from summarizer.text.counting import count
 from summarizer.text.form import BRACKETS, HANGING_PARTICLES, SEPARATORS, Form
 from summarizer.text.words import Word
 
@@ -40,15 +44,39 @@ def _traits(word: Word) -> list[int]:
 
 
 class Constraints:
-    def __init__(self, sources: Sequence[Source], lengths: Tensor, limit: int, form: Form) -> None:
-        rows = [torch.tensor([_traits(word) for word in source.lexicon]) for source in sources]
-        depth, *flags = pad_sequence(rows, batch_first=True).to(lengths.device).unbind(-1)
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        brief: Brief,
+        device: torch.device,
+        guide: Guide | None = None,
+        deletions: Deletions | None = None,
+    ) -> None:
+        def table(values: Callable[[Word], object]) -> Tensor:
+            rows = [torch.tensor([values(word) for word in source.lexicon]) for source in sources]
+            return pad_sequence(rows, batch_first=True).to(device)
+
+        depth, *flags = table(_traits).unbind(-1)
         self._traits = _Traits(depth, *(flag.bool() for flag in flags))
-        self._lengths, self._limit, self._form = lengths, limit, form
+        # Lengths add up under every rule, since two words never join their digits.
+        self._lengths = table(lambda word: float(count(word.text, brief.rule)))
+        self._limit = brief.limit - (guide.respelling if guide else 0)
+        self._form, self._guide, self._deletions = brief.form, guide, deletions
 
-    def forbidden(self, written: Tensor) -> Tensor:
-        """From entries (articles, summaries, steps) to a mask (articles, summaries, lexicon)."""
+    def apply(self, log_probs: Tensor, written: Tensor) -> Tensor:
+        """`log_probs` is (articles, summaries, lexicon), `written` (articles, summaries, steps)."""
+        if self._deletions:
+            log_probs = log_probs.masked_fill(self._deletions.forbidden(written), -torch.inf)
+        if self._guide is None:
+            return log_probs.masked_fill(self._forbidden(written, 0), -torch.inf)
+        if (entry := self._guide.forced(written.size(-1))) is not None:
+            only = torch.full_like(log_probs, -torch.inf)
+            only[..., entry] = 0
+            return only
+        reward, reserved = self._guide.steer(written)
+        return (log_probs + reward).masked_fill(self._forbidden(written, reserved), -torch.inf)
 
+    def _forbidden(self, written: Tensor, reserved: Tensor | float) -> Tensor:
         def total(values: Tensor) -> Tensor:
             return values.gather(1, written.flatten(1)).view(written.shape).sum(-1, keepdim=True)
 
@@ -59,7 +87,7 @@ class Constraints:
         needed = total(self._lengths) + depth + (self._lengths + traits.depth)[:, None]
         if self._form == Form.SENTENCES:
             needed = needed + (~following.full_stop | (depth > 0))
-        mask = (needed > self._limit) | (depth + following.depth < 0)
+        mask = (needed + reserved > self._limit) | (depth + following.depth < 0)
 
         if not written.size(-1):
             mask |= following.separator | following.dependent

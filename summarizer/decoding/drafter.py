@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
-import torch
-
 from summarizer.corpus import Article
-from summarizer.decoding.beam import beam_search
-from summarizer.decoding.choice import Candidate, choose
-from summarizer.decoding.constraints import Constraints
+from summarizer.decoding.brief import Brief
+from summarizer.decoding.choice import rank
+from summarizer.decoding.guide import passage_with
+from summarizer.decoding.search import budgets_for, search
 from summarizer.device import best_device
-from summarizer.models.features import lengths
 from summarizer.models.folder import ModelFiles
-from summarizer.models.passage import Passage, read_passage
+from summarizer.models.passage import Passage
 from summarizer.models.pointer_generator import PointerGenerator
-from summarizer.models.source import Source, make_source, stack
 from summarizer.models.storage import from_files
+from summarizer.text.counting import Rule
 from summarizer.text.facts import has_japanese
 from summarizer.text.form import Form
 
@@ -26,6 +24,8 @@ _SHORTFALLS = {
     Form.SENTENCES: (0, 1, 2, 3, 4, 5, 6, 8, 10),
 }
 """How far below the limit the budgets lie."""
+_GUIDED_SHORTFALLS = {Form.HEADLINE: (0, 1, 2, 3, 4, 6), Form.SENTENCES: (0, 4, 10)}
+"""Fewer, because an editor is waiting."""
 
 
 class Outcome(NamedTuple):
@@ -36,9 +36,12 @@ class Outcome(NamedTuple):
     error: str = ""
 
 
+_NOT_JAPANESE = Outcome(None, error="The article does not begin with Japanese text.")
+
+
 class Drafter:
     def __init__(self, model: PointerGenerator) -> None:
-        self._model = model.eval()
+        self.model = model.eval()
         self.device = model.device
 
     @classmethod
@@ -51,75 +54,47 @@ class Drafter:
         limit: int,
         *,
         form: Form | None = None,
+        rule: Rule = Rule.CHARACTERS,
+        prefix: str = "",
+        keep: Sequence[str] = (),
         free: bool = False,
     ) -> Iterator[Outcome]:
         """One outcome for each article, in order.
 
         `free` is the paper's decoding: one beam told the limit, with nothing to hold it there.
         """
-        form = form or Form.for_limit(limit)
-        for start in range(0, len(articles), _BATCH):
-            yield from self._draft_batch(articles[start : start + _BATCH], limit, form, free=free)
+        brief = Brief(limit, form or Form.for_limit(limit), rule, prefix, tuple(keep))
+        size = 1 if prefix or keep else _BATCH
+        for start in range(0, len(articles), size):
+            batch = articles[start : start + size]
+            passages = [self.read(article, brief) for article in batch]
+            readable = [(a, p) for a, p in zip(batch, passages, strict=True) if p]
+            outcomes = self._free(readable, brief) if free else self._constrained(readable, brief)
+            yield from (next(outcomes) if passage else _NOT_JAPANESE for passage in passages)
 
-    def _draft_batch(
-        self, articles: Sequence[Article], limit: int, form: Form, *, free: bool
-    ) -> list[Outcome]:
-        outcomes: dict[int, Outcome] = {}
-        sources: dict[int, Source] = {}
-        budgets: list[list[int]] = []
-        for i, article in enumerate(articles):
-            passage = read_passage(article, self._model.architecture.source_words)
-            if problem := _problem(passage):
-                outcomes[i] = Outcome(None, error=problem)
+    def read(self, article: Article, brief: Brief) -> Passage | None:
+        """`None` if the model could make nothing of it."""
+        most_words = self.model.architecture.source_words
+        passage = passage_with(article, brief.missing(brief.prefix), most_words)
+        return passage if has_japanese("".join(word.text for word in passage.words)) else None
+
+    def _free(self, batch: list[tuple[Article, Passage]], brief: Brief) -> Iterator[Outcome]:
+        passages, budgets = [passage for _, passage in batch], [[brief.limit]] * len(batch)
+        for candidates in search(self.model, passages, budgets, brief, width=_WIDTH, free=True):
+            best = max(candidates, key=lambda c: c.log_probability / (len(c.words) + 1))
+            yield Outcome(best.text, best.budget)
+
+    def _constrained(self, batch: list[tuple[Article, Passage]], brief: Brief) -> Iterator[Outcome]:
+        model, passages = self.model, [passage for _, passage in batch]
+        shortfalls = (_GUIDED_SHORTFALLS if brief.prefix or brief.keep else _SHORTFALLS)[brief.form]
+        budgets = [budgets_for(p, brief, model.architecture.longest, shortfalls) for p in passages]
+        searched = search(model, passages, budgets, brief, width=_WIDTH)
+        for (article, passage), tried, candidates in zip(batch, budgets, searched, strict=True):
+            ranked = rank(candidates, article, brief, model.vocabulary)
+            if not ranked:
+                [candidates] = search(model, [passage], [tried], brief, width=_WIDE)
+                ranked = rank(candidates, article, brief, model.vocabulary)
+            if ranked:
+                yield Outcome(ranked[0].text, ranked[0].budget)
             else:
-                sources[i] = make_source(passage, self._model.vocabulary)
-                budgets.append([limit] if free else self._budgets(passage, limit, form))
-
-        searched = self._search(list(sources.values()), budgets, form, None if free else limit)
-        for (i, source), tried, candidates in zip(sources.items(), budgets, searched, strict=True):
-            if free:
-                best = max(candidates, key=lambda c: c.log_probability / (len(c.words) + 1))
-                outcomes[i] = Outcome(best.text, best.budget)
-                continue
-            chosen = choose(candidates, articles[i], limit, form, self._model.vocabulary)
-            if chosen is None:
-                [candidates] = self._search([source], [tried], form, limit, _WIDE)
-                chosen = choose(candidates, articles[i], limit, form, self._model.vocabulary)
-            outcomes[i] = (
-                Outcome(chosen.text, chosen.budget)
-                if chosen
-                else Outcome(None, error=f"No well-formed draft fits in {limit} characters.")
-            )
-        return [outcomes[i] for i in range(len(articles))]
-
-    def _budgets(self, passage: Passage, limit: int, form: Form) -> list[int]:
-        """Never more than the model was trained to write, or than the article has to say."""
-        material = max(sum(lengths(passage.headline)), sum(lengths(passage.body)))
-        top = min(limit, self._model.architecture.longest, material + (form == Form.SENTENCES))
-        return [max(1, top - shortfall) for shortfall in _SHORTFALLS[form]]
-
-    @torch.inference_mode()
-    def _search(
-        self,
-        sources: list[Source],
-        budgets: list[list[int]],
-        form: Form,
-        limit: int | None,
-        width: int = _WIDTH,
-    ) -> list[list[Candidate]]:
-        if not sources:
-            return []
-        memory = self._model.encode(stack(sources, self.device))
-        constraints = Constraints(sources, memory.source.lengths, limit, form) if limit else None
-        found = beam_search(
-            self._model, memory, form, budgets, width=width, constraints=constraints
-        )
-        return [
-            [Candidate(source.words(entries), score, budget) for entries, score, budget in beams]
-            for source, beams in zip(sources, found, strict=True)
-        ]
-
-
-def _problem(passage: Passage) -> str | None:
-    text = "".join(word.text for word in passage.words)
-    return None if has_japanese(text) else "The article does not begin with Japanese text."
+                yield Outcome(None, error=f"No well-formed draft fits in {brief.limit} characters.")

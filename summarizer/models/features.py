@@ -6,10 +6,11 @@ every number here: a change needs a new model format.
 
 from collections import Counter
 from itertools import accumulate
+from math import ceil
 
 from summarizer.models.passage import Passage
 from summarizer.models.vocabulary import Vocabulary, is_grammar, shape
-from summarizer.text.counting import graphemes
+from summarizer.text.counting import Rule, count
 from summarizer.text.words import WIDE_SPACE, Word
 
 _SIZES = {
@@ -26,8 +27,9 @@ _SIZES = {
 """Features share one embedding table. The vocabulary's tags follow `FEATURE_VALUES`."""
 
 
-def lengths(words: list[Word]) -> list[int]:
-    return [len(graphemes(word.text)) for word in words]
+def lengths(words: list[Word], rule: Rule = Rule.CHARACTERS) -> list[int]:
+    """The model counts down in whole cells, so half of one is rounded up."""
+    return [ceil(count(word.text, rule)) for word in words]
 
 
 def tag_features(word: Word, vocabulary: Vocabulary) -> list[int]:
@@ -67,12 +69,12 @@ def word_features(passage: Passage, vocabulary: Vocabulary) -> list[list[int]]:
     return rows
 
 
-def spans(passage: Passage) -> list[tuple[int, int, int]]:
+def spans(passage: Passage, rule: Rule) -> list[tuple[int, int, int]]:
     """Characters from each word's start to the end of the word, its phrase and its sentence."""
     found: list[tuple[int, int, int]] = []
     for part in (passage.body, passage.headline):
         phrase = sentence = 0
-        for word, size in zip(reversed(part), reversed(lengths(part)), strict=True):
+        for word, size in zip(reversed(part), reversed(lengths(part, rule)), strict=True):
             if word.key in ("。", WIDE_SPACE):
                 sentence = 0
             sentence += size

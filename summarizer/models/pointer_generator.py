@@ -109,7 +109,7 @@ class PointerGenerator(nn.Module):
         length = self.embedding_norm(remaining + self.forms.weight[_FORM_IDS[form]])
         reading = self._read(memory, trail)
         inputs = torch.cat([self.dropout(previous), reading, length], dim=-1)
-        states, state = self.decoder(inputs.view(-1, steps, inputs.size(-1)), state)
+        states, state = self._decode(inputs.view(-1, steps, inputs.size(-1)), state)
         states = self.dropout(self.state_norm(states.reshape(reading.shape) + reading))
 
         cues, (glance_keys, pointer_keys) = trail.cues(source), memory.keys.chunk(2, dim=-1)
@@ -123,7 +123,6 @@ class PointerGenerator(nn.Module):
         probabilities = pad(generate, (0, source.word_ids.size(1) - generate.size(-1))).scatter_add(
             2, source.entries[:, None].expand_as(copy), (1 - mixture) * copy
         )
-        assert state is not None
         return probabilities.clamp(min=1e-20).log(), state
 
     def log_probabilities(
@@ -136,6 +135,15 @@ class PointerGenerator(nn.Module):
         whole = Trail(*(torch.stack(part, 2).flatten(1, 2) for part in zip(*trails, strict=True)))
         distributions: Tensor = self(memory, whole, form, steps=entries.size(2))[0]
         return distributions.gather(2, entries.flatten(1)[..., None]).view(entries.shape)
+
+    def _decode(self, inputs: Tensor, state: State | None) -> tuple[Tensor, State]:
+        if state is None or not torch.is_inference_mode_enabled() or inputs.size(1) > 1:
+            result: tuple[Tensor, State] = self.decoder(inputs, state)
+            return result
+        # For one step on a CPU, nn.LSTM spends longer repacking its weights than computing.
+        last = (state[0][0], state[1][0])
+        hidden, cell = torch.lstm_cell(inputs[:, 0], last, *self.decoder.parameters())
+        return hidden, (hidden[None], cell[None])
 
     def _read(self, memory: Memory, trail: Trail) -> Tensor:
         """The encoder's states at the pointer, and wherever else the last word stands."""

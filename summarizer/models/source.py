@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from summarizer.models.features import lengths, spans, tag_features, word_features
 from summarizer.models.passage import Passage
 from summarizer.models.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, is_grammar
+from summarizer.text.counting import Rule
 from summarizer.text.words import Word
 
 _SPECIAL_WORDS = [Word("", "", "", "")] * SPECIAL
@@ -52,20 +53,28 @@ class Source:
         return [self.lexicon[entry] for entry in entries]
 
 
-def make_source(passage: Passage, vocabulary: Vocabulary) -> Source:
+def make_source(
+    passage: Passage,
+    vocabulary: Vocabulary,
+    rule: Rule = Rule.CHARACTERS,
+    typed: Sequence[Word] = (),
+) -> Source:
+    """`typed` words get entries too, so the model can read them though it cannot write them."""
     first = {word.key: word for word in reversed(passage.words)}
     by_key = {word.key: word for word in vocabulary.generated}
     for word in passage.words:  # The article's own spelling wins.
         by_key[word.key] = first[word.key]
+    for word in typed:
+        by_key.setdefault(word.key, word)
     entry_by_key = {key: entry for entry, key in enumerate(by_key, SPECIAL)}
     lexicon = _SPECIAL_WORDS + list(by_key.values())
     tensors = SourceTensors(
         entries=torch.tensor([entry_by_key[word.key] for word in passage.words]),
         features=torch.tensor(word_features(passage, vocabulary)),
-        spans=torch.tensor(spans(passage)),
+        spans=torch.tensor(spans(passage, rule)),
         word_ids=torch.tensor([END, UNKNOWN, *map(vocabulary.word_id, by_key)]),
         tags=torch.tensor([tag_features(word, vocabulary) for word in lexicon]),
-        lengths=torch.tensor(lengths(lexicon)),
+        lengths=torch.tensor(lengths(lexicon, rule)),
         grammar=torch.tensor([is_grammar(word) for word in lexicon]),
     )
     return Source(lexicon, entry_by_key, tensors)

@@ -3,13 +3,14 @@ import torch
 
 from summarizer.corpus import Article
 from summarizer.decoding.beam import beam_search
-from summarizer.decoding.choice import Candidate, choose
+from summarizer.decoding.brief import Brief
+from summarizer.decoding.choice import Candidate, rank
 from summarizer.decoding.constraints import Constraints
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.passage import read_passage
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.source import make_source, stack
-from summarizer.text.counting import count
+from summarizer.text.counting import Rule, count
 from summarizer.text.facts import numbers
 from summarizer.text.form import Form, fault
 from summarizer.text.words import split
@@ -23,7 +24,7 @@ ARTICLES = [Article(row["title"], row["body"]) for row in SAMPLES]
 def search(model, articles, form, budget, limit):
     sources = [make_source(read_passage(a, 150), model.vocabulary) for a in articles]
     memory = model.encode(stack(sources, model.device))
-    constraints = Constraints(sources, memory.source.lengths, limit, form) if limit else None
+    constraints = Constraints(sources, Brief(limit, form), model.device) if limit else None
     budgets = [[budget]] * len(articles)
     return sources, beam_search(model, memory, form, budgets, width=5, constraints=constraints)
 
@@ -61,12 +62,33 @@ def test_step_by_step_in_a_batch_equals_teacher_forcing_alone(starter):
     assert forced.sum().item() == pytest.approx(found.log_probability, abs=1e-3)
 
 
-@pytest.mark.parametrize("limit", [8, 13, 17, 26, 32, 54, 400])
+@pytest.mark.parametrize("limit", [8, 17, 54, 400])
 def test_drafts_fit_end_properly_and_invent_no_number(starter, limit):
     for article, draft in zip(ARTICLES, Drafter(starter).draft(ARTICLES, limit), strict=True):
         assert count(draft.text) <= limit
         assert fault(draft.text, Form.for_limit(limit)) is None
         assert numbers(draft.text) <= numbers(article.text)
+
+
+LATIN = Article(
+    "AOBANO Mobileが新型Phone 12を25日に発売",
+    "AOBANO Mobileは12日、新型のPhone 12を11月25日に発売すると発表した。価格は98,000円で、"
+    "GPSとNFCに対応する。10月20日から全国の45店で予約を受け付ける。",
+)
+
+
+@pytest.mark.parametrize("limit", [13, 26, 32, 48])
+@pytest.mark.parametrize("rule", Rule)
+def test_drafts_keep_to_the_rule_at_limits_that_were_never_trained(starter, rule, limit):
+    for draft in Drafter(starter).draft([LATIN, *ARTICLES[:2]], limit, rule=rule):
+        assert limit / 2 < count(draft.text, rule) <= limit
+        assert fault(draft.text, Form.for_limit(limit)) is None
+
+
+@pytest.mark.parametrize("rule", [Rule.WIDTH, Rule.VERTICAL])
+def test_drafts_use_the_room_that_the_rule_gives(starter, rule):
+    drafts = {n: next(Drafter(starter).draft([LATIN], n, rule=rule)).text for n in (24, 26, 32)}
+    assert any(count(text) > limit for limit, text in drafts.items())
 
 
 @pytest.mark.parametrize("limit", [17, 54])
@@ -106,7 +128,5 @@ def test_an_article_that_cannot_be_drafted_gets_a_reason_and_spoils_no_other(sta
 )
 def test_a_sound_candidate_beats_a_likelier_faulty_one(starter, likelier):
     candidates = [Candidate(split(likelier), -1, 54), Candidate(split("地震で男がけが。"), -20, 50)]
-    chosen = choose(
-        candidates, Article("", "地震で男がけがをした。"), 54, Form.SENTENCES, starter.vocabulary
-    )
-    assert chosen.text == "地震で男がけが。"
+    article, brief = Article("", "地震で男がけがをした。"), Brief(54, Form.SENTENCES)
+    assert rank(candidates, article, brief, starter.vocabulary)[0].text == "地震で男がけが。"

@@ -1,0 +1,36 @@
+"""What a draft must do. Nothing here imports torch."""
+
+from dataclasses import dataclass
+
+from summarizer.text.counting import Rule, count
+from summarizer.text.form import Form
+from summarizer.text.words import find
+
+
+@dataclass(frozen=True)
+class Brief:
+    limit: int
+    form: Form
+    rule: Rule = Rule.CHARACTERS
+    prefix: str = ""
+    """The draft starts with exactly this."""
+    keep: tuple[str, ...] = ()
+    """The draft has each of these, in either width."""
+
+    def fits(self, text: str) -> bool:
+        return count(text, self.rule) <= self.limit
+
+    def missing(self, text: str) -> list[str]:
+        """The words to keep that `text` lacks, less those that are part of another."""
+        found: list[str] = []
+        for word in sorted(self.keep, key=len, reverse=True):
+            if all(find(word, other) < 0 for other in (text, *found)):
+                found.append(word)
+        return found
+
+    @property
+    def shortest(self) -> float:
+        """No draft can be shorter."""
+        parts = [self.prefix, *self.missing(self.prefix)]
+        full_stop = self.form == Form.SENTENCES and not parts[-1].endswith("。")
+        return sum(count(part, self.rule) for part in parts) + full_stop

@@ -1,0 +1,111 @@
+"""Steering one article's search through a given start and given words."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import torch
+from torch import Tensor
+
+from summarizer.corpus import Article
+from summarizer.decoding.brief import Brief
+from summarizer.models.passage import Passage, read_passage
+from summarizer.models.vocabulary import END, SPECIAL
+from summarizer.text.counting import count
+from summarizer.text.words import WIDE_SPACE, Word, find, fold, split
+
+_REWARD = 6.0
+"""Log-probability for writing a word to keep. Every finished summary has earned the same, so it
+only stops the beam from putting the word off until the end. Chosen on validation data."""
+_LONGEST_UNFINISHED = 3
+_CONTEXT = 60
+_GAP = Word(WIDE_SPACE, WIDE_SPACE, "空白", "*")
+
+
+def passage_with(article: Article, words: Sequence[str], most_words: int) -> Passage:
+    """The model can only copy what it reads, so this passage has all the `words`.
+
+    One from late in the article comes with its sentence. One from nowhere joins the headline.
+    """
+    headline, body = read_passage(article, most_words)
+    for word in words:
+        if find(word, "".join(w.text for w in (*headline, *body))) >= 0:
+            continue
+        if (at := find(word, article.body)) < 0:
+            headline = [*headline, _GAP, *split(word)] if headline else split(word)
+        else:
+            before = article.body[max(0, at - _CONTEXT) : at].rpartition("。")[2]
+            after = article.body[at + len(word) :][:_CONTEXT].partition("。")[0]
+            body = body + split(f"。{before}{article.body[at : at + len(word)]}{after}。")
+    return Passage(headline, body)
+
+
+class Guide:
+    """`lexicon` must have the words of the brief's prefix."""
+
+    def __init__(self, brief: Brief, lexicon: Sequence[Word], device: torch.device) -> None:
+        self._brief, self._lexicon, self._device = brief, lexicon, device
+        self._texts = [fold(word.text) for word in lexicon]
+        self._missing = [fold(word) for word in brief.missing(brief.prefix)]
+        self._advance = cache(self._find_advance)
+
+        typed = split(brief.prefix)
+        entries = {word.key: entry for entry, word in enumerate(lexicon)}
+        whole = self._whole_words(typed)
+        self._forced = [entries[word.key] for word in typed[:whole]]
+        self._unfinished = fold("".join(word.text for word in typed[whole:]))
+        spelt = "".join(lexicon[entry].text for entry in self._forced) + self._unfinished
+        self.respelling = count(brief.prefix, brief.rule) - count(spelt, brief.rule)
+        """How much longer the prefix is as typed than in the lexicon's spelling."""
+
+    def _whole_words(self, typed: list[Word]) -> int:
+        """How many words of the prefix stand as they are. The rest begin one of the article's."""
+        if self._brief.prefix.endswith(" "):
+            return len(typed)
+        for whole in range(max(0, len(typed) - _LONGEST_UNFINISHED), len(typed)):
+            start = fold("".join(word.text for word in typed[whole:]))
+            if any(text.startswith(start) and text != start for text in self._texts):
+                return whole
+        return len(typed)
+
+    def text(self, entries: Sequence[int]) -> str:
+        """A finished summary, with the prefix as it was typed."""
+        return self._brief.prefix + self._after_prefix(entries)
+
+    def _after_prefix(self, entries: Sequence[int]) -> str:
+        text = "".join(self._lexicon[entry].text for entry in entries[len(self._forced) :])
+        return text[len(self._unfinished) :]
+
+    def forced(self, step: int) -> int | None:
+        return self._forced[step] if step < len(self._forced) else None
+
+    def steer(self, written: Tensor) -> tuple[Tensor, Tensor]:
+        """For each summary and next entry: a reward, and the room that missing words still need."""
+        shape = (*written.shape[:2], len(self._texts))
+        reward, room = torch.zeros((2, *shape), device=self._device)
+        if self._unfinished and written.size(-1) == len(self._forced):
+            goes_on = [text.startswith(self._unfinished) for text in self._texts]
+            reward[..., ~torch.tensor(goes_on, device=self._device)] = -torch.inf
+            return reward, room
+        texts = [fold(self.text(entries)) for entries in written[0].tolist() if self._missing]
+        for word in self._missing:
+            steps = torch.stack([self._advance(word, _matched(word, text)) for text in texts])
+            reward += steps[:, 0]
+            room += steps[:, 1]
+        return reward, room
+
+    def _find_advance(self, word: str, matched: int) -> Tensor:
+        """(2, lexicon): reward and room for one word, of which `matched` characters are written."""
+        after = [_matched(word, word[:matched] + text) for text in self._texts]
+        reward = [_REWARD * (now - matched) / len(word) for now in after]
+        if matched < len(word):
+            reward[END] = -torch.inf
+        left = [count(word[now:], self._brief.rule) for now in range(len(word) + 1)]
+        room = [0] * SPECIAL + [left[now] for now in after[SPECIAL:]]
+        return torch.tensor([reward, room], device=self._device)
+
+
+def _matched(word: str, text: str) -> int:
+    """All of `word` if `text` has it, or else as much of its start as ends `text`."""
+    if word in text and find(word, text) >= 0:
+        return len(word)
+    return next(n for n in range(len(word) - 1, -1, -1) if text.endswith(word[:n]))

@@ -1,0 +1,66 @@
+"""From passages to candidates."""
+
+from collections.abc import Sequence
+
+import torch
+
+from summarizer.decoding.beam import beam_search
+from summarizer.decoding.brief import Brief
+from summarizer.decoding.choice import Candidate
+from summarizer.decoding.constraints import Constraints
+from summarizer.decoding.deletions import Deletions
+from summarizer.decoding.guide import Guide
+from summarizer.models.features import lengths
+from summarizer.models.passage import Passage
+from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.models.source import make_source, stack
+from summarizer.text.counting import count
+from summarizer.text.form import Form
+from summarizer.text.words import Word, split
+
+
+def budgets_for(
+    passage: Passage, brief: Brief, longest: int, shortfalls: Sequence[int]
+) -> list[int]:
+    """Never more than the model was trained to write, or than the article has to say."""
+    material = max(sum(lengths(part, brief.rule)) for part in passage)
+    material += brief.form == Form.SENTENCES
+    top = min(brief.limit, min(longest, material) + int(count(brief.prefix, brief.rule)))
+    return [max(1, int(brief.shortest), top - shortfall) for shortfall in shortfalls]
+
+
+@torch.inference_mode()
+def search(
+    model: PointerGenerator,
+    passages: Sequence[Passage],
+    budgets: Sequence[Sequence[int]],
+    brief: Brief,
+    *,
+    width: int,
+    free: bool = False,
+    within: Sequence[Word] = (),
+) -> list[list[Candidate]]:
+    """The candidates of each passage.
+
+    `free` lifts every constraint. With `within`, candidates only leave out some of those words.
+    That, like a brief with a prefix or words to keep, takes one passage at a time.
+    """
+    if not passages:
+        return []
+    typed = split(brief.prefix)
+    sources = [make_source(passage, model.vocabulary, brief.rule, typed) for passage in passages]
+    guide = None
+    if brief.prefix or brief.keep:
+        [source] = sources
+        guide = Guide(brief, source.lexicon, model.device)
+    deletions = Deletions(within, brief.form, sources[0].lexicon, model.device) if within else None
+    constraints = None if free else Constraints(sources, brief, model.device, guide, deletions)
+    memory = model.encode(stack(sources, model.device))
+    found = beam_search(model, memory, brief.form, budgets, width=width, constraints=constraints)
+    return [
+        [
+            Candidate(source.words(entries), score, budget, guide.text(entries) if guide else "")
+            for entries, score, budget in beams
+        ]
+        for source, beams in zip(sources, found, strict=True)
+    ]

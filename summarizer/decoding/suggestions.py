@@ -1,0 +1,96 @@
+"""Other wordings for an editor: alternatives to a text, and a shorter form of it."""
+
+from collections.abc import Callable, Iterable
+
+from rapidfuzz.distance import Indel, LCSseq
+
+from summarizer.checks.checker import Checker
+from summarizer.corpus import Article
+from summarizer.decoding.brief import Brief
+from summarizer.decoding.choice import Candidate, rank, repeated_words
+from summarizer.decoding.drafter import Drafter
+from summarizer.decoding.search import budgets_for, search
+from summarizer.text.form import Form, trails_off
+from summarizer.text.words import split
+
+FEWEST, MOST = 3, 5
+MOST_ALIKE = 0.8
+"""Two texts really differ if they share less than this of their characters, in order."""
+_ROUNDS = {
+    Form.HEADLINE: ((5, (0, 0.1, 0.2, 0.35)), (12, (0.05, 0.3, 0.5))),
+    Form.SENTENCES: ((3, (0.02, 0.2, 0.4)), (8, (0.1, 0.3, 0.55))),
+}
+"""A beam width, and how far below the limit the budgets lie. The second round is a fallback."""
+_SHORTFALLS = {Form.HEADLINE: (0, 1, 2, 4), Form.SENTENCES: (0, 3, 8)}
+_WIDTHS = (5, 16)
+_CONSIDERED = 6
+
+
+def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) -> list[str]:
+    """Drafts that differ from `text` and from each other, best first.
+
+    The model leans on the headline, so it also drafts from the body alone.
+    """
+    model, longest, checker = drafter.model, drafter.model.architecture.longest, Checker(article)
+    views = dict.fromkeys([article, Article("", article.body)])
+    passages = [passage for view in views if (passage := drafter.read(view, brief))]
+
+    def ends_well(candidate: Candidate) -> bool:
+        return not trails_off(split(candidate.text), brief.form)
+
+    def is_clean(candidate: Candidate) -> bool:
+        if repeated_words(candidate) or not ends_well(candidate):
+            return False
+        report = checker.check(candidate.text)
+        return not (report.findings or report.new_words)
+
+    found: list[Candidate] = []
+    for width, shares in _ROUNDS[brief.form]:
+        shortfalls = [round(share * min(brief.limit, longest)) for share in shares]
+        budgets = [budgets_for(passage, brief, longest, shortfalls) for passage in passages]
+        found += [c for some in search(model, passages, budgets, brief, width=width) for c in some]
+        ranked = rank(found, article, brief, model.vocabulary)
+        chosen = _extended([text], ranked, is_clean, MOST)
+        chosen = _extended(chosen, ranked, ends_well, FEWEST)
+        if len(chosen) > FEWEST:
+            break
+    return chosen[1:]
+
+
+def _extended(
+    texts: list[str], candidates: Iterable[Candidate], test: Callable[[Candidate], bool], most: int
+) -> list[str]:
+    """The present text and the alternatives so far, with more that differ from all of them."""
+    for candidate in candidates:
+        likeness = max(Indel.normalized_similarity(candidate.text, text) for text in texts)
+        if len(texts) <= most and likeness < MOST_ALIKE and test(candidate):
+            texts = [*texts, candidate.text]
+    return texts
+
+
+def shortened(drafter: Drafter, article: Article, brief: Brief, text: str) -> str | None:
+    """`text` with words left out until it fits."""
+    model, own, is_headline = drafter.model, Article("", text), brief.form == Form.HEADLINE
+    if (
+        passage := drafter.read(Article(text, article.body) if is_headline else own, brief)
+    ) is None:
+        return None
+    words = passage.headline if is_headline else passage.body
+    budgets = [budgets_for(passage, brief, brief.limit, _SHORTFALLS[brief.form])]
+    for width in _WIDTHS:
+        [found] = search(model, [passage], budgets, brief, width=width, within=words)
+        ranked = [candidate.text for candidate in rank(found, own, brief, model.vocabulary)]
+        if texts := [t for t in ranked[:_CONSIDERED] if not trails_off(split(t), brief.form)]:
+            return _most_faithful(texts, text)
+    return None
+
+
+def _most_faithful(texts: list[str], original: str) -> str:
+    """The editor's text is the truth here: lose none of its hedges, and little else."""
+    checker = Checker(Article("", original))
+
+    def cost(text: str) -> tuple[int, int]:
+        kept = LCSseq.similarity(text, original)
+        return len(checker.check(text).findings), texts.index(text) + len(text) - 2 * kept
+
+    return min(texts, key=cost)
