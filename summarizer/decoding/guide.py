@@ -46,7 +46,7 @@ class Guide:
         self._brief, self._lexicon, self._device = brief, lexicon, device
         self._texts = [fold(word.text) for word in lexicon]
         self._missing = [fold(word) for word in brief.missing(brief.prefix)]
-        self._advance = cache(self._find_advance)
+        self._advance, self._progress = cache(self._find_advance), cache(self._find_progress)
 
         typed = split(brief.prefix)
         entries = {word.key: entry for entry, word in enumerate(lexicon)}
@@ -69,11 +69,8 @@ class Guide:
 
     def text(self, entries: Sequence[int]) -> str:
         """A finished summary, with the prefix as it was typed."""
-        return self._brief.prefix + self._after_prefix(entries)
-
-    def _after_prefix(self, entries: Sequence[int]) -> str:
-        text = "".join(self._lexicon[entry].text for entry in entries[len(self._forced) :])
-        return text[len(self._unfinished) :]
+        text = "".join([self._lexicon[entry].text for entry in entries[len(self._forced) :]])
+        return self._brief.prefix + text[len(self._unfinished) :]
 
     def forced(self, step: int) -> int | None:
         return self._forced[step] if step < len(self._forced) else None
@@ -86,19 +83,28 @@ class Guide:
             goes_on = [text.startswith(self._unfinished) for text in self._texts]
             reward[..., ~torch.tensor(goes_on, device=self._device)] = -torch.inf
             return reward, room
-        texts = [fold(self.text(entries)) for entries in written[0].tolist() if self._missing]
         for word in self._missing:
-            steps = torch.stack([self._advance(word, _matched(word, text)) for text in texts])
+            matched = (self._progress(word, tuple(entries)) for entries in written[0].tolist())
+            steps = torch.stack([self._advance(word, number) for number in matched])
             reward += steps[:, 0]
             room += steps[:, 1]
         return reward, room
 
+    def _find_progress(self, word: str, entries: tuple[int, ...]) -> int:
+        if len(entries) <= len(self._forced) + bool(self._unfinished):
+            return _matched(word, fold(self.text(entries)))
+        matched = self._progress(word, entries[:-1])
+        if matched == len(word):
+            return matched
+        return _matched(word, word[:matched] + self._texts[entries[-1]])
+
     def _find_advance(self, word: str, matched: int) -> Tensor:
         """(2, lexicon): reward and room for one word, of which `matched` characters are written."""
+        if matched == len(word):
+            return torch.zeros((2, len(self._texts)), device=self._device)
         after = [_matched(word, word[:matched] + text) for text in self._texts]
         reward = [_REWARD * (now - matched) / len(word) for now in after]
-        if matched < len(word):
-            reward[END] = -torch.inf
+        reward[END] = -torch.inf
         left = [count(word[now:], self._brief.rule) for now in range(len(word) + 1)]
         room = [0] * SPECIAL + [left[now] for now in after[SPECIAL:]]
         return torch.tensor([reward, room], device=self._device)
@@ -106,6 +112,8 @@ class Guide:
 
 def _matched(word: str, text: str) -> int:
     """All of `word` if `text` has it, or else as much of its start as ends `text`."""
+    if word[0] not in text:
+        return 0
     if word in text and find(word, text) >= 0:
         return len(word)
     return next(n for n in range(len(word) - 1, -1, -1) if text.endswith(word[:n]))

@@ -5,6 +5,7 @@ whole summary first and then run the network over all steps at once. Stored weig
 every number here: a change needs a new model format.
 """
 
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -83,6 +84,11 @@ def _shift(values: Tensor, by: int) -> Tensor:
 def _bucket(values: Tensor, bounds: tuple[int, ...]) -> Tensor:
     """`torch.bucketize` by table look-up, which is several times faster on a CPU."""
     low, high = bounds[0], bounds[-1] + 1
-    table = torch.bucketize(torch.arange(low, high + 1), torch.tensor(bounds)).short()
     index = (values.clamp(low, high) - low).flatten()
-    return table.to(values.device).index_select(0, index).view(values.shape)
+    return _table(bounds, values.device).index_select(0, index).view(values.shape)
+
+
+@cache
+def _table(bounds: tuple[int, ...], device: torch.device) -> Tensor:
+    values = torch.arange(bounds[0], bounds[-1] + 2)
+    return torch.bucketize(values, torch.tensor(bounds)).short().to(device)
