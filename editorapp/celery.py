@@ -4,12 +4,14 @@ import os
 
 from celery import Celery
 from django.conf import settings
+from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editorapp.settings")
 
 app = Celery("tanzaku", include=["editorapp.drafting.worker"])
 app.conf.update(
     task_default_queue="draft",
+    task_queues=[Queue(name, routing_key=name) for name in ("draft", "help")],
     task_ignore_result=True,
     task_publish_retry=False,  # The sweep makes up for a lost message.
     worker_pool="solo",  # CUDA does not survive a fork.
@@ -30,6 +32,6 @@ else:
             "data_folder_in": str(_folder),
             "data_folder_out": str(_folder),
             "control_folder": str(_folder),
-            "polling_interval": 0.05,
+            "polling_interval": 0.01,
         },
     )

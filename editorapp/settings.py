@@ -52,6 +52,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "editorapp.desk.navigation.navigation",
             ]
         },
     }
@@ -59,6 +60,7 @@ TEMPLATES = [
 
 DATABASES = {
     "default": {
+        "CONN_MAX_AGE": None,
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": TANZAKU_HOME / "tanzaku.sqlite3",
         "OPTIONS": {

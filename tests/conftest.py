@@ -2,10 +2,16 @@ import pytest
 
 from editorapp.articles.intake import Incoming, receive
 from editorapp.articles.models import Revision
+from editorapp.desk.models import Preferences
 from editorapp.drafting.models import Draft, Slot
+from editorapp.roles import set_roles
 from tests.installation import Installation
 
 DRAFTS = {17: "汐見市で地震、3人けが", 54: "汐見市で12日朝に地震があり、3人が軽いけがをした。"}
+UPDATE = {
+    "body": "汐見市で12日朝に地震があった。5人がけがをした。",
+    "drafts": {17: "5人けが", 54: "5人がけが。"},
+}
 
 
 @pytest.fixture
@@ -18,8 +24,10 @@ def slots(db):
 
 @pytest.fixture
 def add_article(slots):
-    def add(key="a1", body="汐見市で12日朝に地震があった。3人がけがをした。", drafts=DRAFTS):
-        receive([Incoming("汐見市で地震", body, key)])
+    def add(
+        key="a1", body="汐見市で12日朝に地震があった。3人がけがをした。", drafts=DRAFTS, **details
+    ):
+        receive([Incoming("汐見市で地震", body, key, **details)])
         revision = Revision.objects.get(article__key=key, is_current=True)
         for slot in slots:
             if slot.limit in drafts:
@@ -37,6 +45,18 @@ def editor(django_user_model):
 @pytest.fixture
 def colleague(django_user_model):
     return django_user_model.objects.create_user("colleague")
+
+
+@pytest.fixture
+def chief(django_user_model):
+    user = django_user_model.objects.create_user("chief", password="secret")
+    set_roles(user, ["chief"])
+    return user
+
+
+@pytest.fixture
+def review_is_on(db):
+    Preferences.objects.update_or_create(pk=1, defaults={"needs_review": True})
 
 
 @pytest.fixture

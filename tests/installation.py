@@ -73,6 +73,7 @@ class Installation:
         with closing(sqlite3.connect(self.home / "tanzaku.sqlite3", timeout=30)) as database:
             return [row[0] for row in database.execute(query)]
 
-    def worker_pid(self):
-        name = self.column("select name from drafting_worker order by id desc")[0]
+    def worker_pid(self, queue="draft"):
+        query = f"select name from drafting_worker where queues = '{queue}' order by id desc"
+        name = wait_for(lambda: self.column(query))[0]
         return int(name.split("-")[-2])

@@ -16,8 +16,9 @@ def read_articles(path: Path) -> list[Incoming]:
     found: dict[str, tuple[int, Incoming]] = {}
     for row in read_rows(path):
         title, body = article_in(row)
+        key = "" if row.fields.get("id") is None else str(row.id)
         try:
-            article = Incoming(title, body, "" if row.fields.get("id") is None else str(row.id))
+            article = Incoming(title, body, key, row.fields.get("urgent") in (True, "true"))
         except ValueError as error:
             raise row.error(str(error)) from error
         line, first = found.setdefault(article.key, (row.line, article))

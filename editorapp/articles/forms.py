@@ -21,7 +21,7 @@ class PasteForm(forms.Form):
         for field in self.fields.values():
             field.widget.attrs["lang"] = "ja"
             del field.widget.attrs["maxlength"]  # A browser would cut a long paste in silence.
-        self.fields["title"].widget.attrs["autofocus"] = True
+        self.fields["body"].widget.attrs["autofocus"] = True
 
     def clean_body(self) -> str:
         body: str = self.cleaned_data["body"]

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -11,9 +11,13 @@ from django.db import transaction
 from django.dispatch import Signal
 
 from editorapp.articles.models import LONGEST_BODY, LONGEST_KEY, LONGEST_TITLE, Article, Revision
+from summarizer.checks.reading import normalised
 
 revisions_received = Signal()
 """Sent after commit, with `revisions`."""
+articles_changed = Signal()
+"""Sent before commit, so that the queue and the feeds can never miss a change. It comes with the
+`articles`, and those of them that were `updated` with a new text."""
 
 _BATCH = 200  # Short transactions leave the database free for editors.
 
@@ -32,6 +36,7 @@ class Incoming:
     title: str
     body: str
     id: str = ""
+    is_urgent: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if not self.body.strip():
@@ -81,6 +86,7 @@ def _receive_batch(batch: Sequence[Incoming], *, revert: bool) -> dict[str, Outc
             title=incoming.title,
             body=incoming.body,
             checksum=incoming.checksum,
+            search_text=normalised(f"{incoming.key}\n{incoming.title}\n{incoming.body}"),
         )
         for incoming in batch
         if outcomes[incoming.key] in (Outcome.NEW, Outcome.UPDATED)
@@ -88,9 +94,19 @@ def _receive_batch(batch: Sequence[Incoming], *, revert: bool) -> dict[str, Outc
     updated = [revision.article for revision in revisions if revision.number > 1]
     Revision.objects.filter(article__in=updated).update(is_current=False)
     Revision.objects.bulk_create(revisions)
+    stored_keys = {revision.article.key for revision in revisions}
+    if urgent := stored_keys & {incoming.key for incoming in batch if incoming.is_urgent}:
+        Article.objects.filter(key__in=urgent).update(is_urgent=True)
     if revisions:
+        articles_changed.send(Article, articles=[r.article for r in revisions], updated=updated)
         transaction.on_commit(lambda: revisions_received.send(Revision, revisions=revisions))
     return outcomes
+
+
+@transaction.atomic
+def set_urgent(article: Article, is_urgent: bool) -> None:
+    Article.objects.filter(pk=article.pk).update(is_urgent=is_urgent)
+    articles_changed.send(Article, articles=[article], updated=[])
 
 
 def _outcome(checksum: str, history: list[str], *, revert: bool) -> Outcome:

@@ -3,6 +3,9 @@
 from typing import Any
 
 from django.db import models
+from django.utils.text import Truncator
+
+from summarizer.corpus import Article as Content
 
 LONGEST_KEY, LONGEST_TITLE, LONGEST_BODY = 200, 1_000, 100_000
 
@@ -22,6 +25,7 @@ class Immutable(models.Model):
 class Article(models.Model):
     key = models.CharField(max_length=LONGEST_KEY, unique=True)
     """The sender's id, or a hash of the first text if there was none."""
+    is_urgent = models.BooleanField(default=False, db_index=True)
 
     def __str__(self) -> str:
         return self.key
@@ -33,6 +37,8 @@ class Revision(Immutable):
     title = models.TextField(blank=True)
     body = models.TextField()
     checksum = models.CharField(max_length=64)
+    search_text = models.TextField(default="")
+    """Key, title and body in one width and case. FTS5 would miss a word as short as 地震."""
     is_current = models.BooleanField(default=True)
     received_at = models.DateTimeField(auto_now_add=True)
 
@@ -46,3 +52,12 @@ class Revision(Immutable):
 
     def __str__(self) -> str:
         return f"{self.article} ({self.number})"
+
+    @property
+    def content(self) -> Content:
+        return Content(self.title, self.body)
+
+    @property
+    def label(self) -> str:
+        """What lists call it."""
+        return Truncator(self.title.strip() or self.body.strip()[:200]).chars(60)

@@ -1,19 +1,18 @@
 """Saving, submitting and rating. Each is safe to repeat."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from editorapp.desk.models import Claim, Edit, Summary
+from editorapp.desk import queue
+from editorapp.desk.models import Claim, Edit, Entry, Preferences
+from editorapp.desk.publishing import publish
+from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Draft
-
-
-class RefusalError(Exception):
-    """Carries a message for the editor."""
 
 
 @dataclass(frozen=True)
@@ -44,23 +43,52 @@ def save_text(change: Change) -> bool:
 
 
 @transaction.atomic
-def submit(claim: Claim, texts: Mapping[int, str]) -> None:
-    """Publishes the stored texts, provided that they are the `texts` which the editor sees."""
+def submit(claim: Claim, texts: Mapping[int, str]) -> bool:
+    """Hands in the stored texts, provided that they are the `texts` which the editor sees.
+
+    They are published, or wait for review. Returns False if this had been done before.
+    """
     is_first = Claim.objects.filter(pk=claim.pk, state=Claim.State.EDITING).update(
         state=Claim.State.RATING, submitted_at=timezone.now()
     )
-    claim.refresh_from_db()
+    claim.refresh_from_db(from_queryset=Claim.objects.select_related("revision"))
     if claim.submitted_at is None:
         raise RefusalError(_("This article is no longer yours, so it cannot be submitted."))
     edits = list(claim.edits.select_related("slot"))
     if texts != {edit.pk: edit.text for edit in edits}:
         raise RefusalError(_("The text was changed in another tab. Check it before you submit."))
     if not is_first:
-        return
+        return False
+    if not claim.revision.is_current:
+        raise RefusalError(_("Not submitted: the article has just been updated."))
     for edit in edits:
         _check(edit)
     claim.edits.update(state=Edit.State.SUBMITTED)
-    _publish(claim, [edit for edit in edits if edit.purpose == Edit.Purpose.DAILY])
+    if claim.origin != Claim.Origin.NEW:
+        returned = Claim.objects.filter(article=claim.article_id, review=Claim.Review.RETURNED)
+        returned.update(review=Claim.Review.SUPERSEDED)
+    preferences = Preferences.current()
+    claim.ratings_asked = _is_time_for_ratings(claim, preferences.ratings_every)
+    if not claim.ratings_asked:
+        claim.state, claim.finished_at = Claim.State.DONE, claim.submitted_at
+    if preferences.needs_review:
+        claim.review = Claim.Review.PENDING
+    else:
+        publish(claim, edits)
+    claim.save(update_fields=["state", "finished_at", "ratings_asked", "review"])
+    if claim.origin == Claim.Origin.CORRECTION:
+        queue.refresh([claim.article_id])
+    else:
+        Entry.objects.filter(article=claim.article_id).delete()
+    return True
+
+
+def _is_time_for_ratings(claim: Claim, every: int) -> bool:
+    """Only a first edit is rated: a later one did not start from the draft."""
+    if claim.origin != Claim.Origin.NEW or every <= 1:
+        return claim.origin == Claim.Origin.NEW and every == 1
+    firsts = Claim.objects.filter(editor=claim.editor_id, origin=Claim.Origin.NEW)
+    return firsts.exclude(submitted_at=None).count() % every == 0
 
 
 @transaction.atomic
@@ -89,11 +117,3 @@ def _check(edit: Edit) -> None:
         raise RefusalError(_("The %(limit)s-character summary is %(excess)s over.") % details)
     if edit.text.splitlines() != [edit.text]:
         raise RefusalError(_("The %(limit)s-character summary has a line break.") % details)
-
-
-def _publish(claim: Claim, edits: Sequence[Edit]) -> None:
-    for edit in edits:
-        Summary.objects.filter(article=claim.article_id, slot=edit.slot).update(is_current=False)
-        Summary.objects.create(
-            article_id=claim.article_id, slot=edit.slot, edit=edit, text=edit.text
-        )

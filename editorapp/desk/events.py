@@ -1,7 +1,6 @@
 """Storing what a page reports, and keeping the edits' figures in step with it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from datetime import datetime, timedelta
 from math import inf
 from uuid import UUID
@@ -18,7 +17,8 @@ from editorapp.desk.timing import Action, Figures, Moment, Phase, measure
 def record_events(claim: Claim, key: UUID, opened_at: datetime, events: Sequence[Event]) -> None:
     """`opened_at` is late by the request's travel time, so the earliest estimate is kept."""
     page, _ = Page.objects.get_or_create(claim=claim, key=key, defaults={"opened_at": opened_at})
-    Page.objects.filter(pk=page.pk, opened_at__gt=opened_at).update(opened_at=opened_at)
+    if opened_at < page.opened_at:
+        Page.objects.filter(pk=page.pk, opened_at__gt=opened_at).update(opened_at=opened_at)
     for event in events:
         event.page = page
     Event.objects.bulk_create(events, ignore_conflicts=True)
@@ -28,7 +28,7 @@ def record_events(claim: Claim, key: UUID, opened_at: datetime, events: Sequence
 
 
 def _derive_figures(claim: Claim) -> None:
-    claim.refresh_from_db()
+    claim.refresh_from_db(fields=["submitted_at", "finished_at"])
     pages = {page.pk: page.opened_at for page in claim.pages.all()}
     origin = min(pages.values())
 
@@ -46,7 +46,7 @@ def _derive_figures(claim: Claim) -> None:
             event.inserted,
             event.deleted,
         )
-        for event in Event.objects.filter(page__claim=claim)
+        for event in Event.objects.filter(page__in=pages)
     ]
     figures = measure(
         moments,
@@ -54,5 +54,7 @@ def _derive_figures(claim: Claim) -> None:
         submitted=seconds(claim.submitted_at),
         finished=seconds(claim.finished_at),
     )
-    for pk in claim.edits.values_list("pk", flat=True):
-        Edit.objects.filter(pk=pk).update(**asdict(figures.get(pk, Figures())))
+    for edit in claim.edits.all():
+        derived = vars(figures.get(edit.pk, Figures()))
+        if changed := {name: v for name, v in derived.items() if getattr(edit, name) != v}:
+            Edit.objects.filter(pk=edit.pk).update(**changed)

@@ -2,10 +2,12 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Article, Revision
 from editorapp.desk.timing import Action, Phase
-from editorapp.drafting.models import Draft, Slot
+from editorapp.drafting.models import Draft, HelpRequest, Slot
 
 RATINGS = (
     "draft_readability",
@@ -13,6 +15,29 @@ RATINGS = (
     "final_readability",
     "final_informativeness",
 )
+
+
+class Entry(models.Model):
+    """An article's place in the queue, which `queue.refresh` derives from claims and summaries."""
+
+    class Priority(models.IntegerChoices):
+        ORDINARY = 0
+        URGENT = 1
+        RETURNED = 2
+        STALE = 3
+
+    revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True)
+    article = models.OneToOneField(Article, models.CASCADE)
+    priority = models.PositiveSmallIntegerField(choices=Priority)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    returned_at = models.DateTimeField(null=True, blank=True)
+    """What is sent back waits a while for its `author`."""
+
+    class Meta:
+        indexes = (models.Index(fields=["priority", "revision"], name="queue_order"),)
+
+    def __str__(self) -> str:
+        return str(self.revision)
 
 
 class Claim(models.Model):
@@ -25,26 +50,55 @@ class Claim(models.Model):
         SKIPPED = "skipped"
         ABANDONED = "abandoned"
 
+    class Origin(models.TextChoices):
+        NEW = "new"
+        UPDATE = "update"
+        RETURNED = "returned"
+        CORRECTION = "correction"
+
+    class Review(models.TextChoices):
+        PENDING = "pending"
+        APPROVED = "approved"
+        RETURNED = "returned"
+        SUPERSEDED = "superseded"
+
+    class SkipReason(models.TextChoices):
+        NOT_NEWS = "not-news", _("Needs no summary")
+        DUPLICATE = "duplicate", _("Duplicate")
+        UNCLEAR = "unclear", _("Unclear or broken text")
+        OTHER = "other", _("Better left to a colleague")
+
     article = models.ForeignKey(Article, models.PROTECT, related_name="claims")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="claims")
+    """The latest text that the editor has been shown."""
+    baseline = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
+    """An earlier text, if the summaries in hand were begun for that one."""
+    origin = models.CharField(max_length=16, choices=Origin, default=Origin.NEW)
     editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     state = models.CharField(max_length=16, choices=State, default=State.EDITING)
     expires_at = models.DateTimeField()
     """After this, another editor may take the article. Until one does, the claim holds."""
     submitted_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
+    ratings_asked = models.BooleanField(default=False)
+    skip_reason = models.CharField(max_length=16, choices=SkipReason, blank=True, default="")
+    skip_note = models.TextField(blank=True, default="")
+
+    review = models.CharField(max_length=16, choices=Review, blank=True, default="", db_index=True)
+    """Empty if it was published without one."""
+    reviewer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    reviewed_at = models.DateTimeField(null=True, blank=True)
+    review_note = models.TextField(blank=True, default="")
 
     class Meta:
         constraints = (
             models.UniqueConstraint(
                 fields=["article"], condition=models.Q(state="editing"), name="one_editor_at_a_time"
             ),
-            models.UniqueConstraint(
-                fields=["editor"],
-                condition=models.Q(state__in=["editing", "rating"]),
-                name="one_article_at_a_time",
-            ),
         )
+        indexes = (models.Index(fields=["editor", "state"], name="claims_by_editor"),)
 
     def __str__(self) -> str:
         return f"{self.editor} on {self.revision}"
@@ -87,6 +141,8 @@ class Edit(models.Model):
     input_events = models.PositiveIntegerField(default=0)
     characters_inserted = models.PositiveIntegerField(default=0)
     characters_deleted = models.PositiveIntegerField(default=0)
+    help_taken = models.PositiveIntegerField(default=0)
+    help_undone = models.PositiveIntegerField(default=0)
 
     draft_readability = models.PositiveSmallIntegerField(null=True, blank=True)
     draft_informativeness = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -106,6 +162,16 @@ class Edit(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class HelpUse(models.Model):
+    """A request to the model, and the edit that it was made for."""
+
+    edit = models.ForeignKey(Edit, models.CASCADE, related_name="help_uses")
+    request = models.OneToOneField(HelpRequest, models.PROTECT)
+
+    def __str__(self) -> str:
+        return str(self.request)
 
 
 class Page(models.Model):
@@ -152,8 +218,25 @@ class Summary(models.Model):
     text = models.TextField()
     is_current = models.BooleanField(default=True)
     published_at = models.DateTimeField(auto_now_add=True)
+    stale_at = models.DateTimeField(null=True, blank=True)
+    """When the article got a text that this was not written for."""
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+    withdrawn_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    withdrawal_reason = models.TextField(blank=True, default="")
+    changed_at = models.DateTimeField(default=timezone.now)
+    """The latest of the three times."""
 
     class Meta:
+        indexes = (
+            models.Index(fields=["slot", "changed_at"], name="summaries_by_change"),
+            models.Index(
+                fields=["article"],
+                condition=models.Q(is_current=True, stale_at__isnull=False),
+                name="stale_summaries",
+            ),
+        )
         constraints = (
             models.UniqueConstraint(
                 fields=["article", "slot"],
@@ -164,3 +247,31 @@ class Summary(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Preferences(models.Model):
+    """How the desk works. There is at most one row."""
+
+    needs_review = models.BooleanField(default=False)
+    ratings_every = models.PositiveSmallIntegerField(default=1)
+    """An editor rates one article in this many; 0 is never."""
+    equivalents = models.TextField(blank=True)
+    spellings = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return "preferences"
+
+    @classmethod
+    def current(cls) -> "Preferences":
+        return cls.objects.first() or cls(pk=1)
+
+
+class FeedToken(models.Model):
+    """One reader's key to the feeds. Only its hash is kept."""
+
+    name = models.CharField(max_length=50, unique=True)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name

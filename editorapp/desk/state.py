@@ -1,20 +1,53 @@
-"""What the desk's script is told."""
+"""What the desk's page and script are told."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
+from django.template.loader import render_to_string
+
+from editorapp.articles.models import Revision
+from editorapp.desk.claims import sent_back
+from editorapp.desk.differences import changed_sentences
 from editorapp.desk.models import Claim, Edit
 from editorapp.drafting.models import Draft, Job, Worker
 
 
-def claim_state(claim: Claim) -> dict[str, Any]:
-    return {
-        "state": claim.state,
-        "outdated": not claim.revision.is_current,
-        "edits": {
-            edit.pk: {"text": edit.text, "stamp": edit.stamp, "draft": _draft(edit.draft)}
-            for edit in claim.edits.select_related("draft")
-        },
+def desk_context(claim: Claim) -> dict[str, Any]:
+    edits = list(claim.edits.select_related("slot", "draft").order_by("slot__limit", "slot_id"))
+    drafts = {edit.pk: draft_status(edit) for edit in edits if not edit.draft}
+    revision = _latest(claim)
+    return article_context(revision, claim.baseline or claim.revision) | {
+        "claim": claim,
+        "edits": edits,
+        "returned": sent_back(claim) if claim.state == Claim.State.EDITING else None,
+        "skip_reasons": Claim.SkipReason.choices,
+        "state": _state(claim, edits)
+        | {"drafts": drafts, "revision": revision.pk, "origin": claim.origin},
     }
+
+
+def article_context(revision: Revision, earlier: Revision | None = None) -> dict[str, Any]:
+    """Each paragraph comes with where it starts in `Revision.content.text`."""
+    lines = re.finditer(r"[^\r\n]+", revision.body)
+    offset = len(revision.title) + 1
+    return {
+        "revision": revision,
+        "paragraphs": [(offset + line.start(), line[0]) for line in lines if line[0].strip()],
+        "is_updated": earlier not in (None, revision),
+        "changes": changed_sentences(earlier, revision) if earlier and earlier != revision else [],
+    }
+
+
+def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
+    """With an `update`, if the article has a later text than the one `shown`."""
+    state = _state(claim, claim.edits.select_related("draft"))
+    if claim.state == Claim.State.EDITING and not shown.is_current:
+        latest = _latest(claim)
+        context = article_context(latest, claim.baseline or claim.revision)
+        html = render_to_string("desk/article.html", context)
+        state["update"] = {"revision": latest.pk, "html": html}
+    return state
 
 
 def draft_status(edit: Edit) -> dict[str, Any]:
@@ -25,6 +58,22 @@ def draft_status(edit: Edit) -> dict[str, Any]:
     if job := Job.objects.filter(state=Job.State.FAILED, **place).first():
         return {"status": "failed", "reason": job.error}
     return {"status": "drafting" if Worker.alive().exists() else "no-worker"}
+
+
+def _state(claim: Claim, edits: Iterable[Edit]) -> dict[str, Any]:
+    return {
+        "state": claim.state,
+        "edits": {
+            edit.pk: {"text": edit.text, "stamp": edit.stamp, "draft": _draft(edit.draft)}
+            for edit in edits
+        },
+    }
+
+
+def _latest(claim: Claim) -> Revision:
+    if claim.state != Claim.State.EDITING or claim.revision.is_current:
+        return claim.revision
+    return Revision.objects.get(article=claim.article_id, is_current=True)
 
 
 def _draft(draft: Draft | None) -> dict[str, Any] | None:

@@ -28,6 +28,8 @@ class Action(StrEnum):
     KEY = "key"
     POINTER = "pointer"
     SCROLL = "scroll"
+    HELP = "help"
+    UNDO = "undo"
     TICK = "tick"
 
 
@@ -55,6 +57,8 @@ class Figures:
     input_events: int = 0
     characters_inserted: int = 0
     characters_deleted: int = 0
+    help_taken: int = 0
+    help_undone: int = 0
     slot_order: int | None = None
 
 
@@ -92,6 +96,8 @@ def measure(
             continue
         edit = figures[moment.edit]
         edit.slot_order = edit.slot_order or len(figures)
+        edit.help_taken += moment.action == Action.HELP
+        edit.help_undone += moment.action == Action.UNDO
         if moment.action == Action.INPUT:
             first_keys.setdefault(moment.edit, moment.at)
             edit.first_key_seconds = 0

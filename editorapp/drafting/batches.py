@@ -1,14 +1,14 @@
-"""Turning jobs into drafts. Only a worker imports this, because it brings torch."""
+"""Turning jobs into drafts and requests into help. It brings torch, so it is for workers only."""
 
 import logging
 from collections.abc import Sequence
 from functools import lru_cache
 
-from editorapp.drafting import jobs
-from editorapp.drafting.models import Draft, Job, Slot
+from editorapp.drafting import help_requests, jobs
+from editorapp.drafting.models import Draft, HelpRequest, Job, Slot
 from editorapp.drafting.versions import current_version_id, files_of
-from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
+from summarizer.decoding.suggestions import alternatives, shortened
 
 logger = logging.getLogger(__name__)
 
@@ -18,9 +18,9 @@ def drafter_for(version_id: int) -> Drafter:
     return Drafter.load(files_of(version_id))
 
 
-def draft_batch(worker: str) -> bool:
+def draft_batch(worker: str, revision_id: int | None = None) -> bool:
     """Claims and drafts one batch. Returns whether there was one."""
-    claimed = jobs.claim_jobs(worker)
+    claimed = jobs.claim_jobs(worker, revision_id)
     for slot in {job.slot for job in claimed}:
         batch = [job for job in claimed if job.slot == slot]
         try:
@@ -34,7 +34,7 @@ def draft_batch(worker: str) -> bool:
 
 def _draft(batch: Sequence[Job], slot: Slot) -> None:
     version_id = current_version_id(slot.language)
-    articles = [Article(job.revision.title, job.revision.body) for job in batch]
+    articles = [job.revision.content for job in batch]
     outcomes = drafter_for(version_id).draft(articles, **vars(slot.brief))
     for job, outcome in zip(batch, outcomes, strict=True):
         if outcome.text is None:
@@ -53,3 +53,25 @@ def _draft(batch: Sequence[Job], slot: Slot) -> None:
             text=outcome.text,
         )
         jobs.finish(job, draft)
+
+
+def answer(request_id: int) -> None:
+    if (request := help_requests.take(request_id)) is None:
+        return
+    try:
+        version_id = current_version_id(request.slot.language)
+        help_requests.finish(request, _suggest(drafter_for(version_id), request), version_id)
+    except Exception:
+        logger.exception("The request for help failed")
+        help_requests.fail(request)
+
+
+def _suggest(drafter: Drafter, request: HelpRequest) -> list[str]:
+    article, brief = request.revision.content, request.brief
+    if request.kind == HelpRequest.Kind.ALTERNATIVES:
+        return alternatives(drafter, article, brief, request.text)
+    if request.kind == HelpRequest.Kind.SHORTEN:
+        text = shortened(drafter, article, brief, request.text)
+    else:
+        text = next(drafter.draft([article], **vars(brief))).text
+    return [] if text is None else [text]

@@ -1,6 +1,5 @@
 """The life of a drafting job. Every change is conditional, so a repeated message does no harm."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,35 +8,37 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from editorapp.articles.models import Revision
-from editorapp.drafting.models import Draft, Job, Slot, Worker
+from editorapp.drafting.models import HELP_QUEUE, Draft, Job, Slot, Worker
+from editorapp.drafting.waking import wake
 
 TASK = "tanzaku.draft"
 MOST_ATTEMPTS = 3
 _BATCH = 32
-
-logger = logging.getLogger(__name__)
+_MOST_MISSING = 1000
 
 
 def request_drafts(revisions: Sequence[Revision], **_: Any) -> None:
-    slots = list(Slot.objects.all())
+    _add_jobs(revisions)
+    wake(TASK)
+
+
+def hurry(revision: Revision) -> None:
+    """An editor has opened this article, so its drafts go before all others."""
+    _add_jobs([revision])
+    wake(TASK, revision.pk, queue=HELP_QUEUE)
+
+
+def _add_jobs(revisions: Sequence[Revision]) -> None:
+    slots = list(Slot.objects.filter(is_active=True))
     jobs = [Job(revision=revision, slot=slot) for revision in revisions for slot in slots]
     Job.objects.bulk_create(jobs, ignore_conflicts=True)
-    wake_worker()
 
 
-def wake_worker() -> None:
-    from editorapp.celery import app
-
-    try:
-        with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
-            app.send_task(TASK, connection=connection)
-    except Exception as error:  # The jobs are stored, and the next sweep sends this again.
-        logger.warning("No worker could be woken: %s", error)
-
-
-def claim_jobs(worker: str) -> list[Job]:
-    """A batch, newest article first, which is the order of the editors' queue."""
+def claim_jobs(worker: str, revision_id: int | None = None) -> list[Job]:
+    """A batch, newest article first, as in the editors' queue."""
     waiting = Job.objects.filter(state=Job.State.WAITING).order_by("-revision_id", "slot_id")
+    if revision_id is not None:
+        waiting = waiting.filter(revision=revision_id)
     while found := list(waiting.values_list("pk", "attempts")[:_BATCH]):
         # A job that has failed before runs alone, so that it cannot take others down again.
         _, first_attempts = found[0]
@@ -79,15 +80,19 @@ def sweep() -> None:
     if orphans.exists():
         release(orphans, "The worker stopped each time it tried this article.")
     if Job.objects.filter(state=Job.State.WAITING).exists():
-        wake_worker()
+        wake(TASK)
 
 
 def request_missing_drafts() -> None:
-    """Recovers from a process that died between storing an article and queueing its jobs."""
-    for slot in Slot.objects.all():
+    """For a new slot, or if a process died between storing an article and queueing its jobs.
+
+    It takes the newest few at a time, which keeps the database free for editors.
+    """
+    for slot in Slot.objects.filter(is_active=True):
         has_job = Exists(Job.objects.filter(revision=OuterRef("pk"), slot=slot))
-        if missing := list(Revision.objects.filter(~has_job, is_current=True).only("pk")):
-            request_drafts(missing)
+        missing = Revision.objects.filter(~has_job, is_current=True).order_by("-pk").only("pk")
+        if newest := list(missing[:_MOST_MISSING]):
+            request_drafts(newest)
 
 
 def _end(jobs: QuerySet[Job], state: Job.State, error: str) -> int:

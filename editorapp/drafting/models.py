@@ -1,17 +1,21 @@
 """What is to be written, what wrote it, and the work still to do."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
 
 from editorapp.articles.models import Immutable, Revision
+from summarizer.checks.charset import Charset
 from summarizer.decoding.brief import Brief
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
 
 SILENCE = timedelta(seconds=15)
 """A worker that has not reported for this long is taken for dead."""
+DRAFT_QUEUE, HELP_QUEUE = "draft", "help"
+"""The second is for what an editor is waiting for, so that it never stands behind an import."""
 
 
 class Slot(models.Model):
@@ -24,6 +28,14 @@ class Slot(models.Model):
         max_length=16, choices=[(rule.value, rule.value) for rule in Rule], default="characters"
     )
     form = models.CharField(max_length=16, choices=[(form.value, form.value) for form in Form])
+    charset = models.CharField(
+        max_length=16,
+        choices=[(name.value, name.value) for name in Charset],
+        blank=True,
+        default="",
+    )
+    is_active = models.BooleanField(default=True)
+    """A retired slot keeps its edits and summaries, and gets no new ones."""
 
     class Meta:
         ordering = ("limit", "pk")
@@ -92,14 +104,15 @@ class Worker(models.Model):
 
     name = models.CharField(max_length=200, unique=True)
     device = models.CharField(max_length=100)
+    queues = models.CharField(max_length=200, default=f"{DRAFT_QUEUE} {HELP_QUEUE}")
     seen_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.name
 
     @classmethod
-    def alive(cls) -> models.QuerySet["Worker"]:
-        return cls.objects.filter(seen_at__gte=timezone.now() - SILENCE)
+    def alive(cls, queue: str = "") -> models.QuerySet["Worker"]:
+        return cls.objects.filter(seen_at__gte=timezone.now() - SILENCE, queues__contains=queue)
 
 
 class Job(models.Model):
@@ -130,3 +143,34 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.revision_id}/{self.slot_id}: {self.state}"
+
+
+class HelpRequest(models.Model):
+    """Something that an editor asked of the model, and the answer."""
+
+    class Kind(models.TextChoices):
+        ALTERNATIVES = "alternatives"
+        FINISH = "finish"
+        KEEP = "keep"
+        SHORTEN = "shorten"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    slot = models.ForeignKey(Slot, models.PROTECT)
+    text = models.TextField(blank=True)
+    """The editor's text, or for `finish` the part of it to go on from."""
+    words = models.JSONField(default=list)
+    state = models.CharField(max_length=16, choices=Job.State, default=Job.State.WAITING)
+    answers = models.JSONField(default=list)
+    """Texts, best first. None at all if the request cannot fit."""
+    model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.state}"
+
+    @property
+    def brief(self) -> Brief:
+        prefix = self.text if self.kind == self.Kind.FINISH else ""
+        return replace(self.slot.brief, prefix=prefix, keep=tuple(self.words))

@@ -1,5 +1,6 @@
-"""What runs inside a Celery worker: the drafting task, and a heartbeat beside it."""
+"""What runs inside a Celery worker: the tasks, and a heartbeat beside them."""
 
+import gc
 import itertools
 import logging
 import os
@@ -16,8 +17,8 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from editorapp.celery import app
-from editorapp.drafting import jobs
-from editorapp.drafting.models import SILENCE, Worker
+from editorapp.drafting import help_requests, jobs
+from editorapp.drafting.models import DRAFT_QUEUE, SILENCE, Worker
 from editorapp.drafting.versions import current_version_id, install_starter
 from summarizer.errors import InputError
 from summarizer.models.folder import STARTER, read_folder
@@ -32,12 +33,19 @@ _stopping = threading.Event()
 
 
 @app.task(name=jobs.TASK)
-def draft() -> None:
+def draft(revision_id: int | None = None) -> None:
     from editorapp.drafting.batches import draft_batch
 
     with _busy:
-        while state.should_stop is None and draft_batch(NAME):
+        while state.should_stop is None and draft_batch(NAME, revision_id):
             pass
+
+
+@app.task(name=help_requests.TASK)
+def answer(request_id: int) -> None:
+    from editorapp.drafting import batches
+
+    batches.answer(request_id)
 
 
 @signals.worker_ready.connect
@@ -52,8 +60,11 @@ def _start(**_: Any) -> None:
     except Exception:  # Celery would log it and go on, as a worker that can never draft.
         logger.exception("The worker cannot start")
         sys.exit(1)
+    gc.freeze()  # Or collections would stall an answer to look through all of torch.
     _report(device)
     threading.Thread(target=_beat, args=(device,), daemon=True).start()
+    if _queues() == [DRAFT_QUEUE]:
+        os.nice(10)  # Drafting ahead gives way to whatever an editor is waiting for.
 
 
 @signals.worker_shutdown.connect
@@ -63,9 +74,12 @@ def _stop(**_: Any) -> None:
 
 
 def _report(device: str) -> None:
-    Worker.objects.update_or_create(
-        name=NAME, defaults={"device": device, "seen_at": timezone.now()}
-    )
+    report = {"device": device, "queues": " ".join(_queues()), "seen_at": timezone.now()}
+    Worker.objects.update_or_create(name=NAME, defaults=report)
+
+
+def _queues() -> list[str]:
+    return sorted(app.amqp.queues.consume_from)
 
 
 def _beat(device: str) -> None:
@@ -76,7 +90,7 @@ def _beat(device: str) -> None:
         try:
             close_old_connections()
             _report(device)
-            if beat % _BEATS_PER_SEARCH == 0:
+            if beat % _BEATS_PER_SEARCH == 0 and DRAFT_QUEUE in _queues():
                 jobs.request_missing_drafts()
             _sweep_if_idle()
         except Exception:
@@ -93,4 +107,5 @@ def _sweep_if_idle() -> None:
                 jobs.release(jobs.running(NAME), "The draft could not be stored.")
         finally:
             _busy.release()
-        jobs.sweep()
+        if DRAFT_QUEUE in _queues():
+            jobs.sweep()

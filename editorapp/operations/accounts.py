@@ -1,4 +1,4 @@
-"""Accounts."""
+"""The first account, and changing one's own password."""
 
 from django.contrib.auth.models import User
 from django.contrib.auth.views import PasswordChangeView

@@ -1,4 +1,4 @@
-"""The People page: Django's own, cut down to what has an effect here."""
+"""Django's own page for accounts, cut down to what has an effect here."""
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin

@@ -5,7 +5,7 @@ from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from editorapp.drafting.models import Worker
+from editorapp.drafting.models import DRAFT_QUEUE, Worker
 
 
 @login_not_required
@@ -13,7 +13,7 @@ from editorapp.drafting.models import Worker
 def healthz(request: HttpRequest) -> JsonResponse:
     """200 when a draft can be made: the database answers and a worker has its model loaded."""
     try:
-        status = "ok" if Worker.alive().exists() else "no worker"
+        status = "ok" if Worker.alive(DRAFT_QUEUE).exists() else "no worker"
     except DatabaseError:
         status = "no database"
     return JsonResponse({"status": status}, status=200 if status == "ok" else 503)

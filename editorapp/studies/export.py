@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
 
+from django.contrib.auth.models import User
+from django.db.models import Count, Q
 from django.utils import timezone
 from rapidfuzz.distance import Levenshtein
 
 from editorapp.desk.models import RATINGS, Edit
+from editorapp.drafting.models import HelpRequest
 from summarizer.text.counting import Rule, count, graphemes
 
+_HELP = {f"help_{kind}": kind for kind in HelpRequest.Kind.values}
 COLUMNS = (
     *("edit", "started_at", "submitted_at", "state", "purpose", "editor", "article", "revision"),
     *("slot", "limit", "slot_order", "model_version"),
@@ -19,6 +23,8 @@ COLUMNS = (
     *("waiting_seconds", "rating_seconds"),
     *("input_events", "characters_inserted", "characters_deleted"),
     *RATINGS,
+    *("ratings_asked", "rule", "origin", "review", "skip_reason"),
+    *(*_HELP, "help_taken", "help_undone"),
 )
 _RELATED = {
     "edit": "pk",
@@ -32,6 +38,7 @@ _RELATED = {
     "model_version": "draft__model_version__name",
     "draft": "draft__text",
     "final": "text",
+    **{name: f"claim__{name}" for name in ("ratings_asked", "origin", "review", "skip_reason")},
 }
 _COMPUTED = ("draft_length", "draft_over", "final_length", "edit_distance")
 _FIELDS = {name: name for name in COLUMNS if name not in _COMPUTED} | _RELATED
@@ -40,9 +47,15 @@ _FIELDS = {name: name for name in COLUMNS if name not in _COMPUTED} | _RELATED
 _GUARDED = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "\t", "\r", "\n", "'")
 
 
-def csv_lines(first: date | None, last: date | None) -> Iterator[str]:
+def csv_lines(first: date | None, last: date | None, editor: User | None = None) -> Iterator[str]:
     """Edits started on these days of the desk's time zone, both ends included."""
-    edits = Edit.objects.order_by("pk")
+    uses = {
+        name: Count("help_uses", filter=Q(help_uses__request__kind=kind))
+        for name, kind in _HELP.items()
+    }
+    edits = Edit.objects.annotate(**uses).order_by("pk")
+    if editor:
+        edits = edits.filter(claim__editor=editor)
     if first:
         edits = edits.filter(started_at__date__gte=first)
     if last:
@@ -68,6 +81,8 @@ def _lengths(row: dict[str, Any]) -> dict[str, object]:
 def _cell(value: object) -> object:
     if isinstance(value, datetime):
         return timezone.localtime(value).isoformat(timespec="seconds")
+    if isinstance(value, bool):
+        return int(value)
     if isinstance(value, float):
         return round(value, 3)
     if isinstance(value, str) and value.lstrip(" \u3000").startswith(_GUARDED):

@@ -12,7 +12,8 @@ export class Clock {
   #activeAt = 0;
   #onEvent;
 
-  constructor(onEvent) {
+  /** It stops when `signal` aborts. */
+  constructor(onEvent, signal) {
     this.#onEvent = onEvent;
     const actions = {
       keydown: "key",
@@ -21,9 +22,14 @@ export class Clock {
       scroll: "scroll",
     };
     for (const [type, action] of Object.entries(actions)) {
-      addEventListener(type, () => this.#activity(action), { capture: true, passive: true });
+      addEventListener(type, () => this.#activity(action), {
+        capture: true,
+        passive: true,
+        signal,
+      });
     }
-    setInterval(() => this.#tick(), TICK_MS / 5);
+    const timer = setInterval(() => this.#tick(), TICK_MS / 5);
+    signal.addEventListener("abort", () => clearInterval(timer));
   }
 
   get now() {

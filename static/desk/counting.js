@@ -11,22 +11,35 @@ export function graphemes(text) {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
-export function count(text, rule) {
-  const clusters = graphemes(text);
-  if (rule === "width") {
-    const marks = (text.match(HALF_WIDTH_MARK)?.length ?? 0) / 2;
-    return clusters.reduce((sum, cluster) => sum + (HALF_WIDTH.test(cluster) ? 0.5 : 1), marks);
+/** The text as a sign sets it. Each cell has a `size` of 1, or 0.5 if it is half-width. */
+export function cells(text, rule) {
+  const pairs = new Set(
+    rule === "vertical" ? Array.from(text.matchAll(DIGIT_PAIR), (m) => m.index) : [],
+  );
+  const found = [];
+  for (const { segment, index } of segmenter.segment(text)) {
+    if (pairs.has(index - 1)) {
+      found.at(-1).text += segment;
+    } else if (rule === "width") {
+      const marks = segment.match(HALF_WIDTH_MARK)?.length ?? 0;
+      found.push({ text: segment, size: (HALF_WIDTH.test(segment) ? 0.5 : 1) + marks / 2 });
+    } else {
+      found.push({ text: segment, size: 1 });
+    }
   }
-  if (rule === "vertical") return clusters.length - (text.match(DIGIT_PAIR)?.length ?? 0);
-  return clusters.length;
+  return found;
+}
+
+export function count(text, rule) {
+  return cells(text, rule).reduce((sum, cell) => sum + cell.size, 0);
 }
 
 /** The longest start of the text that fits, and the rest. */
 export function splitAtLimit(text, rule, limit) {
-  let fitting = "";
-  for (const cluster of graphemes(text)) {
-    if (count(fitting + cluster, rule) > limit) break;
-    fitting += cluster;
+  let [fitting, used] = ["", 0];
+  for (const cell of cells(text, rule)) {
+    if ((used += cell.size) > limit) break;
+    fitting += cell.text;
   }
   return [fitting, text.slice(fitting.length)];
 }

@@ -1,193 +1,289 @@
-// The desk page: edit each slot, submit, rate, and go on to the next article.
+// One article on the desk: edit each slot, submit, rate, and hand over to the next.
 
+import { pause } from "../http.js";
+import { belongsToIme, isPlain } from "../keys.js";
+import { Checks } from "./checks.js";
 import { Clock } from "./clock.js";
 import { Field } from "./field.js";
+import { Help } from "./help.js";
 import { showNotice } from "./notices.js";
-import { csrfToken, Outbox, pause } from "./outbox.js";
+import { Outbox } from "./outbox.js";
 import { Ratings } from "./ratings.js";
 
-const POLL_MS = 400;
+const POLL_MS = 200;
+const AFTER_PAINT_MS = 30;
 const FAILURES = ["offline", "signed-out", "gone"];
+/** A key pressed this soon after an update appeared was meant for the text before it. */
+const REACTION_MS = 700;
 
-const root = document.getElementById("desk");
-const article = root.querySelector("article");
-const notices = document.getElementById("notices");
-const button = (name) => root.querySelector(`[data-action="${name}"]`);
-const initial = JSON.parse(document.getElementById("state").textContent);
+export class Desk {
+  #state = null;
+  #isPaused = false;
+  #isSending = false;
+  #isLeaving = false;
+  #isRestoring = false;
+  #updatedAt = -Infinity;
+  /** Keys meant for the ratings, pressed before the server had taken the submission. */
+  #earlyKeys = [];
+  #closing = new AbortController();
 
-let state = null;
-let isPaused = false;
-let isSending = false;
-let isLeaving = false;
-let isRestoring = false;
-/** Keys meant for the ratings, pressed before the server had taken the submission. */
-const earlyKeys = [];
+  /** `goOn` gets the server's answer that names the next article. */
+  constructor(root, goOn) {
+    Object.assign(this, { root, goOn });
+    const { address, editor } = root.dataset;
+    const initial = (this.initial = JSON.parse(root.querySelector("#state").textContent));
+    const clock = (this.clock = new Clock(() => this.outbox.noteChange(), this.#closing.signal));
+    const fields = (this.fields = [...root.querySelectorAll("[data-edit]")].map(
+      (section) =>
+        new Field(section, initial.edits[section.dataset.edit], {
+          page: clock.page,
+          isRework: initial.origin !== "new",
+          onChange: (field, typed) => this.#fieldChanged(field, typed),
+        }),
+    ));
+    this.active = fields[0];
+    this.article = root.querySelector("article");
+    this.notices = root.querySelector("#notices");
+    this.ratings = new Ratings(root, this.#button("finish"));
+    this.outbox = new Outbox({
+      ...{ address, editor, clock, fields, revision: initial.revision },
+      onAnswer: (answer) => this.#onAnswer(answer),
+      onStatus: (status) => this.#onStatus(status),
+    });
+    const revision = () => this.outbox.revision;
+    this.checks = new Checks({ address, article: this.article, fields, revision });
+    const forHelp = {
+      address,
+      revision,
+      onWait: () => this.#update(),
+      record: (a) => clock.record(a),
+    };
+    this.help = new Map(fields.map((field) => [field, new Help(field, forHelp)]));
+  }
 
-const clock = new Clock(() => outbox.noteChange());
-const fields = [...root.querySelectorAll("[data-edit]")].map(
-  (section) => new Field(section, initial.edits[section.dataset.edit], clock.page, fieldChanged),
-);
-const { address, editor } = root.dataset;
-const outbox = new Outbox({ address, editor, clock, fields, onAnswer, onStatus });
-const ratings = new Ratings(root, button("finish"));
-let active = fields[0];
+  async start() {
+    const { initial, fields, outbox } = this;
+    this.#listen();
+    this.#isRestoring = outbox.hasLeftoverText;
+    if (!this.#isRestoring) for (const f of fields) f.offerDraft(initial.drafts[f.id] ?? {});
+    this.#onAnswer(initial);
+    if (this.#state === "editing") this.active.box.focus();
+    await outbox.deliverLeftovers();
+    this.#isRestoring = false;
+    this.#awaitDrafts(initial.drafts);
+  }
 
-function phase() {
-  if (isLeaving || isSending || !["editing", "rating"].includes(state)) return "closed";
-  if (document.hidden) return "hidden";
-  if (isPaused) return "paused";
-  if (state === "rating") return "rating";
-  return active.awaitsDraft && active.draftStatus === "drafting" ? "waiting" : "editing";
-}
+  #listen() {
+    const { signal } = this.#closing;
+    const dialog = this.root.querySelector("dialog");
+    const actions = {
+      advance: () => this.#advance(),
+      copy: () => this.#submitAndCopy(),
+      finish: () => this.#send("rate", { ratings: this.ratings.given }),
+      "skip-ratings": () => this.#send("rate"),
+      skip: () => dialog.showModal(),
+      cancel: () => this.#send("skip"),
+      pause: () => this.#togglePause(),
+      "use-draft": () => this.#withHelp((help, { draft }) => draft && help.take(draft.text, false)),
+    };
+    this.root.addEventListener("click", ({ target }) => {
+      const { action, help: kind } = target.closest("button")?.dataset ?? {};
+      if (action) actions[action]();
+      if (kind) this.#withHelp((help) => help[kind]());
+    });
+    dialog.addEventListener("submit", ({ submitter, target }) => {
+      if (submitter.value) this.#send("skip", { reason: submitter.value, note: target.note.value });
+    });
+    dialog.querySelector("input").addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || belongsToIme(event)) return;
+      event.preventDefault(); // Or the form would go off with the first reason, unchosen.
+      dialog.querySelector("button").focus();
+    });
+    for (const field of this.fields) {
+      field.render();
+      field.box.setSelectionRange(field.box.value.length, field.box.value.length);
+      field.section.addEventListener("focusin", () => {
+        if (field !== this.active) this.#isPaused = false;
+        this.active = field;
+        this.#update();
+      });
+    }
+    const leave = (isLeaving) => {
+      this.#isLeaving ||= isLeaving;
+      this.#update();
+      if (isLeaving || document.hidden) this.outbox.sendAtOnce();
+    };
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    addEventListener("pagehide", () => leave(true), { signal });
+    document.addEventListener("visibilitychange", () => leave(false), { signal });
+  }
 
-function update() {
-  clock.enter(active.id, phase());
-  if (phase() === "editing") active.visited = true;
-  root.dataset.phase = phase();
-  root.classList.toggle("is-last-slot", nextField() === undefined);
-  showNotice(notices, "paused", isPaused);
-  button("pause").setAttribute("aria-pressed", isPaused);
-  for (const field of fields) {
-    field.section.classList.toggle("is-active", field === active);
-    field.box.readOnly = state !== "editing" || isSending || isRestoring;
+  #button(name) {
+    return this.root.querySelector(`[data-action="${name}"]`);
+  }
+
+  get #phase() {
+    const isOpen = ["editing", "rating"].includes(this.#state);
+    if (this.#isLeaving || this.#isSending || !isOpen) return "closed";
+    if (document.hidden) return "hidden";
+    if (this.#isPaused) return "paused";
+    if (this.#state === "rating") return "rating";
+    return this.active.isWaiting ? "waiting" : "editing";
+  }
+
+  get #isEditable() {
+    return this.#state === "editing" && !this.#isSending && !this.#isRestoring;
+  }
+
+  /** Every slot gets the focus before a submission, so that each is both read and timed. */
+  get #nextField() {
+    return this.fields.find((field) => field !== this.active && !field.visited);
+  }
+
+  #update() {
+    const { root, active } = this;
+    this.clock.enter(active.id, this.#phase);
+    if (this.#phase === "editing") active.visited = true;
+    root.dataset.phase = this.#phase;
+    root.classList.toggle("is-last-slot", !this.#nextField);
+    showNotice(this.notices, "paused", this.#isPaused);
+    this.#button("pause").setAttribute("aria-pressed", this.#isPaused);
+    for (const field of this.fields) {
+      field.section.classList.toggle("is-active", field === active);
+      field.box.readOnly = !this.#isEditable;
+    }
+    this.checks.follow(active);
+  }
+
+  #fieldChanged(field, typed) {
+    if (typed) [this.#isPaused, this.active] = [false, field];
+    this.#update();
+    if (typed) this.clock.record("input", typed);
+    this.root.dataset.saving = "saving";
+    this.outbox.noteChange();
+    this.checks.request();
+  }
+
+  #onStatus(status) {
+    this.root.dataset.saving = status;
+    for (const failure of FAILURES) showNotice(this.notices, failure, status === failure);
+  }
+
+  #onAnswer(answer) {
+    if (this.#isLeaving) return;
+    const previous = this.#state;
+    this.root.dataset.state = this.#state = answer.state;
+    if (answer.update?.revision > this.outbox.revision) this.#showUpdate(answer.update);
+    if (answer.state !== "editing") showNotice(this.notices, "outdated", false);
+    if (answer.refusal) showNotice(this.notices, "refusal", true, answer.refusal);
+    for (const name of ["done", "skipped", "abandoned"]) {
+      showNotice(this.notices, name, answer.state === name);
+    }
+    if (answer.state === "rating" && previous !== "rating") this.ratings.begin();
+    this.#update();
+    if (answer.state === "editing") this.checks.request(AFTER_PAINT_MS);
+  }
+
+  #showUpdate({ revision, html }) {
+    this.article.innerHTML = html;
+    this.article.scrollTop = 0;
+    this.outbox.revision = revision;
+    this.#updatedAt = performance.now();
+    for (const field of this.fields) field.visited = false;
+    showNotice(this.notices, "outdated");
+  }
+
+  async #send(action, extra) {
+    if (this.#isSending) return;
+    for (const name of ["refusal", "clipboard"]) showNotice(this.notices, name, false);
+    [this.#isSending, this.#isPaused] = [true, false];
+    this.#update();
+    const answer = await this.outbox.insist(action, extra);
+    if (answer?.next) {
+      this.#isLeaving = true;
+      this.#closing.abort();
+      this.goOn(answer);
+      return;
+    }
+    this.#isSending = false;
+    this.#update();
+    for (const key of this.#earlyKeys.splice(0)) if (this.#state === "rating") this.#onKey(key);
+  }
+
+  /** Whether these fields may be handed in. If not, the page shows why. */
+  #areReady(fields) {
+    if (!this.#isEditable || performance.now() - this.#updatedAt < REACTION_MS) return false;
+    if (this.#isPaused) {
+      this.#togglePause(); // Back from a break, the text is read again before it is accepted.
+      return false;
+    }
+    const faulty = fields.find((field) => field.problem);
+    faulty?.refuse();
+    return !faulty;
+  }
+
+  #advance() {
+    if (!this.#areReady(this.#nextField ? [this.active] : this.fields)) return;
+    if (this.#nextField) this.#nextField.box.focus();
+    else this.#submit();
+  }
+
+  async #submitAndCopy() {
+    if (this.#nextField && this.#updatedAt > 0) {
+      this.#advance(); // After an update, nothing goes out unseen.
+    } else if (this.#areReady(this.fields)) {
+      try {
+        await navigator.clipboard.writeText(this.fields.map(({ text }) => text).join("\n"));
+        this.#submit({ copied: true });
+      } catch {
+        showNotice(this.notices, "clipboard");
+      }
+    }
+  }
+
+  #submit(extra) {
+    this.#send("submit", {
+      texts: this.fields.map(({ id, text }) => ({ edit: id, text })),
+      ...extra,
+    });
+  }
+
+  #togglePause() {
+    this.#isPaused = !this.#isPaused;
+    this.#update();
+    if (this.#state === "editing") this.active.box.focus();
+  }
+
+  #withHelp(use) {
+    if (!this.#isEditable) return;
+    this.#isPaused = false;
+    this.#update();
+    use(this.help.get(this.active), this.active);
+  }
+
+  /** The keys of the ratings. Those that a button shows are handled for the whole site. */
+  #onKey(event) {
+    if (belongsToIme(event) || !isPlain(event) || event.repeat) return;
+    if (this.#isSending && this.#state === "editing") this.#earlyKeys.push(event);
+    if (this.#state !== "rating") return;
+    const isFinishing = event.key === "Enter" && !event.target.closest("a, button");
+    if (event.key === "Escape" || isFinishing) {
+      event.preventDefault();
+      this.#button(isFinishing ? "finish" : "skip-ratings").click();
+    } else if (this.ratings.handle(event)) {
+      event.preventDefault();
+      this.#isPaused = false;
+      this.#update();
+    }
+  }
+
+  async #awaitDrafts(statuses) {
+    if (this.#isLeaving) return;
+    for (const field of this.fields) if (statuses[field.id]) field.offerDraft(statuses[field.id]);
+    this.#update();
+    if (this.#state !== "editing" || !this.fields.some((field) => field.awaitsDraft)) return;
+    await pause(POLL_MS);
+    const response = fetch(`${this.root.dataset.address}drafts/`).then((found) => found.json());
+    this.#awaitDrafts(await response.catch(() => ({})));
   }
 }
-
-/** Every slot gets the focus before a submission, so that each is both read and timed. */
-function nextField() {
-  return fields.find((field) => field !== active && !field.visited);
-}
-
-function fieldChanged(field, typed) {
-  if (typed) [isPaused, active] = [false, field];
-  update();
-  if (typed) clock.record("input", typed);
-  root.dataset.saving = "saving";
-  outbox.noteChange();
-}
-
-function onStatus(status) {
-  root.dataset.saving = status;
-  for (const failure of FAILURES) showNotice(notices, failure, status === failure);
-}
-
-function onAnswer(answer) {
-  const previous = state;
-  root.dataset.state = state = answer.state;
-  showNotice(notices, "outdated", answer.outdated && state === "editing");
-  if (answer.refusal) showNotice(notices, "refusal", true, answer.refusal);
-  for (const name of ["done", "skipped", "abandoned"]) {
-    showNotice(notices, name, state === name && !answer.next);
-  }
-  if (state === "rating" && previous !== "rating") ratings.begin();
-  update();
-}
-
-async function send(action, extra) {
-  if (isSending) return;
-  showNotice(notices, "refusal", false);
-  [isSending, isPaused] = [true, false];
-  update();
-  const answer = await outbox.insist(action, extra);
-  if (answer?.next) {
-    location.replace(answer.next);
-    return;
-  }
-  isSending = false;
-  update();
-  for (const key of earlyKeys.splice(0)) if (state === "rating") onKey(key);
-}
-
-function advance() {
-  if (state !== "editing" || isRestoring) return;
-  if (isPaused) {
-    actions.pause(); // Back from a break, the text is read again before it is accepted.
-    return;
-  }
-  const faulty = (nextField() ? [active] : fields).find((field) => field.problem);
-  if (faulty) faulty.refuse();
-  else if (nextField()) nextField().box.focus();
-  else send("submit", { texts: fields.map(({ id, text }) => ({ edit: id, text })) });
-}
-
-const actions = {
-  advance,
-  finish: () => send("rate", { ratings: ratings.given }),
-  "skip-ratings": () => send("rate"),
-  skip: () => confirm(button("skip").dataset.question) && send("skip"),
-  pause() {
-    isPaused = !isPaused;
-    update();
-    if (state === "editing") active.box.focus();
-  },
-};
-
-/** The action for a key, if it has one. */
-function shortcut(event) {
-  if (event.altKey) return event.code === "KeyP" && !event.ctrlKey ? "pause" : null;
-  if (event.ctrlKey || event.metaKey) return event.key === "Enter" ? "advance" : null;
-  if (state !== "rating") return null;
-  if (event.key === "Escape") return "skip-ratings";
-  return event.key === "Enter" && !event.target.closest("a, button") ? "finish" : null;
-}
-
-function onKey(event) {
-  // Safari reports the Enter that confirms a conversion after compositionend, as key code 229.
-  if (event.isComposing || event.keyCode === 229) return;
-  const name = shortcut(event);
-  const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
-  if (["PageDown", "PageUp"].includes(event.key) && isPlain) {
-    event.preventDefault(); // The focus stays, so that reading is timed for the slot in hand.
-    article.scrollBy(0, (event.key === "PageUp" ? -0.85 : 0.85) * article.clientHeight);
-  } else if (isSending && state === "editing" && isPlain) {
-    earlyKeys.push(event);
-  } else if (name) {
-    event.preventDefault();
-    if (!event.repeat) actions[name]();
-  } else if (state === "rating" && isPlain && !event.repeat && ratings.handle(event)) {
-    event.preventDefault();
-    isPaused = false;
-    update();
-  }
-}
-
-async function awaitDrafts(statuses) {
-  for (const field of fields) if (statuses[field.id]) field.offerDraft(statuses[field.id]);
-  update();
-  if (state !== "editing" || !fields.some((field) => field.awaitsDraft)) return;
-  await pause(POLL_MS);
-  const response = fetch(`${address}drafts/`).then((found) => found.json());
-  awaitDrafts(await response.catch(() => ({})));
-}
-
-for (const [name, action] of Object.entries(actions))
-  button(name).addEventListener("click", action);
-for (const field of fields) {
-  field.render();
-  field.box.setSelectionRange(field.box.value.length, field.box.value.length);
-  field.section.addEventListener("focusin", () => {
-    if (field !== active) isPaused = false;
-    active = field;
-    update();
-  });
-}
-addEventListener("keydown", onKey);
-addEventListener("formdata", ({ formData }) => formData.set("csrfmiddlewaretoken", csrfToken()));
-document.addEventListener("visibilitychange", () => {
-  update();
-  if (document.hidden) outbox.sendAtOnce();
-});
-addEventListener("pagehide", () => {
-  isLeaving = true;
-  update();
-  outbox.sendAtOnce();
-});
-addEventListener("pageshow", (event) => event.persisted && location.reload());
-
-isRestoring = outbox.hasLeftoverText;
-if (!isRestoring) for (const field of fields) field.offerDraft(initial.drafts[field.id] ?? {});
-onAnswer(initial);
-if (state === "editing") active.box.focus();
-await outbox.deliverLeftovers();
-isRestoring = false;
-awaitDrafts(initial.drafts);

@@ -1,7 +1,9 @@
 // One slot's text box: its counter, its draft, and how it stands against the stored text.
 
 import { count, difference, splitAtLimit } from "./counting.js";
+import { decorate } from "./marks.js";
 import { showNotice } from "./notices.js";
+import { drawSign } from "./sign.js";
 
 const UNPRINTABLE = /[\0-\x1f\x7f\x85\u2028\u2029]/g;
 
@@ -11,6 +13,12 @@ export class Field {
   draftStatus = null;
   /** The other tab's stored text, while the editor has not chosen between the two. */
   conflict = null;
+  /** The text as it was when the model was asked for help, until it answers. */
+  askedAbout = null;
+  /** Spans of `text` to mark, from the latest check. */
+  #marks = { text: "", spans: [] };
+  #isWriting = false;
+  #isRework;
   #changes = 0;
   #confirmed = 0;
   #composing = false;
@@ -19,7 +27,8 @@ export class Field {
   #page;
   #onChange;
 
-  constructor(section, stored, page, onChange) {
+  /** A rework starts from an earlier summary, so a draft is shown beside it and never in its place. */
+  constructor(section, stored, { page, isRework, onChange }) {
     this.section = section;
     this.id = Number(section.dataset.edit);
     this.limit = Number(section.dataset.limit);
@@ -27,6 +36,7 @@ export class Field {
     this.visited = "visited" in section.dataset;
     this.box = section.querySelector("textarea");
     this.#page = page;
+    this.#isRework = isRework;
     this.#onChange = onChange;
     this.#adopt(stored);
     this.#listen();
@@ -40,8 +50,37 @@ export class Field {
     return this.text === "" && this.#changes === 0 && this.#seen === "" && !this.#composing;
   }
 
+  get isComposing() {
+    return this.#composing;
+  }
+
   get awaitsDraft() {
-    return this.draft === null && this.isUntouched && this.draftStatus !== "failed";
+    const isWanted = this.isUntouched || this.#isRework;
+    return this.draft === null && isWanted && this.draftStatus !== "failed";
+  }
+
+  get isWaiting() {
+    const lacksDraft = this.awaitsDraft && this.isUntouched && this.draftStatus === "drafting";
+    return lacksDraft || this.askedAbout === this.text;
+  }
+
+  /** Replaces the text as one step of the browser's undo history. It does not count as typing. */
+  write(text) {
+    this.box.focus();
+    if (text === this.text) return;
+    this.box.select();
+    this.#isWriting = true;
+    document.execCommand(text ? "insertText" : "delete", false, text);
+    this.#isWriting = false;
+    this.#replace(text);
+    this.#changed();
+    this.box.setSelectionRange(0, 0); // Or the next key would join the same step.
+    this.box.setSelectionRange(text.length, text.length);
+  }
+
+  mark(text, spans) {
+    this.#marks = { text, spans };
+    this.render();
   }
 
   /** Why this text cannot be submitted, or null. */
@@ -84,8 +123,8 @@ export class Field {
     this.draftStatus = draft ? null : status;
     this.reason = reason;
     if (draft) {
+      if (this.isUntouched) this.#replace(draft.text);
       this.draft = draft;
-      this.#replace(draft.text);
       this.#changed();
     }
     this.render();
@@ -104,7 +143,13 @@ export class Field {
       length > this.limit ? splitAtLimit(this.text, this.rule, this.limit) : [this.text, ""];
     part("length").textContent = length;
     part("excess").textContent = length - this.limit;
-    part("fitting").textContent = fitting;
+    // Until the next check, a mark stays only where the text up to its end is unchanged.
+    const checked = Array.from(this.#marks.text);
+    const spans = this.#marks.spans.filter(({ end }) =>
+      this.text.startsWith(checked.slice(0, end).join("")),
+    );
+    decorate(part("fitting"), fitting, spans);
+    drawSign(this.section.querySelector(".sign"), this.text, this.rule, this.limit);
     part("overflow").textContent = excess;
     part("draft-text").textContent = this.draft?.text ?? "";
     this.section.classList.toggle("is-over", length > this.limit);
@@ -132,7 +177,7 @@ export class Field {
       this.#composing = false;
       this.#typed();
     });
-    box.addEventListener("input", () => this.#typed());
+    box.addEventListener("input", () => this.#isWriting || this.#typed());
     box.addEventListener("beforeinput", (event) => {
       // A summary is one line, so Enter types nothing and pasted lines are joined.
       if (event.inputType === "insertLineBreak") event.preventDefault();

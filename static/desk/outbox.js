@@ -1,18 +1,22 @@
 // Gets events and texts to the server. Until they are confirmed, a copy stays in the browser, and
 // any later desk page of the same editor delivers it. The server ignores what it already has.
 
+import { pause, post } from "../http.js";
+
 const SAVE_DELAY_MS = 700;
 const RETRY_MS = 2000;
-const TIMEOUT_MS = 15000;
 
 export class Outbox {
   #queue = Promise.resolve();
   #timer = null;
   #failure = null;
+  #isClosed = false;
+  /** The text of the article that the page shows. */
+  revision;
 
   /** `onAnswer` gets each answer from the server; `onStatus` gets "saved", "saving" or a failure. */
-  constructor({ address, editor, clock, fields, onAnswer, onStatus }) {
-    Object.assign(this, { address, clock, fields, onAnswer, onStatus });
+  constructor({ address, editor, revision, clock, fields, onAnswer, onStatus }) {
+    Object.assign(this, { address, revision, clock, fields, onAnswer, onStatus });
     this.prefix = `tanzaku:1:${editor}:`;
   }
 
@@ -102,6 +106,11 @@ export class Outbox {
       this.noteChange(RETRY_MS);
       return null;
     }
+    if (answer.next) {
+      this.#isClosed = true; // The server has it all, and this article is over.
+      this.#backUp();
+      return answer;
+    }
     this.clock.confirm(report.events);
     for (const field of this.fields) {
       const sent = report.changes.find((change) => change.edit === field.id);
@@ -118,12 +127,14 @@ export class Outbox {
   }
 
   get #hasNews() {
+    if (this.#isClosed) return false;
     return this.clock.unsent.length > 0 || this.fields.some((field) => field.change);
   }
 
   #report() {
     const changes = this.fields.map((field) => field.change).filter(Boolean);
-    return { page: this.clock.page, age: this.clock.now, events: [...this.clock.unsent], changes };
+    const { page, now: age, unsent } = this.clock;
+    return { page, age, revision: this.revision, events: [...unsent], changes };
   }
 
   #backUp() {
@@ -137,41 +148,10 @@ export class Outbox {
   }
 }
 
-export function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
-/** Read each time: signing in again changes the token. */
-export function csrfToken() {
-  return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-}
-
 function storedKeys() {
   try {
     return Object.keys(localStorage);
   } catch {
     return [];
-  }
-}
-
-async function post(address, body, options = {}) {
-  try {
-    const response = await fetch(address, {
-      method: "POST",
-      headers: {
-        "Content-Type": "application/json",
-        "X-CSRFToken": csrfToken(),
-      },
-      body: JSON.stringify(body),
-      redirect: "manual",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-      ...options,
-    });
-    if (response.ok || response.status === 409) return { answer: await response.json() };
-    if (response.status === 403 || response.type === "opaqueredirect")
-      return { failure: "signed-out" };
-    return { failure: [400, 404].includes(response.status) ? "gone" : "offline" };
-  } catch {
-    return { failure: "offline" };
   }
 }

@@ -1,5 +1,7 @@
 // The rating scales, from the keyboard: a digit rates and moves on, Backspace goes back.
 
+import { digit } from "../keys.js";
+
 export class Ratings {
   constructor(root, finishButton) {
     this.root = root;
@@ -24,7 +26,9 @@ export class Ratings {
 
   begin() {
     for (const { edit, name, score } of history.state?.ratings ?? []) {
-      this.root.querySelector(`[name="${name}-${edit}"][value="${score}"]`).checked = true;
+      this.root.querySelector(
+        `[data-edit="${edit}"] [data-rating="${name}"] [value="${score}"]`,
+      ).checked = true;
     }
     this.#focus(this.#scales.findIndex((scale) => !scale.querySelector(":checked")));
   }
@@ -34,12 +38,11 @@ export class Ratings {
     const scales = this.#scales;
     let at = scales.findIndex((scale) => scale.contains(document.activeElement));
     if (document.activeElement === this.finishButton) at = scales.length;
-    // By position too, since a kana or AZERTY layout types something else on these keys.
-    const digit = /^[1-5]$/.exec(event.key)?.[0] ?? /^Digit([1-5])$/.exec(event.code)?.[1];
-    if (digit) {
+    const score = digit(event);
+    if (score <= 5) {
       if (at < 0) at = scales.findIndex((scale) => !scale.querySelector(":checked"));
       if (scales[at]) {
-        scales[at].querySelector(`[value="${digit}"]`).checked = true;
+        scales[at].querySelector(`[value="${score}"]`).checked = true;
         this.#remember();
         this.#focus(at + 1);
       }

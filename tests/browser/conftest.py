@@ -5,8 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 from django.core.signals import request_finished, request_started
+from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.steps import start_editing
 from tests.installation import wait_for
 
 expect.set_options(timeout=30_000)
@@ -48,3 +50,28 @@ def page(browser):
         context.close()
         wait_for(lambda: not requests)
     assert errors == []
+
+
+@pytest.fixture
+def visit(live_server, page):
+    """Opens a page as this person, without the sign-in form."""
+
+    def go(user, address="/"):
+        client = Client()
+        client.force_login(user)
+        session = client.cookies["sessionid"].value
+        page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        page.goto(live_server.url + address)
+
+    return go
+
+
+@pytest.fixture
+def open_desk(visit, editor, add_article, page):
+    def start(**article):
+        revision = add_article(**article)
+        visit(editor)
+        start_editing(page)
+        return revision
+
+    return start

@@ -7,23 +7,12 @@ from playwright.sync_api import expect
 
 from editorapp.desk.models import RATINGS, Claim, Edit
 from editorapp.drafting.models import Draft, Job, Worker
-from tests.browser.steps import headline, notice, sign_in, start_editing, submit, summary
+from tests.browser.steps import headline, notice, sign_in, submit, summary
 from tests.conftest import DRAFTS
 from tests.files import COUNTING_CASES
 
 pytestmark = pytest.mark.django_db(transaction=True)
 DRAFT = DRAFTS[17]
-
-
-@pytest.fixture
-def open_desk(live_server, editor, add_article, page):
-    def start(**article):
-        revision = add_article(**article)
-        sign_in(page, live_server.url, "editor", "secret")
-        start_editing(page)
-        return revision
-
-    return start
 
 
 def stored():
@@ -190,10 +179,12 @@ def test_a_failed_draft_shows_its_reason(page, open_desk):
 def test_skipping_keeps_the_text_and_moves_on(page, open_desk):
     open_desk()
     page.keyboard.insert_text("か")
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Skip article").click()
+    for key in ("Alt+N", "Shift+Tab", *"12", "Enter", "2"):
+        page.keyboard.press(key)
     expect(page.get_by_role("heading")).to_have_text("The queue is empty")
     assert (Claim.objects.get().state, stored().text) == ("skipped", f"{DRAFT}か")
+    assert list(Claim.objects.values_list("skip_reason", "skip_note")) == [("duplicate", "12")]
+    expect(notice(page, "Skipped: Duplicate")).to_be_visible()
 
 
 def test_no_slot_can_be_accepted_with_the_clock_stopped(page, open_desk):

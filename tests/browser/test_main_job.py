@@ -4,6 +4,7 @@ import csv
 
 from playwright.sync_api import expect
 
+from editorapp.desk.models import RATINGS
 from tests.browser.steps import headline, notice, sign_in, start_editing, submit, summary
 from tests.files import SAMPLES, write_lines
 
@@ -21,6 +22,11 @@ def test_from_sign_in_to_export(page, installation, tmp_path):
     expect(page.locator(".counter").first).to_have_text("1 over 18 / 17", use_inner_text=True)
     page.keyboard.press("Control+Enter")
     expect(notice(page, "Too long to submit")).to_be_visible()
+    page.keyboard.press("Alt+S")
+    expect(page.locator(".is-over")).to_have_count(0)
+    page.keyboard.press("Control+Z")
+    expect(headline(page)).to_have_value("青葉野電機が北瀬市に蓄電池の新工場へ")
+    page.keyboard.press("End")
     page.keyboard.press("Backspace")
     submit(page)
     page.keyboard.type("32554")
@@ -56,9 +62,10 @@ def test_from_sign_in_to_export(page, installation, tmp_path):
     assert column("draft")[:2] == drafts
     assert column("final")[:2] == ["青葉野電機が北瀬市に蓄電池の新工場", drafts[1]]
     assert column("edit_distance")[1] == "0"
+    assert [rows[0][f"help_{name}"] for name in ("shorten", "taken", "undone")] == ["1"] * 3
     assert column("draft_over") == ["0"] * 6
     assert all(name.startswith("starter-") for name in column("model_version"))
     assert all(float(seconds) > 0 for seconds in column("edit_seconds")[:4])
     assert all(float(seconds) > 0 for seconds in column("rating_seconds")[:2])
-    assert ["".join(list(row.values())[-4:]) for row in rows[:4]] == ["3255", "1234", "", ""]
+    assert ["".join(row[name] for name in RATINGS) for row in rows[:4]] == ["3255", "1234", "", ""]
     assert "Traceback" not in installation.output

@@ -1,14 +1,42 @@
+import re
+
 import pytest
+from django.test import Client
 
 from editorapp.desk import claims
+from editorapp.desk.models import Claim, Summary
+from editorapp.roles import Role, roles_of, set_roles
+from editorapp.urls import urlpatterns
+from tests.editorapp.work import finish
 
-OWN = ["", "drafts/", "save/", "submit/", "rate/", "skip/"]
-ADMIN = ["/timings/", "/timings/edits.csv"]
+EVERYONE, EDITORS, CHIEFS = "editor chief researcher admin", "editor chief admin", "chief admin"
+OWN = ["", "drafts/", "save/", "submit/", "rate/", "skip/", "check/", "help/", "help/1/"]
+PAGES = {
+    **dict.fromkeys(["", "articles/N/", "figures/", "figures/edits.csv", "password/"], EVERYONE),
+    **dict.fromkeys(["paste/", "desk/next/", "articles/N/open/", "articles/N/urgency/"], EDITORS),
+    "articles/N/correct/N/": EDITORS,
+    **dict.fromkeys(["review/", "review/N/", "summaries/N/withdraw/"], CHIEFS),
+    **dict.fromkeys(["timings/", "timings/edits.csv"], "researcher admin"),
+    **{
+        f"settings/{page}": "admin"
+        for page in (
+            *("", "slots/", "slots/N/", "words/", "feeds/", "feeds/N/revoke/"),
+            *("people/", "people/N/", "people/N/password/"),
+        )
+    },
+}
+TESTED_ELSEWHERE = ["feeds/N.json", "feeds/N.atom", "healthz", "language/", "login/", "logout/"]
 
 
 def call(client, claim, action):
     send = client.get if action in OWN[:2] else client.post
     return send(f"/desk/{claim.pk}/{action}").status_code
+
+
+def test_every_route_is_listed_here():
+    routes = {re.sub("<.*?>", "N", str(pattern.pattern)) for pattern in urlpatterns}
+    own = [f"desk/N/{action}".replace("1", "N") for action in OWN]
+    assert routes == {*PAGES, *own, *TESTED_ELSEWHERE, "admin/"}
 
 
 @pytest.mark.parametrize("action", OWN)
@@ -18,30 +46,56 @@ def test_an_edit_is_its_editors_alone(client, add_article, editor, colleague, ac
     assert call(client, claim, action) in (302, 403)
     client.force_login(colleague)
     assert call(client, claim, action) == 404
-
-
-@pytest.mark.parametrize("address", ["/", "/paste/", "/desk/next/", "/password/", *ADMIN])
-def test_strangers_are_sent_to_sign_in(client, address):
-    assert client.get(address).url.startswith("/login/")
-
-
-@pytest.mark.parametrize("address", ADMIN)
-def test_timings_are_for_admins(client, admin_client, editor, address):
+    set_roles(editor, ["researcher"])
     client.force_login(editor)
-    assert client.get(address).status_code == 403
-    assert admin_client.get(address).status_code == 200
+    assert call(client, claim, action) == 403
 
 
-def test_article_text_stays_text(client, add_article, editor):
-    add_article(body="<script>alert(1)</script>", drafts={17: "</textarea><b>"})
+@pytest.mark.parametrize("page", PAGES)
+def test_strangers_are_sent_to_sign_in(client, page):
+    assert client.get(f"/{page.replace('N', '1')}").url.startswith("/login/")
+
+
+@pytest.mark.parametrize("role", Role.values)
+def test_a_role_opens_its_own_pages_and_no_others(client, add_article, editor, role):
+    add_article()
+    claim = finish(claims.claim_next(editor))
+    Claim.objects.update(review="approved")
+    set_roles(editor, [role])
     client.force_login(editor)
-    page = client.post("/desk/next/", follow=True).text
-    assert "&lt;script&gt;alert(1)" in page
-    assert "<script>alert" not in page
-    assert "</textarea><b>" not in page
+    summary = Summary.objects.first()
+    ids = {"articles": claim.article_id, "review": claim.pk, "summaries": summary.pk}
+    ids |= {"slots": summary.slot_id, "correct": summary.slot_id, "people": editor.pk, "feeds": 1}
+    for page, allowed in PAGES.items():
+        address = "/" + re.sub(r"(\w+)/N", lambda match: f"{match[1]}/{ids[match[1]]}", page)
+        expected = 200 if role in allowed.split() else 403
+        assert (address, client.get(address, follow=True).status_code) == (address, expected)
+        assert expected == 200 or client.post(address).status_code in (403, 405)
 
 
-def test_an_admin_adds_an_editor_who_can_sign_in(admin_client, client):
+def test_accounts_without_a_role_keep_what_they_could_do(editor, admin_user):
+    assert (roles_of(editor), roles_of(admin_user)) == (["editor"], ["admin"])
+    editor.is_staff = True
+    assert roles_of(editor) == ["editor", "researcher"]
+
+
+def test_article_text_stays_text(client, add_article, admin_user, review_is_on):
+    add_article(body="<script>alert(1)</script>", drafts={17: "</textarea><b>", 54: "<b>。"})
+    client.force_login(admin_user)
+    pages = [client.post("/desk/next/", follow=True).text]
+    claim = finish(Claim.objects.get())
+    pages.append(client.get("/review/", follow=True).text)
+    client.post(f"/review/{claim.pk}/", {"decision": "approve"})
+    add_article(body="<script>alert(2)</script>")
+    pages.append(client.get(f"/articles/{claim.article_id}/").text)
+    for page in pages:
+        assert "&lt;script&gt;alert(" in page
+        assert "<script>alert" not in page
+        assert "</textarea><b>" not in page
+
+
+@pytest.mark.parametrize("address", ["/settings/people/", "/admin/auth/user/add/"])
+def test_an_admin_adds_an_editor_who_can_sign_in(admin_client, address):
     form = {"username": "desk1", "password1": "a long phrase", "password2": "a long phrase"}
-    assert admin_client.post("/admin/auth/user/add/", form, follow=True).status_code == 200
-    assert client.post("/login/", {"username": "desk1", "password": "a long phrase"}).url == "/"
+    assert admin_client.post(address, form | {"roles": "editor"}).status_code == 302
+    assert Client().post("/login/", {"username": "desk1", "password": "a long phrase"}).url == "/"

@@ -5,13 +5,16 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from editorapp.desk import claims, editing
-from editorapp.desk.models import Claim, Summary
+from editorapp.articles.intake import set_urgent
+from editorapp.desk import claims, queue
+from editorapp.desk.models import Claim, Edit, Preferences
+from editorapp.desk.refusal import RefusalError
+from tests.conftest import UPDATE
+from tests.editorapp.work import finish
 
 
-def finish(claim):
-    editing.submit(claim, {edit.pk: edit.text for edit in claim.edits.all()})
-    editing.rate(claim, {})
+def order(editor):
+    return [entry.article.key for entry in queue.queue(editor)]
 
 
 def test_the_newest_article_comes_first_and_asking_again_gives_the_same(add_article, editor):
@@ -49,7 +52,7 @@ def test_a_lapsed_claim_holds_until_someone_else_takes_the_article(add_article, 
     assert claims.claim_next(editor) == claim
     assert claims.claim_next(colleague).article == claim.article
     assert {edit.state for edit in claim.edits.all()} == {"abandoned"}
-    with pytest.raises(editing.RefusalError, match="no longer yours"):
+    with pytest.raises(RefusalError, match="no longer yours"):
         finish(claim)
 
 
@@ -60,18 +63,55 @@ def test_a_skipped_article_is_left_to_the_others(add_article, editor, colleague)
     assert claims.claim_next(colleague) is not None
 
 
-def test_a_new_revision_waits_for_the_open_edit_then_replaces_its_summaries(
-    add_article, editor, colleague
-):
+def test_stale_comes_before_urgent_and_urgent_before_new(add_article, editor):
+    add_article("stale")
+    finish(claims.claim_next(editor))
+    add_article("stale", **UPDATE)
+    add_article("urgent", is_urgent=True)
+    older = add_article("older")
+    add_article("newer")
+    assert order(editor) == ["stale", "urgent", "newer", "older"]
+    set_urgent(older.article, True)
+    assert order(editor) == ["stale", "older", "urgent", "newer"]
+
+
+def test_an_update_stays_with_the_editor_who_has_the_article_open(add_article, editor, colleague):
     add_article()
-    first = claims.claim_next(editor)
-    add_article(body="けが人は5人になった。", drafts={17: "5人けが", 54: "5人がけが。"})
+    claim = claims.claim_next(editor)
+    update = add_article(**UPDATE)
     assert claims.claim_next(colleague) is None
-    finish(first)
-    finish(claims.claim_next(colleague))
-    assert claims.claim_next(editor) is None
-    history = Summary.objects.filter(slot__limit=17).order_by("pk")
-    assert [(s.text, s.is_current) for s in history] == [
-        ("汐見市で地震、3人けが", False),
-        ("5人けが", True),
-    ]
+    with pytest.raises(RefusalError, match="just been updated"):
+        finish(claim)
+    claims.follow(claim, update)
+    finish(claim, "汐見市で地震、5人けが")
+    assert order(colleague) == []
+    assert (claim.revision.number, claim.baseline.number) == (2, 1)
+
+
+def test_opening_another_article_sets_work_aside_and_drops_none(add_article, editor, colleague):
+    first, second, third = (add_article(key).article for key in "abc")
+    begun = claims.switch_to(editor, first)
+    Edit.objects.update(input_events=1)
+    glanced_at = claims.switch_to(editor, second)
+    finish(claims.switch_to(editor, third))
+    assert claims.claim_next(editor) == begun
+    assert claims.claim_next(colleague).article == glanced_at.article
+
+
+def test_an_article_that_is_held_or_done_cannot_be_opened(add_article, editor, colleague):
+    article = add_article().article
+    claim = claims.claim_next(editor)
+    with pytest.raises(RefusalError, match="Another editor"):
+        claims.switch_to(colleague, article)
+    finish(claim)
+    with pytest.raises(RefusalError, match="summarised already"):
+        claims.switch_to(colleague, article)
+
+
+@pytest.mark.parametrize(("every", "asked"), [(0, "------"), (1, "++++++"), (3, "--+--+")])
+def test_ratings_are_asked_as_often_as_the_admin_says(add_article, editor, every, asked):
+    Preferences.objects.create(pk=1, ratings_every=every)
+    for number in range(6):
+        add_article(f"a{number}")
+        finish(claims.claim_next(editor))
+    assert "".join("-+"[claim.ratings_asked] for claim in Claim.objects.order_by("pk")) == asked

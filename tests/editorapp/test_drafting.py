@@ -92,6 +92,12 @@ def test_a_new_starter_replaces_an_old_one_but_not_the_newsrooms_own(db):
     assert ModelVersion.objects.get(is_current=True).checksum == new.checksum
 
 
+def test_an_opened_article_is_drafted_out_of_turn(queued):
+    opened, newer = queued(SAMPLES[0]["body"], SAMPLES[1]["body"])
+    batches.draft_batch("worker", opened.pk)
+    assert (opened.drafts.count(), newer.drafts.count()) == (2, 0)
+
+
 def test_health_follows_the_worker(client, db):
     assert client.get("/healthz").status_code == 503
     Worker.objects.create(name="worker", seen_at=timezone.now())

@@ -97,13 +97,20 @@ def test_a_pasted_article_opens_in_place_of_an_untouched_one(client, editor, add
     assert claim.revision.body == "一行目\n二行目"
 
 
-def test_a_pasted_article_waits_behind_work_under_way(client, editor, add_article):
+def test_a_pasted_article_opens_at_once_and_work_under_way_is_set_aside(
+    client, editor, add_article
+):
     add_article()
     claim = claims.claim_next(editor)
     Edit.objects.update(input_events=1)
     client.force_login(editor)
-    assert "first in the queue" in client.post("/paste/", {"body": "本文"}, follow=True).text
-    assert claims.open_claim(editor) == claim
+    pasted = client.post("/paste/", {"body": "本文"}, follow=True).context["claim"]
+    assert list(claims.open_claims(editor)) == [pasted, claim]
+
+
+def test_an_import_can_mark_an_article_urgent(import_rows):
+    import_rows(ROW | {"urgent": True}, ROW | {"id": "b", "urgent": False}, ROW | {"id": "c"})
+    assert [article.key for article in Article.objects.filter(is_urgent=True)] == ["a"]
 
 
 @pytest.mark.parametrize(

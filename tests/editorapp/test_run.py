@@ -25,14 +25,15 @@ def test_a_first_start_a_stop_and_a_second_start(installation, tmp_path):
     installation.start()
     wait_for(lambda: len(drafts(installation)) == 2 * len(SAMPLES))
     assert len(installation.password) == 16
-    worker, before = installation.worker_pid(), drafts(installation)
+    workers = [installation.worker_pid(queue) for queue in ("draft", "help")]
+    before = drafts(installation)
     key = installation.home / "secret-key"
     secret = key.read_text()
     assert key.stat().st_mode & 0o077 == 0
 
     installation.stop()
     assert installation.process.returncode == 0
-    assert not is_running(worker)
+    assert not any(map(is_running, workers))
     assert "Traceback" not in installation.output
 
     wire = write_lines(tmp_path / "wire.jsonl", [SAMPLES[0] | {"id": "imported while stopped"}])

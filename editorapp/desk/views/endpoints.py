@@ -1,81 +1,100 @@
-"""The JSON calls behind the desk page. They are private to its script."""
+"""The JSON calls that save and hand in an edit. They are private to the desk's script."""
 
 from collections import defaultdict
 from datetime import timedelta
-from typing import Any, cast
+from typing import Any
 
-from django.contrib.auth.models import User
+from django.contrib import messages
 from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework import status
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from editorapp.desk import claims, editing
 from editorapp.desk.events import record_events
 from editorapp.desk.models import Claim, Edit
-from editorapp.desk.serializers import RatingsSerializer, ReportSerializer, SubmissionSerializer
-from editorapp.desk.state import claim_state, draft_status
+from editorapp.desk.refusal import RefusalError
+from editorapp.desk.state import claim_state, desk_context, draft_status
+from editorapp.desk.views import serializers
+from editorapp.roles import Ability, needs, signed_in
 
 
 @api_view(["GET"])
+@needs(Ability.EDIT)
 def drafts(request: Request, pk: int) -> Response:
-    claim = _claim(request, pk)
+    claim = own_claim(request, pk)
     return Response({edit.pk: draft_status(edit) for edit in claim.edits.all()})
 
 
 @api_view(["POST"])
+@needs(Ability.EDIT)
 def save(request: Request, pk: int) -> Response:
-    claim = _claim(request, pk)
-    return _answer(claim, _receive(request, claim, ReportSerializer))
+    claim = own_claim(request, pk)
+    return _answer(claim, _receive(request, claim, serializers.ReportSerializer))
 
 
 @api_view(["POST"])
+@needs(Ability.EDIT)
 def submit(request: Request, pk: int) -> Response:
-    claim = _claim(request, pk)
-    report = _receive(request, claim, SubmissionSerializer)
+    claim = own_claim(request, pk)
+    report = _receive(request, claim, serializers.SubmissionSerializer)
     try:
-        editing.submit(claim, {row["edit"].pk: row["text"] for row in report["texts"]})
-    except editing.RefusalError as refusal:
+        is_first = editing.submit(claim, {row["edit"].pk: row["text"] for row in report["texts"]})
+    except RefusalError as refusal:
         return _answer(claim, report, refusal=str(refusal))
-    return _answer(claim, report)
+    if is_first:
+        receipt = {"claim": claim, "copied": report["copied"], "text": report["texts"][0]["text"]}
+        messages.success(request._request, render_to_string("desk/receipt.html", receipt))
+    return _next(request) if claim.state == Claim.State.DONE else _answer(claim, report)
 
 
 @api_view(["POST"])
+@needs(Ability.EDIT)
 def rate(request: Request, pk: int) -> Response:
-    claim = _claim(request, pk)
-    report = _receive(request, claim, RatingsSerializer)
+    claim = own_claim(request, pk)
+    report = _receive(request, claim, serializers.RatingsSerializer)
     ratings: dict[Edit, dict[str, int]] = defaultdict(dict)
     for row in report["ratings"]:
         ratings[row["edit"]][row["name"]] = row["score"]
     try:
         editing.rate(claim, ratings)
-    except editing.RefusalError as refusal:
+    except RefusalError as refusal:
         return _answer(claim, report, refusal=str(refusal))
-    return _answer(claim, report, next=_next_address(request))
+    return _next(request)
 
 
 @api_view(["POST"])
+@needs(Ability.EDIT)
 def skip(request: Request, pk: int) -> Response:
-    claim = _claim(request, pk)
-    report = _receive(request, claim, ReportSerializer)
-    claims.skip(claim)
-    return _answer(claim, report, next=_next_address(request))
+    claim = own_claim(request, pk)
+    report = _receive(request, claim, serializers.SkipSerializer)
+    claims.skip(claim, report["reason"], report["note"])
+    return _next(request)
 
 
-def _claim(request: Request, pk: int) -> Claim:
-    return get_object_or_404(Claim, pk=pk, editor=request.user)
+def own_claim(request: Request, pk: int) -> Claim:
+    return get_object_or_404(Claim.objects.select_related("revision"), pk=pk, editor=request.user)
 
 
-def _receive(request: Request, claim: Claim, kind: type[ReportSerializer]) -> dict[str, Any]:
+def parsed(request: Request, claim: Claim, kind: type[Serializer[None]]) -> dict[str, Any]:
+    serializer = kind(data=request.data, context={"claim": claim, "edits": claim.edits.in_bulk()})
+    serializer.is_valid(raise_exception=True)
+    data: dict[str, Any] = serializer.validated_data
+    return data
+
+
+def _receive(request: Request, claim: Claim, kind: type[Serializer[None]]) -> dict[str, Any]:
     """Stores the events and texts that come with every call, whatever becomes of the call."""
     received_at = timezone.now()
-    serializer = kind(data=request.data, context={"edits": claim.edits.in_bulk()})
-    serializer.is_valid(raise_exception=True)
-    report: dict[str, Any] = serializer.validated_data
+    report = parsed(request, claim, kind)
     opened_at = received_at - timedelta(milliseconds=report["age"])
+    if "revision" in report and report["revision"].pk > claim.revision_id:
+        claims.follow(claim, report["revision"])
     record_events(claim, report["page"], opened_at, report["events"])
     conflicts = [change.edit.pk for change in report["changes"] if not editing.save_text(change)]
     return report | {"conflicts": conflicts}
@@ -83,10 +102,14 @@ def _receive(request: Request, claim: Claim, kind: type[ReportSerializer]) -> di
 
 def _answer(claim: Claim, report: dict[str, Any], **extra: str) -> Response:
     claim.refresh_from_db()
+    state = claim_state(claim, report.get("revision") or claim.revision)
     code = status.HTTP_409_CONFLICT if "refusal" in extra else status.HTTP_200_OK
-    return Response({**claim_state(claim), "conflicts": report["conflicts"], **extra}, code)
+    return Response({**state, "conflicts": report["conflicts"], **extra}, code)
 
 
-def _next_address(request: Request) -> str:
-    claim = claims.claim_next(cast("User", request.user))
-    return reverse("desk", args=[claim.pk]) if claim else reverse("home")
+def _next(request: Request) -> Response:
+    """The next article comes along, which spares the editor a page load."""
+    if (claim := claims.claim_next(signed_in(request))) is None:
+        return Response({"next": reverse("home")})
+    html = render_to_string("desk/workbench.html", desk_context(claim), request._request)
+    return Response({"next": reverse("desk", args=[claim.pk]), "html": html})

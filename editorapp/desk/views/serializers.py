@@ -3,13 +3,15 @@
 import math
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers
 
-from editorapp.articles.models import LONGEST_BODY
+from editorapp.articles.models import LONGEST_BODY, Revision
 from editorapp.desk.editing import Change
-from editorapp.desk.models import RATINGS, Edit, Event
+from editorapp.desk.models import RATINGS, Claim, Edit, Event
 from editorapp.desk.timing import Action, Phase
-from editorapp.drafting.models import Draft
+from editorapp.drafting.models import Draft, HelpRequest
+from summarizer.corpus import LONGEST_SUMMARY
 
 _YEAR_IN_MILLISECONDS = 365 * 24 * 3600 * 1000
 
@@ -20,6 +22,17 @@ class EditField(serializers.IntegerField):
         if (edit := edits.get(super().run_validation(data))) is None:
             raise serializers.ValidationError("Not an edit of this claim.")
         return edit
+
+
+class RevisionField(serializers.PrimaryKeyRelatedField[Revision]):
+    """The text of the article that the page shows."""
+
+    def get_queryset(self) -> QuerySet[Revision]:
+        return Revision.objects.filter(article=self.context["claim"].article_id)
+
+    def to_internal_value(self, data: Any) -> Revision:
+        claim: Claim = self.context["claim"]
+        return claim.revision if data == claim.revision_id else super().to_internal_value(data)
 
 
 class MillisecondsField(serializers.FloatField):
@@ -54,8 +67,8 @@ class ChangeSerializer(serializers.Serializer[Change]):
 
     def validate(self, attrs: dict[str, Any]) -> Change:
         change = Change(**attrs)
-        place = (change.edit.claim.revision_id, change.edit.slot_id)
-        if change.draft and (change.draft.revision_id, change.draft.slot_id) != place:
+        place = (change.edit.claim.article_id, change.edit.slot_id)
+        if change.draft and (change.draft.revision.article_id, change.draft.slot_id) != place:
             raise serializers.ValidationError({"draft": "Not a draft for this article and slot."})
         return change
 
@@ -65,17 +78,19 @@ class ReportSerializer(serializers.Serializer[None]):
 
     page = serializers.UUIDField()
     age = MillisecondsField(help_text="The page's clock at the moment of sending.")
+    revision = RevisionField(required=False)
     events = EventSerializer(many=True, default=list)
     changes = ChangeSerializer(many=True, default=list)
 
 
-class FinalTextSerializer(serializers.Serializer[None]):
+class TextSerializer(serializers.Serializer[None]):
     edit = EditField()
     text = serializers.CharField(allow_blank=True, trim_whitespace=False)
 
 
 class SubmissionSerializer(ReportSerializer):
-    texts = FinalTextSerializer(many=True)
+    texts = TextSerializer(many=True)
+    copied = serializers.BooleanField(default=False)
 
 
 class RatingSerializer(serializers.Serializer[None]):
@@ -86,3 +101,25 @@ class RatingSerializer(serializers.Serializer[None]):
 
 class RatingsSerializer(ReportSerializer):
     ratings = RatingSerializer(many=True, default=list)
+
+
+class SkipSerializer(ReportSerializer):
+    reason = serializers.ChoiceField(Claim.SkipReason.values, default=Claim.SkipReason.OTHER)
+    note = serializers.CharField(allow_blank=True, default="")
+
+
+class CheckSerializer(serializers.Serializer[None]):
+    revision = RevisionField()
+    texts = TextSerializer(many=True)
+
+
+class HelpSerializer(serializers.Serializer[None]):
+    revision = RevisionField()
+    edit = EditField()
+    kind = serializers.ChoiceField(HelpRequest.Kind.values)
+    text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=LONGEST_BODY)
+    words = serializers.ListField(
+        child=serializers.CharField(max_length=LONGEST_BODY),
+        max_length=LONGEST_SUMMARY,
+        default=list,
+    )

@@ -1,7 +1,9 @@
 import errno
+import gc
 import signal
 import socket
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,8 @@ from waitress.server import create_server
 from editorapp.articles.files import SAMPLES, describe, read_articles
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Article
-from editorapp.operations.people import FIRST_ADMIN, create_first_admin
+from editorapp.drafting.models import DRAFT_QUEUE, HELP_QUEUE
+from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
 from editorapp.operations.supervisor import EmbeddedWorker
 from summarizer.errors import InputError
 from summarizer.models.folder import STARTER, read_folder
@@ -25,7 +28,7 @@ HOST = "127.0.0.1"
 
 
 class Command(BaseCommand):
-    help = "Set up the database, then run the server and a worker until Ctrl-C."
+    help = "Set up the database, then run the server and its workers until Ctrl-C."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000, metavar="N")
@@ -37,7 +40,9 @@ class Command(BaseCommand):
         with suppress(KeyboardInterrupt), _listen(port) as listener:
             self._prepare(articles)
             server = create_server(get_wsgi_application(), sockets=[listener], threads=8)
-            with EmbeddedWorker():
+            gc.freeze()  # Or collections would stall requests to look through all of Django.
+            stopping = threading.Event()
+            with EmbeddedWorker(HELP_QUEUE, stopping), EmbeddedWorker(DRAFT_QUEUE, stopping):
                 self._greet(listener.getsockname()[1], create_first_admin())
                 server.run()
         self.stderr.write("Stopped.", style_func=str)

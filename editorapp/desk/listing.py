@@ -1,0 +1,73 @@
+"""The queue as a list: searched, filtered, and labelled with where each article stands."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from django.db import models
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, When
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.articles.models import Revision
+from editorapp.desk import queue
+from editorapp.desk.models import Claim, Summary
+from editorapp.desk.publishing import live
+from summarizer.checks.reading import normalised
+
+
+class Show(models.TextChoices):
+    WAITING = "waiting", _("Waiting")
+    URGENT = "urgent", _("Urgent")
+    STALE = "stale", _("Stale")
+    RETURNED = "returned", _("Sent back")
+    SKIPPED = "skipped", _("Skipped")
+    PENDING = "pending", _("In review")
+    PUBLISHED = "published", _("Published")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+    ALL = "all", _("All")
+
+
+def _conditions() -> dict[Show, Q]:
+    of_article = {"article": OuterRef("article")}
+    withdrawn = Summary.objects.filter(is_current=True, withdrawn_at__isnull=False, **of_article)
+    return {
+        Show.WAITING: Q(entry__isnull=False),
+        Show.URGENT: Q(article__is_urgent=True),
+        Show.STALE: Q(Exists(live().filter(stale_at__isnull=False, **of_article))),
+        Show.RETURNED: Q(Exists(Claim.objects.filter(review=Claim.Review.RETURNED, **of_article))),
+        Show.SKIPPED: Q(Exists(_skips()), entry__isnull=False),
+        Show.PENDING: Q(Exists(Claim.objects.filter(review=Claim.Review.PENDING, **of_article))),
+        Show.PUBLISHED: Q(Exists(live().filter(**of_article))),
+        Show.WITHDRAWN: Q(Exists(withdrawn)),
+    }
+
+
+def _skips() -> QuerySet[Claim]:
+    return Claim.objects.filter(revision=OuterRef("pk"), state=Claim.State.SKIPPED).order_by("-pk")
+
+
+def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Revision, int]:
+    """Ids of current revisions that have all the `words`, whatever their width or case."""
+    found = Revision.objects.filter(_conditions().get(show, Q()), is_current=True)
+    for word in normalised(words).split():
+        found = found.filter(search_text__contains=word)
+    if day:
+        found = found.filter(received_at__date=day)
+    order = ["-entry__priority"] if show == Show.WAITING else []
+    return found.order_by(*order, "-pk").values_list("pk", flat=True)
+
+
+def described(ids: Sequence[int]) -> list[Revision]:
+    """Each with `is_waiting`, `is_stale` and so on, its `holder`, and its last `skip_reason`."""
+    flags = {
+        f"is_{show}": Case(When(condition, then=True), default=False)
+        for show, condition in _conditions().items()
+    }
+    revisions = Revision.objects.defer("search_text").annotate(
+        holder=Subquery(
+            queue.held().filter(article=OuterRef("article")).values("editor__username")
+        ),
+        skip_reason=Subquery(_skips().values("skip_reason")[:1]),
+        **flags,
+    )
+    by_id = revisions.in_bulk(ids)
+    return [by_id[pk] for pk in ids]

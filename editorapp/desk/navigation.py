@@ -1,0 +1,20 @@
+"""What every page's header needs."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
+
+from editorapp.desk import review
+from editorapp.roles import abilities_of, signed_in
+
+
+def navigation(request: HttpRequest) -> dict[str, Any]:
+    """Lazy, so that a page without the header pays nothing."""
+
+    def can() -> set[str]:
+        if not request.user.is_authenticated:
+            return set()
+        return {ability.name.lower() for ability in abilities_of(signed_in(request))}
+
+    return {"can": SimpleLazyObject(can), "pending_reviews": lambda: review.pending().count()}

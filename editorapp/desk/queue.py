@@ -1,0 +1,60 @@
+"""Which articles need an editor, and in what order.
+
+The queue is a table of its own, so that finding its head costs the same however many articles
+are done with.
+"""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from editorapp.articles.models import Revision
+from editorapp.desk.models import Claim, Entry, Summary
+
+
+def refresh(article_ids: Collection[int]) -> None:
+    """Call it in the transaction that changed these articles, their claims or their summaries."""
+    # A correction is of one slot, so it does not deal with an update to the story.
+    settled = Claim.objects.filter(revision=OuterRef("pk"), submitted_at__isnull=False)
+    settled = settled.exclude(origin=Claim.Origin.CORRECTION)
+    stale = Summary.objects.filter(
+        article=OuterRef("article"), is_current=True, withdrawn_at=None, stale_at__isnull=False
+    )
+    rows = Revision.objects.filter(article__in=article_ids, is_current=True).values_list(
+        "pk", "article", "article__is_urgent", Exists(settled), Exists(stale)
+    )
+    sent_back = Claim.objects.filter(article__in=article_ids, review=Claim.Review.RETURNED)
+    returns = {claim.article_id: claim for claim in sent_back}
+    entries = []
+    for revision_id, article_id, is_urgent, is_settled, is_stale in rows:
+        entry = Entry(revision_id=revision_id, article_id=article_id, priority=int(is_urgent))
+        returned = returns.get(article_id)
+        if is_stale:
+            entry.priority = Entry.Priority.STALE
+        elif returned:
+            entry.priority = Entry.Priority.RETURNED
+            entry.author_id, entry.returned_at = returned.editor_id, returned.reviewed_at
+        if returned or not is_settled:
+            entries.append(entry)
+    Entry.objects.filter(article__in=article_ids).delete()
+    Entry.objects.bulk_create(entries)
+
+
+def held() -> QuerySet[Claim]:
+    return Claim.objects.filter(state=Claim.State.EDITING, expires_at__gt=timezone.now())
+
+
+def queue(editor: User) -> QuerySet[Entry]:
+    """What this editor would be handed: by priority, and then the newest first."""
+    skipped = Claim.objects.filter(editor=editor, state=Claim.State.SKIPPED)
+    lately = timezone.now() - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
+    return (
+        Entry.objects.exclude(article__in=held().values("article"))
+        .exclude(revision__in=skipped.values("revision"))
+        .exclude(~Q(author=editor), returned_at__gt=lately)
+        .order_by("-priority", "-revision_id")
+    )

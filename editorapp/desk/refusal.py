@@ -1,0 +1,5 @@
+"""How an action says no."""
+
+
+class RefusalError(Exception):
+    """Carries a message for the editor."""

@@ -1,0 +1,43 @@
+"""A desk chief's decision on a submission. The first decision stands."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from editorapp.desk import queue
+from editorapp.desk.models import Claim
+from editorapp.desk.publishing import live, publish
+from editorapp.desk.refusal import RefusalError
+
+
+def pending() -> QuerySet[Claim]:
+    """Whatever replaces a published text comes first, then the urgent, then the longest waiting."""
+    replaces = Exists(live().filter(article=OuterRef("article")))
+    waiting = Claim.objects.filter(review=Claim.Review.PENDING)
+    return waiting.order_by(replaces.desc(), "-article__is_urgent", "submitted_at")
+
+
+@transaction.atomic
+def approve(claim: Claim, chief: User) -> None:
+    _decide(claim, chief, Claim.Review.APPROVED, "")
+    publish(claim, claim.edits.all())
+
+
+@transaction.atomic
+def send_back(claim: Claim, chief: User, note: str) -> None:
+    if not note.strip():
+        raise RefusalError(_("Write what the editor should change."))
+    _decide(claim, chief, Claim.Review.RETURNED, note.strip())
+    queue.refresh([claim.article_id])
+
+
+def _decide(claim: Claim, chief: User, decision: Claim.Review, note: str) -> None:
+    undecided = Claim.objects.filter(pk=claim.pk, review=Claim.Review.PENDING)
+    if not undecided.update(
+        review=decision, reviewer=chief, reviewed_at=timezone.now(), review_note=note
+    ):
+        raise RefusalError(
+            _("Nothing was changed: that submission has been decided, or its article updated.")
+        )

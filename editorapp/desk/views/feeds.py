@@ -1,0 +1,54 @@
+"""The feeds, for whoever has a token."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import conditional_page, require_safe
+
+from editorapp.desk import tokens
+from editorapp.desk.feeds import Feed, as_atom, as_json
+from editorapp.desk.models import Summary
+from editorapp.drafting.models import Slot
+
+PAGE = 100
+
+
+@login_not_required
+@require_safe
+@cache_control(private=True, no_cache=True)
+@conditional_page
+def feed(request: HttpRequest, name: str, kind: str) -> HttpResponse:
+    scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+    if not tokens.is_valid(bearer if scheme.lower() == "bearer" else request.GET.get("token", "")):
+        refusal = _error("Send a feed token, as `Authorization: Bearer …` or `?token=…`.", 401)
+        refusal["WWW-Authenticate"] = "Bearer"
+        return refusal
+    if (slot := Slot.objects.filter(name=name).first()) is None:
+        return _error("There is no slot of this name.", 404)
+    page, stale = request.GET.get("page", "1"), request.GET.get("stale", "mark")
+    if not (page.isdecimal() and len(page) < 8 and int(page)) or stale not in ("mark", "remove"):
+        return _error("`page` is a number from 1, and `stale` is `mark` or `remove`.", 400)
+    found = _page(request, slot, int(page), removes_stale=stale == "remove")
+    if kind == "atom":
+        return HttpResponse(as_atom(found), content_type="application/atom+xml; charset=utf-8")
+    return JsonResponse(
+        as_json(found),
+        content_type="application/feed+json; charset=utf-8",
+        json_dumps_params={"ensure_ascii": False},
+    )
+
+
+def _page(request: HttpRequest, slot: Slot, number: int, *, removes_stale: bool) -> Feed:
+    """Pages go by the latest change, so an old summary that goes stale is on the first one."""
+    current = Summary.objects.filter(slot=slot, is_current=True).select_related("article")
+    found = list(current.order_by("-changed_at", "-pk")[(number - 1) * PAGE :][: PAGE + 1])
+    removed = [s for s in found[:PAGE] if s.withdrawn_at or (removes_stale and s.stale_at)]
+    shown = sorted(set(found[:PAGE]) - set(removed), key=lambda s: s.pk, reverse=True)
+    query = request.GET.copy()
+    query["page"] = str(number + 1)
+    next_url = request.build_absolute_uri(f"?{query.urlencode()}") if found[PAGE:] else None
+    return Feed(slot, shown, removed, next_url)
+
+
+def _error(detail: str, status: int) -> JsonResponse:
+    return JsonResponse({"detail": detail}, status=status)

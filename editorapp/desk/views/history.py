@@ -1,0 +1,59 @@
+"""An article's page: its summaries and all that has happened to them."""
+
+from itertools import pairwise
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from editorapp.articles.intake import set_urgent
+from editorapp.articles.models import Article, Revision
+from editorapp.desk import publishing
+from editorapp.desk.differences import changed_sentences
+from editorapp.desk.listing import described
+from editorapp.desk.models import Claim, Summary
+from editorapp.desk.state import article_context
+from editorapp.desk.views.pages import get_or_post
+from editorapp.roles import Ability, needs, signed_in
+
+
+@require_GET
+@never_cache
+def article(request: HttpRequest, pk: int) -> HttpResponse:
+    [revision] = described([get_object_or_404(Revision, article=pk, is_current=True).pk])
+    revisions = Revision.objects.filter(article=pk).order_by("-number")
+    summaries = Summary.objects.filter(article=pk).order_by("slot__limit", "slot", "-pk")
+    claims = Claim.objects.filter(article=pk).select_related("editor", "reviewer").order_by("-pk")
+    context = article_context(revision) | {
+        "summaries": summaries.select_related(
+            "slot", "withdrawn_by", "edit__claim__editor", "edit__claim__reviewer"
+        ),
+        "skips": claims.filter(state=Claim.State.SKIPPED),
+        "returns": claims.exclude(review_note=""),
+        "updates": [(new, changed_sentences(old, new)) for new, old in pairwise(revisions)],
+        "skip_reasons": Claim.SkipReason.choices,
+    }
+    return render(request, "desk/history.html", context)
+
+
+@get_or_post
+@needs(Ability.EDIT)
+def urgency(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.method == "POST":
+        set_urgent(get_object_or_404(Article, pk=pk), request.POST.get("urgent") == "yes")
+    return redirect("article", pk)
+
+
+@get_or_post
+@needs(Ability.REVIEW)
+def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
+    summary = get_object_or_404(Summary, pk=pk)
+    if request.method == "POST":
+        if publishing.withdraw(summary, signed_in(request), request.POST.get("reason", "").strip()):
+            messages.success(request, _("The summary has been withdrawn."))
+        else:
+            messages.error(request, _("That text had been replaced or withdrawn already."))
+    return redirect("article", summary.article_id)

@@ -1,0 +1,45 @@
+"""The queue page."""
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from editorapp.desk import claims, queue
+from editorapp.desk.listing import Show, described, listed
+from editorapp.desk.models import Claim
+from editorapp.drafting.models import Worker
+from editorapp.roles import signed_in
+
+_ROWS = 50
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(required=False, max_length=200)
+    show = forms.ChoiceField(choices=Show.choices, required=False)
+    day = forms.DateField(required=False, input_formats=["%Y-%m-%d"])
+
+
+@require_GET
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    form.full_clean()
+    words, day = form.cleaned_data.get("q", ""), form.cleaned_data.get("day")
+    # Someone who searches wants the article, wherever it stands.
+    show = Show(form.cleaned_data.get("show") or (Show.ALL if words or day else Show.WAITING))
+    page = Paginator(listed(show, words, day), _ROWS).get_page(request.GET.get("page"))
+    context = {
+        "form": form,
+        "show": show,
+        "filters": Show.choices,
+        "page": page,
+        "rows": described(list(page)),
+        "skip_reasons": Claim.SkipReason.choices,
+        "claims": claims.open_claims(signed_in(request)).select_related("revision"),
+        "waiting": queue.queue(signed_in(request)).count(),
+        "has_worker": Worker.alive().exists(),
+    }
+    return render(request, "desk/home.html", context)

@@ -1,0 +1,69 @@
+"""The desk chief's page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from editorapp.desk import review
+from editorapp.desk.checking import check
+from editorapp.desk.differences import compare
+from editorapp.desk.models import Claim, Edit, Preferences
+from editorapp.desk.publishing import live
+from editorapp.desk.refusal import RefusalError
+from editorapp.desk.state import article_context
+from editorapp.desk.views.pages import get_or_post
+from editorapp.roles import Ability, needs, signed_in
+
+_LISTED = 10
+
+
+@require_GET
+@never_cache
+@needs(Ability.REVIEW)
+def reviews(request: HttpRequest) -> HttpResponse:
+    if claim := review.pending().first():
+        return redirect("review", claim.pk)
+    return render(request, "desk/reviews.html", {"preferences": Preferences.current()})
+
+
+@get_or_post
+@never_cache
+@needs(Ability.REVIEW)
+def submission(request: HttpRequest, pk: int) -> HttpResponse:
+    claim = get_object_or_404(Claim.objects.exclude(review=""), pk=pk)
+    note, details = request.POST.get("note", ""), {"article": claim.revision.label}
+    try:
+        if request.POST.get("decision") == "approve":
+            review.approve(claim, signed_in(request))
+            messages.success(request, _("Approved and published: %(article)s") % details)
+            return redirect("reviews")
+        if request.POST.get("decision") == "send-back":
+            review.send_back(claim, signed_in(request), note)
+            messages.success(request, _("Sent back: %(article)s") % details)
+            return redirect("reviews")
+    except RefusalError as refusal:
+        messages.error(request, str(refusal))
+    edits = claim.edits.select_related("slot", "draft").order_by("slot__limit", "slot_id")
+    context = article_context(claim.revision, claim.baseline) | {
+        "claim": claim,
+        "note": note,
+        "rows": [_row(claim, edit) for edit in edits],
+        "others": review.pending().exclude(pk=pk).select_related("revision")[:_LISTED],
+    }
+    return render(request, "desk/review.html", context)
+
+
+def _row(claim: Claim, edit: Edit) -> dict[str, Any]:
+    published = live().filter(article=claim.article_id, slot=edit.slot).first()
+    return {
+        "edit": edit,
+        "length": edit.slot.count(edit.text),
+        "from_draft": compare(edit.draft.text, edit.text) if edit.draft else None,
+        "from_published": compare(published.text, edit.text) if published else None,
+        **check(claim.revision, edit.slot, edit.text),
+    }

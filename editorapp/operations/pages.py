@@ -1,0 +1,28 @@
+"""What the admin's pages share."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from editorapp.roles import Ability, View, needs
+
+
+def admin_page(view: View) -> View:
+    return require_http_methods(["GET", "POST"])(never_cache(needs(Ability.ADMINISTER)(view)))
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def form_page(
+    request: HttpRequest, template: str, form: forms.BaseForm, **context: Any
+) -> HttpResponse:
+    form.label_suffix = ""
+    for field in form.fields.values():
+        field.label_suffix = ""
+    return render(request, f"operations/{template}.html", {"form": form, **context})

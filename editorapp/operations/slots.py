@@ -1,0 +1,99 @@
+"""The admin's pages for slots."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.drafting.models import Slot
+from editorapp.drafting.slots import remove_slot, save_slot
+from editorapp.operations.pages import admin_page, form_page, posted
+from summarizer.checks.charset import Charset
+from summarizer.corpus import LONGEST_SUMMARY
+from summarizer.text.counting import Rule
+from summarizer.text.form import Form
+
+_RULES = {
+    Rule.CHARACTERS.value: _("Every character counts 1"),
+    Rule.WIDTH.value: _("Half-width characters count 0.5"),
+    Rule.VERTICAL.value: _("Vertical: two half-width digits share a cell"),
+}
+_FORMS = {"": _("A headline up to 30, sentences above")} | {
+    Form.HEADLINE.value: _("Headline"),
+    Form.SENTENCES.value: _("Sentences"),
+}
+_CHARSETS = {"": _("Any"), Charset.JIS_X_0208.value: "JIS X 0208"}
+
+
+class _SlotForm(forms.ModelForm):  # type: ignore[type-arg]
+    charset = forms.ChoiceField(label=_("Character set"), choices=_CHARSETS, required=False)
+
+
+class NewSlotForm(_SlotForm):
+    name = forms.SlugField(
+        label=_("Name"),
+        max_length=50,
+        allow_unicode=True,
+        help_text=_("Names the slot in feeds and exports, as in sign-13."),
+        error_messages={"unique": _("This name is taken.")},
+    )
+    limit = forms.IntegerField(label=_("Limit"), min_value=1, max_value=LONGEST_SUMMARY)
+    rule = forms.ChoiceField(label=_("Counting"), choices=_RULES)
+    form = forms.ChoiceField(label=_("Form"), choices=_FORMS, required=False)
+
+    class Meta:
+        model = Slot
+        fields = ("name", "limit", "rule", "form", "charset")
+
+    def clean_form(self) -> str:
+        return str(self.cleaned_data["form"] or Form.for_limit(self.cleaned_data.get("limit", 0)))
+
+
+class SlotForm(_SlotForm):
+    """The rest is fixed, because stored drafts and timings were measured by it."""
+
+    is_active = forms.BooleanField(label=_("In use"), required=False)
+
+    class Meta:
+        model = Slot
+        fields = ("charset", "is_active")
+
+    def clean_is_active(self) -> Any:
+        if not self.cleaned_data["is_active"] and _is_last(self.instance):
+            raise forms.ValidationError(_("At least one slot must stay in use."))
+        return self.cleaned_data["is_active"]
+
+
+@admin_page
+def slots(request: HttpRequest) -> HttpResponse:
+    form = NewSlotForm(posted(request))
+    if form.is_valid():
+        save_slot(form.instance)
+        messages.success(request, _("The slot will be on the desk from the next article."))
+        return redirect("slots")
+    rows = [(s, _RULES[s.rule], _FORMS[s.form], _CHARSETS[s.charset]) for s in Slot.objects.all()]
+    return form_page(request, "slots", form, rows=rows)
+
+
+@admin_page
+def slot(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Slot, pk=pk)
+    if "remove" in request.POST:
+        if _is_last(found):
+            messages.error(request, _("At least one slot must stay in use."))
+        elif not remove_slot(found):
+            messages.error(request, _("This slot has edits. Take it out of use instead."))
+        return redirect("slots")
+    form = SlotForm(posted(request), instance=found)
+    if form.is_valid():
+        save_slot(found)
+        messages.success(request, _("Saved."))
+        return redirect("slots")
+    return form_page(request, "slot", form, title=found.name)
+
+
+def _is_last(slot: Slot) -> bool:
+    return not Slot.objects.filter(is_active=True).exclude(pk=slot.pk).exists()

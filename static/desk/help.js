@@ -1,0 +1,160 @@
+// The model's help with one field: asking for it, taking it, and undoing it.
+
+import { post } from "../http.js";
+import { belongsToIme } from "../keys.js";
+import { count } from "./counting.js";
+import { showNotice } from "./notices.js";
+
+export class Help {
+  /** The text before and after each help that stands. */
+  #taken = [];
+  #requests = 0;
+
+  /** `onWait` hears when waiting starts or ends; `record` gets "help" and "undo". */
+  constructor(field, { address, revision, onWait, record }) {
+    Object.assign(this, { field, address, revision, onWait, record });
+    const { section, box } = field;
+    this.offers = section.querySelector(".offers");
+    this.keepForm = section.querySelector(".keep");
+    this.words = this.keepForm.querySelector("input");
+
+    section.querySelector("[data-close-offers]").addEventListener("click", () => this.#back());
+    this.keepForm.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#askToKeep();
+    });
+    this.words.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && !belongsToIme(event)) this.#back();
+    });
+    box.addEventListener("input", ({ inputType }) => {
+      this.#clear();
+      if (inputType === "historyUndo" && field.text === this.#taken.at(-1)?.before) this.#undone();
+    });
+  }
+
+  alternatives() {
+    this.#ask("alternatives");
+  }
+
+  finish() {
+    this.#ask("finish", { text: this.field.text.slice(0, this.field.box.selectionStart) });
+  }
+
+  shorten() {
+    const { text, rule, limit } = this.field;
+    if (count(text, rule) > limit) this.#ask("shorten");
+    else this.#say("fits");
+  }
+
+  /** With words selected in the summary or the article, it asks at once. Otherwise it asks which. */
+  keep() {
+    const { box } = this.field;
+    const selection = getSelection();
+    const isInArticle =
+      !selection.isCollapsed && selection.anchorNode.parentElement.closest("article");
+    const own = box.value.slice(box.selectionStart, box.selectionEnd);
+    const selected = (isInArticle ? selection.toString() : own).replace(/\s+/g, " ").trim();
+    this.#clear();
+    this.keepForm.hidden = false;
+    if (selected) {
+      this.words.value = selected;
+      this.#askToKeep();
+    } else {
+      this.words.focus();
+      this.words.select();
+    }
+  }
+
+  undo() {
+    if (this.#taken.length === 0) {
+      this.#say("undo");
+      return;
+    }
+    this.field.write(this.#taken.at(-1).before);
+    this.#undone();
+  }
+
+  /** Puts a text in the box, so that `undo` brings back what was there. */
+  take(text, isHelp = true) {
+    const before = this.field.text;
+    this.#clear();
+    this.field.write(text);
+    if (text === before) return;
+    this.#taken.push({ before, isHelp });
+    if (isHelp) this.record("help");
+  }
+
+  #undone() {
+    if (this.#taken.pop().isHelp) this.record("undo");
+  }
+
+  #askToKeep() {
+    const words = this.words.value.split(/[\s、]+/).filter(Boolean);
+    if (words.length > 0) this.#ask("keep", { words });
+  }
+
+  async #ask(kind, details = {}) {
+    const { field, address } = this;
+    const [number, text] = [++this.#requests, field.text];
+    this.#back();
+    this.#wait(text);
+    const request = { revision: this.revision(), edit: field.id, kind, text, ...details };
+    let { answer } = await post(`${address}help/`, request);
+    while (answer?.status === "waiting" && number === this.#requests) {
+      ({ answer } = await post(`${address}help/${answer.id}/`, {}));
+    }
+    if (number !== this.#requests) return;
+    this.#wait(null);
+    if (field.box.readOnly || !field.box.isConnected) return;
+    // An editor who has gone on typing is offered the answer, never overwritten or interrupted.
+    const isAsLeft = field.text === text && document.activeElement === field.box;
+    if (answer?.status !== "done")
+      this.#say(answer?.status === "no-worker" ? "no-worker" : "failed");
+    else if (answer.texts.length === 0) this.#say(kind);
+    else if (kind === "alternatives" || !isAsLeft) this.#offer(answer.texts, isAsLeft);
+    else if (answer.texts[0] === text) this.#say("same");
+    else this.take(answer.texts[0]);
+  }
+
+  #offer(texts, takesFocus) {
+    const buttons = texts.map((text, index) => {
+      const part = (tag, textContent) =>
+        Object.assign(document.createElement(tag), { textContent });
+      const button = document.createElement("button");
+      button.append(
+        part("kbd", index + 1),
+        part("span", text),
+        part("small", count(text, this.field.rule)),
+      );
+      button.addEventListener("click", () => this.field.box.readOnly || this.take(text));
+      return button;
+    });
+    this.offers.querySelector("[data-offers]").replaceChildren(...buttons);
+    this.offers.hidden = false;
+    if (!takesFocus) return;
+    buttons[0].focus();
+    this.offers.scrollIntoView({ block: "nearest" });
+  }
+
+  #wait(text) {
+    this.field.askedAbout = text;
+    this.field.section.classList.toggle("is-asking", text !== null);
+    this.onWait();
+  }
+
+  #say(name) {
+    this.#clear();
+    showNotice(this.field.section, `help-${name}`);
+    if (!document.activeElement.matches("textarea")) this.field.box.focus();
+  }
+
+  #back() {
+    this.#clear();
+    this.field.box.focus();
+  }
+
+  #clear() {
+    const notices = this.field.section.querySelectorAll('[data-notice^="help-"]');
+    for (const element of [this.offers, this.keepForm, ...notices]) element.hidden = true;
+  }
+}

@@ -1,0 +1,67 @@
+// Shortcuts. One is declared by showing it: a <kbd> inside the button, link or label that it works.
+
+/** Safari reports the Enter that confirms a conversion after compositionend, as key code 229. */
+export function belongsToIme(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
+export function isPlain(event) {
+  return !(event.ctrlKey || event.metaKey || event.altKey);
+}
+
+export function isInText(event) {
+  return event.target.matches?.("textarea, select, input:not([type=radio], [type=checkbox])");
+}
+
+/** By position too, since a kana or AZERTY layout types something else on these keys. */
+export function digit(event) {
+  return /^[1-9]$/.exec(event.key)?.[0] ?? /^Digit([1-9])$/.exec(event.code)?.[1];
+}
+
+/** As the page writes it, such as "Alt+A". Option+A types å on a Mac, so there the key's place counts. */
+function chord(event) {
+  const letter = /^[a-z]$/i.exec(event.key)?.[0] ?? /^Key([A-Z])$/.exec(event.code)?.[1];
+  const modifiers = [
+    (event.ctrlKey || event.metaKey) && "Ctrl",
+    event.altKey && "Alt",
+    event.shiftKey && "Shift",
+  ];
+  return [...modifiers.filter(Boolean), letter?.toUpperCase() ?? event.key].join("+");
+}
+
+function control(within, keys) {
+  return [...within.querySelectorAll(":is(a, button, label) kbd")]
+    .find((shown) => shown.textContent === keys && shown.checkVisibility())
+    ?.closest("a, button, label");
+}
+
+function move(stops, event) {
+  const at = stops.indexOf(document.activeElement);
+  const next = stops[Math.max(0, at + (event.key === "ArrowDown" ? 1 : -1))];
+  if (next) event.preventDefault();
+  next?.focus();
+}
+
+export function onKey(event) {
+  if (belongsToIme(event) || event.defaultPrevented) return;
+  const choices = event.target.closest?.(".choices");
+  const within = document.querySelector("dialog[open]") ?? document;
+  let target = null;
+  if (!isPlain(event)) {
+    // Ctrl+Enter in a note must send the note, not approve what it objects to.
+    const ownsKeys = event.key === "Enter" && event.target.matches?.("[data-own-keys]");
+    target = ownsKeys ? event.target.form.querySelector("button") : control(within, chord(event));
+  } else if (["PageDown", "PageUp"].includes(event.key) && document.querySelector("article")) {
+    const article = document.querySelector("article");
+    event.preventDefault(); // The focus stays, so that reading is timed for the slot in hand.
+    article.scrollBy(0, (event.key === "PageUp" ? -0.85 : 0.85) * article.clientHeight);
+  } else if (["ArrowDown", "ArrowUp"].includes(event.key) && !isInText(event)) {
+    const stops = choices?.querySelectorAll("button") ?? within.querySelectorAll("[data-stop]");
+    if (!event.target.closest?.("article")) move([...stops], event);
+  } else if (choices) {
+    target = control(choices, event.key === "Escape" ? "Esc" : digit(event));
+  }
+  if (!target) return;
+  event.preventDefault();
+  if (!event.repeat) target.click();
+}

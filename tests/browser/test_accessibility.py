@@ -1,0 +1,76 @@
+"""Every page, under axe-core and at the sizes that the manual promises."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from editorapp.desk import claims, review
+from editorapp.desk.models import Summary
+from tests.browser.steps import headline, notice, submit
+from tests.conftest import UPDATE
+from tests.editorapp.work import finish
+from tests.files import ROOT
+
+pytestmark = pytest.mark.django_db(transaction=True)
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""
+OVERFLOWS = """() => [document.documentElement, ...document.querySelectorAll("main > *")]
+    .some((element) => element.scrollWidth > element.clientWidth + 1)"""
+
+
+@pytest.fixture
+def audit(page):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core needs `npm ci`")
+    page.context.add_init_script(path=AXE)
+
+    def run():
+        assert page.evaluate(SERIOUS) == [], page.url
+        for width, height in ((768, 1024), (1280, 720)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert not page.evaluate(OVERFLOWS), (page.url, width)
+
+    return run
+
+
+def test_the_desk_in_each_state(page, audit, open_desk):
+    open_desk()
+    headline(page).fill("北海道で大地震、120人がけがをした模様")
+    expect(notice(page, "“120人”")).to_be_visible()
+    expect(page.get_by_role("button", name="Skip article")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Alt+K")
+    audit()
+    page.keyboard.press("Alt+N")
+    audit()
+    page.keyboard.press("Escape")
+    headline(page).fill("地震")
+    submit(page)
+    audit()
+
+
+def test_every_other_page(page, audit, visit, live_server, add_article, admin_user, review_is_on):
+    page.goto(f"{live_server.url}/login/")
+    audit()
+    add_article(is_urgent=True)
+    review.approve(finish(claims.claim_next(admin_user)), admin_user)
+    add_article(**UPDATE)
+    finish(claims.claim_next(admin_user), "地震で5人けが")
+    summary = Summary.objects.first()
+    settings = ["", "slots/", f"slots/{summary.slot_id}/", "words/", "feeds/", "people/"]
+    settings += [f"people/{admin_user.pk}/", f"people/{admin_user.pk}/password/"]
+    visit(admin_user)
+    for address in (
+        *("?show=all", "paste/", "review/", f"articles/{summary.article_id}/"),
+        *("figures/", "timings/", "password/", *(f"settings/{name}" for name in settings)),
+    ):
+        page.goto(f"{live_server.url}/{address}")
+        audit()
+
+
+def test_the_language_can_be_switched_on_any_page(page, open_desk):
+    open_desk()
+    page.get_by_role("button", name="日本語").click()
+    expect(page.get_by_role("textbox", name="見出し")).to_be_focused()

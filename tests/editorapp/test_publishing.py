@@ -1,0 +1,162 @@
+"""From submission to the readers: review, corrections, withdrawals and updates."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from editorapp.desk import claims, publishing, review
+from editorapp.desk.differences import changed_sentences, compare
+from editorapp.desk.models import Entry, Summary
+from editorapp.desk.refusal import RefusalError
+from tests.conftest import DRAFTS, UPDATE
+from tests.editorapp.work import finish, published
+
+
+@pytest.fixture
+def submitted(add_article, editor):
+    add_article()
+    return finish(claims.claim_next(editor), "地震で3人けが")
+
+
+def texts(claim):
+    return [edit.text for edit in claim.edits.order_by("slot__limit")]
+
+
+def headlines():
+    history = Summary.objects.filter(slot__limit=17).order_by("pk")
+    return [(s.text, s.is_current, bool(s.stale_at), bool(s.withdrawn_at)) for s in history]
+
+
+def test_submitting_publishes(submitted):
+    assert published() == {17: "地震で3人けが", 54: DRAFTS[54]}
+
+
+def test_with_review_only_approval_publishes_and_only_once(review_is_on, submitted, chief):
+    assert (published(), claims.claim_next(chief)) == ({}, None)
+    review.approve(submitted, chief)
+    with pytest.raises(RefusalError, match="has been decided"):
+        review.send_back(submitted, chief, "too late")
+    assert published()[17] == "地震で3人けが"
+
+
+def test_what_is_sent_back_goes_first_to_its_author_with_the_text_and_the_note(
+    review_is_on, submitted, add_article, editor, chief, client
+):
+    with pytest.raises(RefusalError, match="Write what"):
+        review.send_back(submitted, chief, " ")
+    review.send_back(submitted, chief, "場所を入れて")
+    assert claims.claim_next(chief) is None
+    add_article("newer", is_urgent=True)
+    again = claims.claim_next(editor)
+    assert (again.origin, texts(again)) == ("returned", ["地震で3人けが", DRAFTS[54]])
+    client.force_login(editor)
+    assert "場所を入れて" in client.get(f"/desk/{again.pk}/").text
+    review.approve(finish(again, "汐見で3人けが"), chief)
+    assert (published()[17], again.ratings_asked) == ("汐見で3人けが", False)
+    assert claims.claim_next(editor).article.key == "newer"
+
+
+def test_if_the_author_has_gone_it_goes_to_anyone(review_is_on, submitted, chief, colleague):
+    review.send_back(submitted, chief, "場所を入れて")
+    Entry.objects.update(returned_at=timezone.now() - timedelta(hours=1))
+    assert claims.claim_next(colleague).origin == "returned"
+
+
+def test_a_submission_for_an_earlier_text_cannot_be_approved(
+    review_is_on, submitted, add_article, editor, chief
+):
+    add_article(**UPDATE)
+    with pytest.raises(RefusalError, match="updated"):
+        review.approve(submitted, chief)
+    assert published() == {}
+    assert texts(claims.claim_next(editor))[0] == "地震で3人けが"
+
+
+def test_an_update_marks_summaries_stale_until_they_are_checked(submitted, add_article, colleague):
+    add_article(**UPDATE)
+    assert headlines() == [("地震で3人けが", True, True, False)]
+    update = claims.claim_next(colleague)
+    assert (update.origin, update.baseline) == ("update", submitted.revision)
+    assert texts(update) == ["地震で3人けが", DRAFTS[54]]
+    finish(update, "地震で5人けが")
+    assert headlines() == [
+        ("地震で3人けが", False, True, False),
+        ("地震で5人けが", True, False, False),
+    ]
+    assert not publishing.live().exclude(stale_at=None).exists()  # Also the one left as it was.
+
+
+def test_a_correction_is_of_one_slot_and_keeps_the_history(submitted, colleague, slots):
+    correction = claims.switch_to(colleague, submitted.article, slots[0])
+    assert texts(correction) == ["地震で3人けが"]
+    finish(correction, "地震で3人軽傷")
+    assert headlines() == [
+        ("地震で3人けが", False, False, False),
+        ("地震で3人軽傷", True, False, False),
+    ]
+    assert (Summary.objects.count(), Entry.objects.count()) == (3, 0)
+
+
+def test_a_correction_that_changes_nothing_or_is_cancelled_leaves_no_trace(
+    submitted, editor, slots
+):
+    finish(claims.switch_to(editor, submitted.article, slots[0]))
+    claims.skip(claims.switch_to(editor, submitted.article, slots[0]))
+    assert (Summary.objects.count(), claims.claim_next(editor)) == (2, None)
+
+
+def test_correcting_one_slot_during_an_update_leaves_the_other_in_the_queue(
+    submitted, add_article, editor, slots
+):
+    correction = claims.switch_to(editor, submitted.article, slots[0])
+    claims.follow(correction, add_article(**UPDATE))
+    finish(correction, "地震で5人けが")
+    assert Entry.objects.get().priority == Entry.Priority.STALE
+    assert texts(claims.claim_next(editor)) == ["地震で5人けが", DRAFTS[54]]
+
+
+def test_a_correction_is_reviewed_and_can_be_sent_back(
+    submitted, review_is_on, editor, chief, slots
+):
+    correction = finish(claims.switch_to(editor, submitted.article, slots[0]), "誤り")
+    with pytest.raises(RefusalError, match="waiting for review"):
+        claims.switch_to(editor, submitted.article, slots[1])
+    review.send_back(correction, chief, "違う")
+    assert (published()[17], texts(claims.claim_next(editor))) == ("地震で3人けが", ["誤り"])
+
+
+def test_a_withdrawn_summary_stays_down_until_it_is_corrected(submitted, chief, slots):
+    summary = Summary.objects.get(slot=slots[0])
+    assert [publishing.withdraw(summary, chief, "誤報") for _ in range(2)] == [True, False]
+    finish(claims.switch_to(chief, submitted.article, slots[1]))
+    assert list(published()) == [54]
+    finish(claims.switch_to(chief, submitted.article, slots[0]), "地震で3人軽傷")
+    assert headlines() == [
+        ("地震で3人けが", False, False, True),
+        ("地震で3人軽傷", True, False, False),
+    ]
+
+
+def test_an_update_does_not_offer_the_withdrawn_text_again(submitted, add_article, chief, slots):
+    publishing.withdraw(Summary.objects.get(slot=slots[0]), chief, "誤報")
+    add_article(**UPDATE)
+    assert texts(claims.claim_next(chief)) == ["5人けが", DRAFTS[54]]
+
+
+def test_a_number_changes_as_a_whole():
+    assert compare("死者は12人に", "死者は15人に") == [
+        ("same", "死者は"),
+        ("del", "12"),
+        ("ins", "15"),
+        ("same", "人に"),
+    ]
+
+
+def test_only_the_sentences_that_changed_are_shown(add_article):
+    old = add_article(body="地震があった。3人がけがをした。津波はない。")
+    new = add_article(body="地震があった。\n5人がけがをした。津波はない。停電が続く。")
+    assert changed_sentences(old, new) == [
+        [("del", "3"), ("ins", "5"), ("same", "人がけがをした。")],
+        [("ins", "停電が続く。")],
+    ]
