@@ -1,6 +1,7 @@
 """Which words a summary may take next, so that it fits and can still end properly."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -12,7 +13,7 @@ from summarizer.decoding.deletions import Deletions
 from summarizer.decoding.guide import Guide
 from summarizer.models.source import Source
 from summarizer.models.vocabulary import END
-from summarizer.text.counting import count
+from summarizer.text.counting import word_length
 from summarizer.text.form import BRACKETS, HANGING_PARTICLES, SEPARATORS, Form
 from summarizer.text.words import Word
 
@@ -31,6 +32,7 @@ class _Traits(NamedTuple):
     ends_with_digit: Tensor
 
 
+@lru_cache(maxsize=4096)
 def _traits(word: Word) -> list[int]:
     return [
         sum((char in _OPENING) - (char in _CLOSING) for char in word.key),
@@ -59,7 +61,7 @@ class Constraints:
         depth, *flags = table(_traits).unbind(-1)
         self._traits = _Traits(depth, *(flag.bool() for flag in flags))
         # Lengths add up under every rule, since two words never join their digits.
-        self._lengths = table(lambda word: float(count(word.text, brief.rule)))
+        self._lengths = table(lambda word: float(word_length(word.text, brief.rule)))
         self._limit = brief.limit - (guide.respelling if guide else 0)
         self._form, self._guide, self._deletions = brief.form, guide, deletions
 

@@ -24,7 +24,7 @@ _SHORTFALLS = {
     Form.SENTENCES: (0, 1, 2, 3, 4, 5, 6, 8, 10),
 }
 """How far below the limit the budgets lie."""
-_GUIDED_SHORTFALLS = {Form.HEADLINE: (0, 1, 2, 3, 4, 6), Form.SENTENCES: (1, 8)}
+_GUIDED_SHORTFALLS = {Form.HEADLINE: (0, 1, 2, 4), Form.SENTENCES: (1, 8)}
 """Fewer, because an editor is waiting."""
 
 

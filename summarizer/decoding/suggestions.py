@@ -17,7 +17,7 @@ FEWEST, MOST = 3, 5
 MOST_ALIKE = 0.8
 """Two texts really differ if they share less than this of their characters, in order."""
 _ROUNDS = {
-    Form.HEADLINE: ((5, (0, 0.1, 0.2, 0.35)), (12, (0.05, 0.3, 0.5))),
+    Form.HEADLINE: ((5, (0, 0.12, 0.3)), (12, (0.05, 0.3, 0.5))),
     Form.SENTENCES: ((3, (0.1, 0.3, 0.5)), (8, (0.1, 0.3, 0.55))),
 }
 """A beam width, and how far below the limit the budgets lie. The second round is a fallback."""

@@ -10,7 +10,7 @@ from math import ceil
 
 from summarizer.models.passage import Passage
 from summarizer.models.vocabulary import Vocabulary, is_grammar, shape
-from summarizer.text.counting import Rule, count
+from summarizer.text.counting import Rule, word_length
 from summarizer.text.words import WIDE_SPACE, Word
 
 _SIZES = {
@@ -29,7 +29,7 @@ _SIZES = {
 
 def lengths(words: list[Word], rule: Rule = Rule.CHARACTERS) -> list[int]:
     """The model counts down in whole cells, so half of one is rounded up."""
-    return [ceil(count(word.text, rule)) for word in words]
+    return [ceil(word_length(word.text, rule)) for word in words]
 
 
 def tag_features(word: Word, vocabulary: Vocabulary) -> list[int]:

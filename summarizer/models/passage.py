@@ -5,8 +5,9 @@ from typing import NamedTuple
 from summarizer.corpus import Article
 from summarizer.text.words import WIDE_SPACE, Word, split
 
-# Bounds MeCab's work on a huge article. No run of news words averages this many characters.
-_CHARACTERS_PER_WORD = 8
+# These bound MeCab's work. The first is nearly always enough, and no run of news words averages
+# as many characters as the second.
+_CHARACTERS_PER_WORD = (3, 8)
 
 
 class Passage(NamedTuple):
@@ -26,6 +27,11 @@ def read_passage(article: Article, most_words: int) -> Passage:
 
 
 def _opening(text: str, most_words: int) -> list[Word]:
-    text, cut = text.strip(), most_words * _CHARACTERS_PER_WORD
-    words = split(text[:cut])
-    return words[:-1] if len(text) > cut else words
+    text = text.strip()
+    for cut in (most_words * size for size in _CHARACTERS_PER_WORD):
+        words = split(text[:cut])
+        if len(text) <= cut:
+            return words
+        if sum(word.key != WIDE_SPACE for word in words[:-10]) >= most_words:
+            break
+    return words[:-1]

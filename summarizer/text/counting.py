@@ -1,6 +1,7 @@
 """The three ways to measure a summary. `static/desk/counting.js` is the browser's twin."""
 
 from enum import StrEnum
+from functools import lru_cache
 
 import regex
 
@@ -35,3 +36,7 @@ def count(text: str, rule: Rule = Rule.CHARACTERS) -> float:
     if rule == Rule.VERTICAL:
         return len(clusters) - len(_DIGIT_PAIR.findall(text))
     return len(clusters)
+
+
+word_length = lru_cache(maxsize=8192)(count)
+"""`count`, for the short texts that the decoder measures over and over."""

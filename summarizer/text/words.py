@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -89,6 +90,11 @@ def split(text: str) -> list[Word]:
     An amount stays with its counter (`1万5,000円`), a Latin name with its spaces (`Windows 11`),
     and a character with its combining marks. Every other run of spaces is one word.
     """
+    return list(_split(text))
+
+
+@lru_cache(maxsize=256)  # Choosing a draft looks at each candidate several times.
+def _split(text: str) -> tuple[Word, ...]:
     folded = fold(text)
     cuts = set(accumulate(map(len, graphemes(text))))
     amounts = list(AMOUNT.finditer(folded))
@@ -126,4 +132,4 @@ def split(text: str) -> list[Word]:
         key = unicodedata.normalize("NFKC", folded[start:end])
         written = "".join(" " if fold(char) == " " else char for char in text[start:end])
         words.append(Word(written, key, NUMBER_TAG if start in in_digits else tag, inflection))
-    return words
+    return tuple(words)
