@@ -234,6 +234,7 @@ export class Desk {
     } else if (this.#areReady(this.fields)) {
       try {
         await navigator.clipboard.writeText(this.fields.map(({ text }) => text).join("\n"));
+        showNotice(this.notices, "copied");
         this.#submit({ copied: true });
       } catch {
         showNotice(this.notices, "clipboard");

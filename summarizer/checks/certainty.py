@@ -13,6 +13,7 @@ _ENDING += r"(?:させ|でき|あり|[しさせれら]|て[はも]?(?:い|おら
 _DENIED = re.compile(
     _ENDING + r"(?:なかった|な[いく](?![とかて]|なっ|なる)|なし|ず(?!つ)|ぬ|ません)|を?否[定認]"
 )
+_CALLED_OFF = re.compile(r"[のを]?(?:見送[りる]?|断念|中止|撤回|延期|拒否)")
 _FORESEEN = re.compile(
     r"へ(?=[。\s、―-]|$)|か(?=[。\s?]|$)"
     r"|(?:する|される|の|を|な|た|した)?(?:方針|見通し|見込み|予定|可能性|恐れ|おそれ|検討)"
@@ -25,7 +26,7 @@ _SUSPECT = re.compile("容疑者")
 
 # Each of these is searched for in the summary.
 _DENIAL = re.compile(
-    r"な[いくしか]|ず|ぬ|ません|[否無未非難]|不(?!明)|見送|断念|拒|却下|棄却|退け|中止|ゼロ"
+    r"な[いくしか]|ず|ぬ|ません|[否無未非難]|不(?!明)|見送|断念|拒|却下|棄却|退け|中止|撤回|延期|先[送延]|ゼロ"
 )
 _FORESIGHT = re.compile(
     r"へ|[かもに](?:[。\s]|$)|[?案]|方針|見通し|見込|予[定想報測]|可能性|恐れ|おそれ|検討|計画|方向|意向"
@@ -53,6 +54,10 @@ def dropped_qualifiers(summary: Reading, article: Reading) -> Iterator[Finding]:
 def _negation(word: Morpheme, summary: Reading, found: list[Morpheme], article: Reading) -> str:
     if _DENIAL.search(_sentence(summary, word.start - 1)[:16]):
         return ""
+    in_headline = [other for other in found if other.start < article.text.index("\n")]
+    called_off = max(_quotes(_CALLED_OFF, in_headline, article), default="", key=bool)
+    if called_off and not _DENIAL.search(summary.folded):
+        return called_off
     # A noun may be mentioned in passing, unless the summary ends on it or makes a verb of it.
     rest = summary.folded[word.end :]
     if word.tag.startswith("名詞") and not re.match(

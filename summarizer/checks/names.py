@@ -12,6 +12,7 @@ from summarizer.checks.reading import TAGGED, Reading, normalised
 from summarizer.text.words import Morpheme
 
 _FOREIGN_SCRIPT = re.compile(r"[ァ-ヺ][ァ-ヺー]+|[A-Za-zÀ-ÖØ-öø-ɏ]{2,}")
+_KATAKANA_PAIR = re.compile("[ァ-ヺー]{2}")
 _TITLE = re.compile(r"氏|さん|容疑者|被告")
 _COUNTRIES = frozenset("米英仏独露豪韓")
 """The dictionary may read these as rice, Buddha or dew."""
@@ -80,6 +81,8 @@ def _near_misses(summary: Reading, article: Reading) -> Iterator[Finding]:
             wrong = start + next(at for at, char in enumerate(name) if char != written[at])
             if not written.isalpha() or ("ぁ" <= text[wrong] <= "ん" and len(name) < 4):
                 continue
+            if _KATAKANA_PAIR.match(text[start - 1 : start] + name[0]):
+                continue  # The middle of a longer word.
             is_name = any((w.start, w.end) == span and _is_name(w) for w in summary.words)
             if text[start - 1 : start].isdigit() or (is_name and _is_known(span, summary, article)):
                 continue

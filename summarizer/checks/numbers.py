@@ -24,7 +24,9 @@ _UNITS = (
     *("キロ|km", "センチ|cm", "ミリ|mm", "メートル|m", "トン", "回|度", "連[覇続]"),
 )
 _UNIT = re.compile("[余数]?(?:" + "|".join(f"({unit})" for unit in _UNITS) + ")")
-_YEAR, _PERCENT, _TENTHS = (_UNITS.index(unit) + 1 for unit in ("年", "%|パーセント", "割"))
+_PEOPLE, _YEAR, _PERCENT, _TENTHS = (
+    _UNITS.index(unit) + 1 for unit in ("人|名", "年", "%|パーセント", "割")
+)
 _WORD_CHARACTER = re.compile(r"[A-Za-zァ-ヺー\u3400-\u9fff-]")
 _LISTED = re.compile(r"(?:[、,・~〜\-―と]|から)\d[\d,.万億]{0,20}")
 _ABOUT_BEFORE = re.compile(r"(?:約|およそ)$")
@@ -116,6 +118,11 @@ def _is_alike(amount: _Amount, other: _Amount, article: Reading) -> bool:
         return True
     if amount.before and amount.before == other.before:
         return True
+    if amount.unit is None and other.unit == _PEOPLE and amount.after >= "\u3400":  # 5遺体
+        return (
+            amount.value == other.value
+            and amount.after in article.folded[max(0, other.span.start - 12) : other.span.end + 12]
+        )
     if amount.before in ("小", "中", "高"):  # A school year.
         return other.unit == _YEAR
     # A number with nothing attached could be anything, and long ones are seldom equal by chance.

@@ -123,6 +123,14 @@ def test_a_summary_is_found_corrected_and_withdrawn(page, visit, add_article, ch
     assert list(published()) == [54]
 
 
+def test_an_empty_queue_shows_new_work_by_itself(page, visit, editor, add_article):
+    page.clock.install()
+    visit(editor)
+    add_article()
+    page.clock.run_for(5000)
+    expect(page.get_by_role("heading")).to_have_text("1 article is waiting")
+
+
 def test_the_fast_lane_is_a_paste_and_one_shortcut(page, visit, editor, slots):
     visit(editor)
     paste(page, "北瀬市で初雪\r\n\r\n北瀬市で25日朝、初雪が降った。平年より3日早い。")

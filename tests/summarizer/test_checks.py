@@ -25,6 +25,8 @@ def warnings(article, summary, *options):
         ("30％が賛成した。", "3割が賛成"),
         ("1989、90年に優勝した。", "89、90年に優勝"),
         ("小学3年の男児がけがをした。", "小3男児がけが"),
+        ("乗組員5人の遺体を発見した。", "5遺体を発見"),
+        ("ウルグアイのスアレスがスイスに来た。", "ウルグアイスアレスが来た"),
         ("千葉の一部で停電した。", "千葉で一時停電"),
         ("アメリカが参加した。", "米が参加"),
         ("米政府が参加した。", "アメリカ政府が参加"),
@@ -69,6 +71,14 @@ def test_a_true_summary_gets_no_warning(article, summary):
 )
 def test_an_error_is_named(article, summary, kind, word):
     assert warnings(article, summary) == [(kind, word)]
+
+
+def test_what_the_headline_calls_off_is_not_stated():
+    checker = Checker(Article("消費税引き上げの見送りを検討", "首相は引き上げを見送るか検討する。"))
+    assert [found.instead for found in checker.check("消費税引き上げ検討").findings] == [
+        "引き上げの見送り"
+    ]
+    assert checker.check("消費税引き上げを延期へ").findings == []
 
 
 def test_the_word_list_adds_equivalents_and_house_spellings():
