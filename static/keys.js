@@ -1,5 +1,8 @@
 // Shortcuts. One is declared by showing it: a <kbd> inside the button, link or label that it works.
 
+/** A key pressed this soon after something appeared was meant for what was there before. */
+export const REACTION_MS = 700;
+
 /** Safari reports the Enter that confirms a conversion after compositionend, as key code 229. */
 export function belongsToIme(event) {
   return event.isComposing || event.keyCode === 229;
@@ -63,5 +66,6 @@ export function onKey(event) {
   }
   if (!target) return;
   event.preventDefault();
-  if (!event.repeat) target.click();
+  const isHasty = "deliberate" in target.dataset && performance.now() < REACTION_MS;
+  if (!event.repeat && !isHasty) target.click();
 }

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_out
 
 
 class DeskConfig(AppConfig):
@@ -6,6 +7,8 @@ class DeskConfig(AppConfig):
 
     def ready(self) -> None:
         from editorapp.articles.intake import articles_changed
+        from editorapp.desk.claims import release_untouched
         from editorapp.desk.publishing import take_note
 
         articles_changed.connect(take_note)
+        user_logged_out.connect(release_untouched)

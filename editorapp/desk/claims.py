@@ -1,6 +1,7 @@
 """Who holds which article."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -12,7 +13,8 @@ from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Article, Revision
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Edit, Entry, Summary
+from editorapp.desk.models import Claim, Dismissal, Edit, Entry
+from editorapp.desk.publishing import withdrawals
 from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.jobs import hurry
 from editorapp.drafting.models import Slot
@@ -29,47 +31,71 @@ def open_claim(editor: User) -> Claim | None:
 
 
 @transaction.atomic
-def claim_next(editor: User) -> Claim | None:
+def claim_next(editor: User, *, stale_first: bool = False) -> Claim | None:
     """The editor's unfinished article, or else the head of the queue.
 
-    Asking twice at once gets one article, because SQLite runs one transaction at a time.
+    With `stale_first`, a stale story goes before work that was set aside. Asking twice at once
+    gets one article, because SQLite runs one transaction at a time.
     """
-    claim = open_claim(editor)
-    while claim is None and (
-        entry := queue.queue(editor).select_related("revision__article").first()
-    ):
+    claim, entries = open_claim(editor), queue.queue(editor).select_related("revision__article")
+    if claim and stale_first:
+        stale = Entry.objects.filter(priority=Entry.Priority.STALE)
+        if own := open_claims(editor).filter(article__in=stale.values("article")).first():
+            return own
+        if entry := entries.filter(priority=Entry.Priority.STALE).first():
+            return _take(editor, entry.revision) or claim
+    while claim is None and (entry := entries.first()):
         claim = _take(editor, entry.revision)
     return claim
 
 
 @transaction.atomic
-def switch_to(editor: User, article: Article, correcting: Slot | None = None) -> Claim:
+def switch_to(
+    editor: User, article: Article, correcting: Slot | None = None, *, take_over: bool = False
+) -> Claim:
     """Opens this article now. Work under way on another is set aside, and comes back next.
 
     If the article is done with, `correcting` names the slot whose summary is to be corrected.
+    The editor's own submission is taken back from review, and a chief's dismissal is undone.
     """
+    release_untouched(editor)
     if claim := open_claims(editor).filter(article=article, state=Claim.State.EDITING).first():
         renew(claim)
         return claim
+    revision, now = article.revisions.get(is_current=True), timezone.now()
+    pending = article.claims.filter(review=Claim.Review.PENDING)
+    pending.filter(editor=editor).update(review=Claim.Review.RETURNED, reviewed_at=now)
+    Dismissal.objects.filter(revision=revision).delete()
+    queue.refresh([article.pk])
     if Entry.objects.filter(article=article).exists():
         correcting = None
-    elif article.claims.filter(review=Claim.Review.PENDING).exists():
+    elif pending.exists():
         raise RefusalError(_("This article is waiting for review."))
     elif correcting is None:
         raise RefusalError(_("This article has been summarised already."))
-    if (claim := _take(editor, article.revisions.get(is_current=True), correcting)) is None:
+    if take_over:
+        queue.held().filter(article=article).update(expires_at=now)
+    if (claim := _take(editor, revision, correcting)) is None:
         raise RefusalError(_("Another editor is working on this article."))
-    others = open_claims(editor).exclude(pk=claim.pk).exclude(edits__input_events__gt=0)
-    _give_up(others.exclude(edits__help_taken__gt=0), Claim.State.ABANDONED)
     return claim
 
 
+def release_untouched(user: User | None, **signal: Any) -> None:
+    """What the editor has only looked at lapses now. It stays theirs until another takes it."""
+    untouched = queue.held().filter(editor=user).exclude(edits__input_events__gt=0)
+    untouched.exclude(edits__help_taken__gt=0).update(expires_at=timezone.now())
+
+
+@transaction.atomic
 def follow(claim: Claim, revision: Revision) -> None:
-    """The editor has been shown this text, so the edit is now of it."""
+    """The editor has been shown this text, so the edit is now of it, and so are its drafts."""
     behind = Claim.objects.filter(pk=claim.pk, revision_id__lt=revision.pk)
-    behind.filter(state=Claim.State.EDITING).update(
-        revision=revision, baseline=Coalesce(F("baseline"), F("revision"))
-    )
+    origin = claim.origin if claim.origin == Claim.Origin.CORRECTION else Claim.Origin.UPDATE
+    if behind.filter(state=Claim.State.EDITING).update(
+        revision=revision, baseline=Coalesce(F("baseline"), F("revision")), origin=origin
+    ):
+        claim.edits.update(draft=None)
+        transaction.on_commit(lambda: hurry(revision))
 
 
 @transaction.atomic
@@ -108,9 +134,11 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
         return None
     drafts = {draft.slot_id: draft for draft in revision.drafts.filter(is_current=True)}
     edits = [Edit(claim=claim, slot=slot, draft=drafts.get(slot.pk)) for slot in slots]
+    # An update must not revive a withdrawn summary by itself, so that box starts empty.
+    withdrawn = withdrawals(claim) if claim.origin == Claim.Origin.UPDATE else {}
     for edit in edits:
         start = earlier.get(edit.slot_id) or edit.draft
-        edit.text = start.text if start else ""
+        edit.text = start.text if start and edit.slot_id not in withdrawn else ""
     Edit.objects.bulk_create(edits)
     if not all(edit.draft for edit in edits):
         transaction.on_commit(lambda: hurry(revision))
@@ -132,18 +160,15 @@ def _purpose(claim: Claim, correcting: Slot | None) -> tuple[Claim.Origin, list[
 
 
 def _earlier_edits(claim: Claim, slots: list[Slot]) -> dict[int, Edit]:
-    """Work goes on from the last text submitted, but an update does not revive a withdrawn one."""
+    """By slot, the last edit submitted. Work goes on from there."""
     if claim.origin == Claim.Origin.NEW:
         return {}
     edits = Edit.objects.filter(
         claim__article=claim.article, slot__in=slots, state=Edit.State.SUBMITTED
     ).select_related("claim")
-    latest = {edit.slot_id: edit for edit in edits.order_by("claim__submitted_at")}
-    if claim.origin != Claim.Origin.UPDATE:
-        return latest
-    summaries = Summary.objects.filter(article=claim.article, is_current=True)
-    withdrawn = set(summaries.exclude(withdrawn_at=None).values_list("slot", "text"))
-    return {slot: edit for slot, edit in latest.items() if (slot, edit.text) not in withdrawn}
+    if claim.origin == Claim.Origin.CORRECTION:
+        edits = edits.exclude(text="")
+    return {edit.slot_id: edit for edit in edits.order_by("claim__submitted_at")}
 
 
 def _give_up(claims: QuerySet[Claim], state: Claim.State, **details: str) -> None:

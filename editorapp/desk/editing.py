@@ -1,7 +1,7 @@
 """Saving, submitting and rating. Each is safe to repeat."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Edit, Entry, Preferences
-from editorapp.desk.publishing import publish
+from editorapp.desk.publishing import publish, withdrawals
 from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Draft
 
@@ -38,15 +38,18 @@ def save_text(change: Change) -> bool:
         return edit.text == change.text
     # One statement, because SQLite ignores select_for_update.
     unchanged = Edit.objects.filter(pk=edit.pk, stamp=edit.stamp, state=edit.state)
-    saved = unchanged.update(text=change.text, stamp=change.stamp, draft=edit.draft or change.draft)
+    is_outdated = change.draft and change.draft.revision_id != edit.claim.revision_id
+    draft = edit.draft or (None if is_outdated else change.draft)
+    saved = unchanged.update(text=change.text, stamp=change.stamp, draft=draft)
     return bool(saved) or save_text(change)
 
 
 @transaction.atomic
-def submit(claim: Claim, texts: Mapping[int, str]) -> bool:
+def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[int] = ()) -> bool:
     """Hands in the stored texts, provided that they are the `texts` which the editor sees.
 
-    They are published, or wait for review. Returns False if this had been done before.
+    They are published, or wait for review. `seen_withdrawn` are the summaries that the editor has
+    been told are withdrawn. Returns False if this had been done before.
     """
     is_first = Claim.objects.filter(pk=claim.pk, state=Claim.State.EDITING).update(
         state=Claim.State.RATING, submitted_at=timezone.now()
@@ -61,8 +64,13 @@ def submit(claim: Claim, texts: Mapping[int, str]) -> bool:
         return False
     if not claim.revision.is_current:
         raise RefusalError(_("Not submitted: the article has just been updated."))
+    withdrawn = withdrawals(claim)
     for edit in edits:
-        _check(edit)
+        summary = withdrawn.get(edit.slot_id)
+        if summary and edit.text and summary.pk not in seen_withdrawn:
+            raise RefusalError(_("Not submitted: a summary has just been withdrawn."))
+        if edit.text or not summary:
+            _check(edit)
     claim.edits.update(state=Edit.State.SUBMITTED)
     if claim.origin != Claim.Origin.NEW:
         returned = Claim.objects.filter(article=claim.article_id, review=Claim.Review.RETURNED)

@@ -22,7 +22,8 @@ def record_events(claim: Claim, key: UUID, opened_at: datetime, events: Sequence
     for event in events:
         event.page = page
     Event.objects.bulk_create(events, ignore_conflicts=True)
-    if any(event.action != Action.TICK for event in events):
+    away = (Phase.HIDDEN, Phase.CLOSED)
+    if any(event.action != Action.TICK and event.phase not in away for event in events):
         renew(claim)
     _derive_figures(claim)
 

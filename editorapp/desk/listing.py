@@ -32,7 +32,7 @@ def _conditions() -> dict[Show, Q]:
     return {
         Show.WAITING: Q(entry__isnull=False),
         Show.URGENT: Q(article__is_urgent=True),
-        Show.STALE: Q(Exists(live().filter(stale_at__isnull=False, **of_article))),
+        Show.STALE: Q(queue.is_stale()),
         Show.RETURNED: Q(Exists(Claim.objects.filter(review=Claim.Review.RETURNED, **of_article))),
         Show.SKIPPED: Q(Exists(_skips()), entry__isnull=False),
         Show.PENDING: Q(Exists(Claim.objects.filter(review=Claim.Review.PENDING, **of_article))),

@@ -18,12 +18,25 @@ def live() -> QuerySet[Summary]:
     return Summary.objects.filter(is_current=True, withdrawn_at=None)
 
 
+def withdrawals(claim: Claim) -> dict[int, Summary]:
+    """The article's summaries that stand withdrawn, by slot."""
+    if claim.origin == Claim.Origin.NEW:
+        return {}
+    found = Summary.objects.filter(article=claim.article_id, is_current=True).exclude(
+        withdrawn_at=None
+    )
+    return {summary.slot_id: summary for summary in found.select_related("withdrawn_by")}
+
+
 def publish(claim: Claim, edits: Iterable[Edit]) -> None:
-    """Call it within a transaction, for a claim on the article's current text."""
+    """Call it within a transaction, for a claim on the article's current text.
+
+    An empty text leaves its slot withdrawn.
+    """
     found = Summary.objects.filter(article=claim.article_id, is_current=True)
     current = {summary.slot_id: summary for summary in found}
     fresh = []
-    for edit in (edit for edit in edits if edit.purpose == Edit.Purpose.DAILY):
+    for edit in (edit for edit in edits if edit.text and edit.purpose == Edit.Purpose.DAILY):
         if old := current.get(edit.slot_id):
             if old.text == edit.text and not (old.stale_at or old.withdrawn_at):
                 continue

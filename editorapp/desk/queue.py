@@ -9,11 +9,12 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from editorapp.articles.models import Revision
-from editorapp.desk.models import Claim, Entry, Summary
+from editorapp.desk.models import Claim, Dismissal, Entry, Summary
 
 
 def refresh(article_ids: Collection[int]) -> None:
@@ -21,19 +22,15 @@ def refresh(article_ids: Collection[int]) -> None:
     # A correction is of one slot, so it does not deal with an update to the story.
     settled = Claim.objects.filter(revision=OuterRef("pk"), submitted_at__isnull=False)
     settled = settled.exclude(origin=Claim.Origin.CORRECTION)
-    stale = Summary.objects.filter(
-        article=OuterRef("article"), is_current=True, withdrawn_at=None, stale_at__isnull=False
-    )
-    rows = Revision.objects.filter(article__in=article_ids, is_current=True).values_list(
-        "pk", "article", "article__is_urgent", Exists(settled), Exists(stale)
-    )
+    wanted = Revision.objects.filter(article__in=article_ids, is_current=True, dismissal=None)
+    rows = wanted.values_list("pk", "article", "article__is_urgent", Exists(settled), is_stale())
     sent_back = Claim.objects.filter(article__in=article_ids, review=Claim.Review.RETURNED)
     returns = {claim.article_id: claim for claim in sent_back}
     entries = []
-    for revision_id, article_id, is_urgent, is_settled, is_stale in rows:
+    for revision_id, article_id, is_urgent, is_settled, has_stale in rows:
         entry = Entry(revision_id=revision_id, article_id=article_id, priority=int(is_urgent))
         returned = returns.get(article_id)
-        if is_stale:
+        if has_stale:
             entry.priority = Entry.Priority.STALE
         elif returned:
             entry.priority = Entry.Priority.RETURNED
@@ -42,6 +39,19 @@ def refresh(article_ids: Collection[int]) -> None:
             entries.append(entry)
     Entry.objects.filter(article__in=article_ids).delete()
     Entry.objects.bulk_create(entries)
+
+
+@transaction.atomic
+def dismiss(revision: Revision, chief: User) -> None:
+    """Takes the article out of the queue, until it is updated or someone opens it."""
+    Dismissal.objects.get_or_create(revision=revision, defaults={"chief": chief})
+    refresh([revision.article_id])
+
+
+def is_stale() -> Exists:
+    """For a query of revisions. A retired slot cannot be brought up to date, so it is left out."""
+    shown = Summary.objects.filter(is_current=True, withdrawn_at=None, slot__is_active=True)
+    return Exists(shown.filter(article=OuterRef("article"), stale_at__isnull=False))
 
 
 def held() -> QuerySet[Claim]:

@@ -5,25 +5,28 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Revision
 from editorapp.desk.claims import sent_back
 from editorapp.desk.differences import changed_sentences
-from editorapp.desk.models import Claim, Edit
+from editorapp.desk.models import Claim, Edit, Summary
+from editorapp.desk.publishing import withdrawals
 from editorapp.drafting.models import Draft, Job, Worker
 
 
 def desk_context(claim: Claim) -> dict[str, Any]:
     edits = list(claim.edits.select_related("slot", "draft").order_by("slot__limit", "slot_id"))
-    drafts = {edit.pk: draft_status(edit) for edit in edits if not edit.draft}
     revision = _latest(claim)
+    drafts = {edit.pk: draft_status(edit) for edit in edits if not _own_draft(edit, revision)}
+    is_rework = claim.origin != Claim.Origin.NEW or revision != claim.revision
     return article_context(revision, claim.baseline or claim.revision) | {
         "claim": claim,
         "edits": edits,
         "returned": sent_back(claim) if claim.state == Claim.State.EDITING else None,
         "skip_reasons": Claim.SkipReason.choices,
-        "state": _state(claim, edits)
-        | {"drafts": drafts, "revision": revision.pk, "origin": claim.origin},
+        "state": _state(claim, edits, revision)
+        | {"drafts": drafts, "revision": revision.pk, "isRework": is_rework},
     }
 
 
@@ -41,9 +44,9 @@ def article_context(revision: Revision, earlier: Revision | None = None) -> dict
 
 def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
     """With an `update`, if the article has a later text than the one `shown`."""
-    state = _state(claim, claim.edits.select_related("draft"))
-    if claim.state == Claim.State.EDITING and not shown.is_current:
-        latest = _latest(claim)
+    latest = _latest(claim)
+    state = _state(claim, claim.edits.select_related("draft"), latest)
+    if claim.state == Claim.State.EDITING and shown != latest:
         context = article_context(latest, claim.baseline or claim.revision)
         html = render_to_string("desk/article.html", context)
         state["update"] = {"revision": latest.pk, "html": html}
@@ -52,7 +55,7 @@ def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
 
 def draft_status(edit: Edit) -> dict[str, Any]:
     """For an edit that began without a draft: the draft, or why there is none yet."""
-    place = {"revision": edit.claim.revision_id, "slot": edit.slot_id}
+    place = {"revision": _latest(edit.claim), "slot": edit.slot_id}
     if draft := Draft.objects.filter(is_current=True, **place).first():
         return {"status": "ready", "draft": _draft(draft)}
     if job := Job.objects.filter(state=Job.State.FAILED, **place).first():
@@ -60,11 +63,25 @@ def draft_status(edit: Edit) -> dict[str, Any]:
     return {"status": "drafting" if Worker.alive().exists() else "no-worker"}
 
 
-def _state(claim: Claim, edits: Iterable[Edit]) -> dict[str, Any]:
+def withdrawal_note(summary: Summary) -> str:
+    details = {"name": summary.withdrawn_by, "reason": summary.withdrawal_reason}
+    return _("Withdrawn by %(name)s: %(reason)s") % details
+
+
+def _state(claim: Claim, edits: Iterable[Edit], revision: Revision) -> dict[str, Any]:
+    withdrawn = {
+        slot: {"id": summary.pk, "note": withdrawal_note(summary)}
+        for slot, summary in withdrawals(claim).items()
+    }
     return {
         "state": claim.state,
         "edits": {
-            edit.pk: {"text": edit.text, "stamp": edit.stamp, "draft": _draft(edit.draft)}
+            edit.pk: {
+                "text": edit.text,
+                "stamp": edit.stamp,
+                "draft": _own_draft(edit, revision),
+                "withdrawal": withdrawn.get(edit.slot_id),
+            }
             for edit in edits
         },
     }
@@ -76,5 +93,10 @@ def _latest(claim: Claim) -> Revision:
     return Revision.objects.get(article=claim.article_id, is_current=True)
 
 
-def _draft(draft: Draft | None) -> dict[str, Any] | None:
-    return {"id": draft.pk, "text": draft.text} if draft else None
+def _own_draft(edit: Edit, revision: Revision) -> dict[str, Any] | None:
+    """A draft of an earlier text is not offered: it may have an old death toll."""
+    return _draft(edit.draft) if edit.draft and edit.draft.revision_id == revision.pk else None
+
+
+def _draft(draft: Draft) -> dict[str, Any]:
+    return {"id": draft.pk, "text": draft.text}

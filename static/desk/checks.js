@@ -1,7 +1,7 @@
 // Has the server check each text as it changes, and shows what it found.
 
 import { post } from "../http.js";
-import { decorate } from "./marks.js";
+import { highlight } from "./marks.js";
 
 const DELAY_MS = 150;
 const NOTHING = { warnings: [], newWords: [], passages: [] };
@@ -11,8 +11,6 @@ export class Checks {
   #asked = new Map();
   #timer = null;
   #active = null;
-  /** What each paragraph has highlighted. Redrawing one would lose a selection in it. */
-  #drawn = new WeakMap();
 
   constructor({ address, article, fields, revision }) {
     Object.assign(this, { address, article, fields, revision });
@@ -26,16 +24,7 @@ export class Checks {
   /** Highlights the passages that this field's text uses. */
   follow(field) {
     this.#active = field;
-    const { passages } = this.#reports.get(field) ?? NOTHING;
-    for (const paragraph of this.article.querySelectorAll("[data-start]")) {
-      const [offset, text] = [Number(paragraph.dataset.start), paragraph.textContent];
-      const spans = passages
-        .map(([start, end]) => ({ start: start - offset, end: end - offset, name: "is-used" }))
-        .filter(({ start, end }) => end > 0 && start < text.length);
-      const key = JSON.stringify(spans);
-      if (key !== (this.#drawn.get(paragraph) ?? "[]")) decorate(paragraph, text, spans);
-      this.#drawn.set(paragraph, key);
-    }
+    highlight(this.article, (this.#reports.get(field) ?? NOTHING).passages);
   }
 
   async #check() {
@@ -70,5 +59,6 @@ export class Checks {
     if (list.textContent === messages.join("")) return; // A screen reader would say it again.
     const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
     list.replaceChildren(...messages.map(item));
+    if (field === this.#active) list.scrollIntoView({ block: "nearest" });
   }
 }

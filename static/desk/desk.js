@@ -1,20 +1,18 @@
 // One article on the desk: edit each slot, submit, rate, and hand over to the next.
 
-import { pause } from "../http.js";
-import { belongsToIme, isPlain } from "../keys.js";
+import { belongsToIme, isPlain, REACTION_MS } from "../keys.js";
 import { Checks } from "./checks.js";
 import { Clock } from "./clock.js";
+import { LateDrafts } from "./drafts.js";
 import { Field } from "./field.js";
 import { Help } from "./help.js";
 import { showNotice } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { Ratings } from "./ratings.js";
+import { skipDialog } from "./skip.js";
 
-const POLL_MS = 200;
 const AFTER_PAINT_MS = 30;
 const FAILURES = ["offline", "signed-out", "gone"];
-/** A key pressed this soon after an update appeared was meant for the text before it. */
-const REACTION_MS = 700;
 
 export class Desk {
   #state = null;
@@ -22,7 +20,8 @@ export class Desk {
   #isSending = false;
   #isLeaving = false;
   #isRestoring = false;
-  #updatedAt = -Infinity;
+  /** Nothing is submitted before this. */
+  #settlesAt = 0;
   /** Keys meant for the ratings, pressed before the server had taken the submission. */
   #earlyKeys = [];
   #closing = new AbortController();
@@ -37,7 +36,7 @@ export class Desk {
       (section) =>
         new Field(section, initial.edits[section.dataset.edit], {
           page: clock.page,
-          isRework: initial.origin !== "new",
+          isRework: initial.isRework,
           onChange: (field, typed) => this.#fieldChanged(field, typed),
         }),
     ));
@@ -50,6 +49,10 @@ export class Desk {
       onAnswer: (answer) => this.#onAnswer(answer),
       onStatus: (status) => this.#onStatus(status),
     });
+    this.lateDrafts = new LateDrafts(address, fields, {
+      isWanted: () => this.#state === "editing" && !this.#isLeaving,
+      onOffer: () => this.#update(),
+    });
     const revision = () => this.outbox.revision;
     this.checks = new Checks({ address, article: this.article, fields, revision });
     const forHelp = {
@@ -61,7 +64,9 @@ export class Desk {
     this.help = new Map(fields.map((field) => [field, new Help(field, forHelp)]));
   }
 
-  async start() {
+  /** `isSudden`: it has appeared under the very key that submits, which may be pressed twice. */
+  async start(isSudden) {
+    if (isSudden) this.#settlesAt = performance.now() + REACTION_MS;
     const { initial, fields, outbox } = this;
     this.#listen();
     this.#isRestoring = outbox.hasLeftoverText;
@@ -70,19 +75,22 @@ export class Desk {
     if (this.#state === "editing") this.active.box.focus();
     await outbox.deliverLeftovers();
     this.#isRestoring = false;
-    this.#awaitDrafts(initial.drafts);
+    this.#update();
+    this.lateDrafts.watch(initial.drafts);
   }
 
   #listen() {
     const { signal } = this.#closing;
-    const dialog = this.root.querySelector("dialog");
     const actions = {
       advance: () => this.#advance(),
       copy: () => this.#submitAndCopy(),
       finish: () => this.#send("rate", { ratings: this.ratings.given }),
       "skip-ratings": () => this.#send("rate"),
-      skip: () => dialog.showModal(),
-      cancel: () => this.#send("skip"),
+      skip: skipDialog(this.root.querySelector("dialog"), (why) => this.#send("skip", why)),
+      cancel: () => {
+        const isChanged = this.fields.some((f) => f.text !== this.initial.edits[f.id].text);
+        if (!isChanged || confirm(this.#button("cancel").dataset.question)) this.#send("skip");
+      },
       pause: () => this.#togglePause(),
       "use-draft": () => this.#withHelp((help, { draft }) => draft && help.take(draft.text, false)),
     };
@@ -91,19 +99,14 @@ export class Desk {
       if (action) actions[action]();
       if (kind) this.#withHelp((help) => help[kind]());
     });
-    dialog.addEventListener("submit", ({ submitter, target }) => {
-      if (submitter.value) this.#send("skip", { reason: submitter.value, note: target.note.value });
-    });
-    dialog.querySelector("input").addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || belongsToIme(event)) return;
-      event.preventDefault(); // Or the form would go off with the first reason, unchosen.
-      dialog.querySelector("button").focus();
-    });
     for (const field of this.fields) {
       field.render();
       field.box.setSelectionRange(field.box.value.length, field.box.value.length);
       field.section.addEventListener("focusin", () => {
-        if (field !== this.active) this.#isPaused = false;
+        if (field !== this.active) {
+          this.#isPaused = false;
+          if (!this.#isUpdated) this.#settlesAt = 0;
+        }
         this.active = field;
         this.#update();
       });
@@ -129,6 +132,10 @@ export class Desk {
     if (this.#isPaused) return "paused";
     if (this.#state === "rating") return "rating";
     return this.active.isWaiting ? "waiting" : "editing";
+  }
+
+  get #isUpdated() {
+    return this.article.querySelector(".changes") !== null;
   }
 
   get #isEditable() {
@@ -188,8 +195,9 @@ export class Desk {
     this.article.innerHTML = html;
     this.article.scrollTop = 0;
     this.outbox.revision = revision;
-    this.#updatedAt = performance.now();
-    for (const field of this.fields) field.visited = false;
+    this.#settlesAt = performance.now() + REACTION_MS;
+    for (const field of this.fields) field.outdate();
+    this.lateDrafts.watch({});
     showNotice(this.notices, "outdated");
   }
 
@@ -202,7 +210,7 @@ export class Desk {
     if (answer?.next) {
       this.#isLeaving = true;
       this.#closing.abort();
-      this.goOn(answer);
+      this.goOn(answer, action === "submit");
       return;
     }
     this.#isSending = false;
@@ -212,7 +220,7 @@ export class Desk {
 
   /** Whether these fields may be handed in. If not, the page shows why. */
   #areReady(fields) {
-    if (!this.#isEditable || performance.now() - this.#updatedAt < REACTION_MS) return false;
+    if (!this.#isEditable) return false;
     if (this.#isPaused) {
       this.#togglePause(); // Back from a break, the text is read again before it is accepted.
       return false;
@@ -225,13 +233,13 @@ export class Desk {
   #advance() {
     if (!this.#areReady(this.#nextField ? [this.active] : this.fields)) return;
     if (this.#nextField) this.#nextField.box.focus();
-    else this.#submit();
+    else if (performance.now() > this.#settlesAt) this.#submit();
   }
 
   async #submitAndCopy() {
-    if (this.#nextField && this.#updatedAt > 0) {
+    if (this.#nextField && this.#isUpdated) {
       this.#advance(); // After an update, nothing goes out unseen.
-    } else if (this.#areReady(this.fields)) {
+    } else if (performance.now() > this.#settlesAt && this.#areReady(this.fields)) {
       try {
         await navigator.clipboard.writeText(this.fields.map(({ text }) => text).join("\n"));
         showNotice(this.notices, "copied");
@@ -245,6 +253,7 @@ export class Desk {
   #submit(extra) {
     this.#send("submit", {
       texts: this.fields.map(({ id, text }) => ({ edit: id, text })),
+      withdrawn: this.fields.map(({ withdrawal }) => withdrawal?.id).filter(Boolean),
       ...extra,
     });
   }
@@ -276,15 +285,5 @@ export class Desk {
       this.#isPaused = false;
       this.#update();
     }
-  }
-
-  async #awaitDrafts(statuses) {
-    if (this.#isLeaving) return;
-    for (const field of this.fields) if (statuses[field.id]) field.offerDraft(statuses[field.id]);
-    this.#update();
-    if (this.#state !== "editing" || !this.fields.some((field) => field.awaitsDraft)) return;
-    await pause(POLL_MS);
-    const response = fetch(`${this.root.dataset.address}drafts/`).then((found) => found.json());
-    this.#awaitDrafts(await response.catch(() => ({})));
   }
 }

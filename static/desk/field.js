@@ -18,7 +18,6 @@ export class Field {
   /** Spans of `text` to mark, from the latest check. */
   #marks = { text: "", spans: [] };
   #isWriting = false;
-  #isRework;
   #changes = 0;
   #confirmed = 0;
   #composing = false;
@@ -36,7 +35,8 @@ export class Field {
     this.visited = "visited" in section.dataset;
     this.box = section.querySelector("textarea");
     this.#page = page;
-    this.#isRework = isRework;
+    this.isRework = isRework;
+    this.withdrawal = stored.withdrawal;
     this.#onChange = onChange;
     this.#adopt(stored);
     this.#listen();
@@ -47,7 +47,8 @@ export class Field {
   }
 
   get isUntouched() {
-    return this.text === "" && this.#changes === 0 && this.#seen === "" && !this.#composing;
+    const isBlank = this.text === "" && !this.withdrawal;
+    return isBlank && this.#changes === 0 && this.#seen === "" && !this.#composing;
   }
 
   get isComposing() {
@@ -55,7 +56,7 @@ export class Field {
   }
 
   get awaitsDraft() {
-    const isWanted = this.isUntouched || this.#isRework;
+    const isWanted = this.isUntouched || this.isRework;
     return this.draft === null && isWanted && this.draftStatus !== "failed";
   }
 
@@ -86,6 +87,7 @@ export class Field {
   /** Why this text cannot be submitted, or null. */
   get problem() {
     if (this.conflict) return "conflict";
+    if (this.withdrawal && this.text === "") return null;
     if (!/[^\s\p{Cf}]/u.test(this.text)) return "empty";
     return count(this.text, this.rule) > this.limit ? "over" : null;
   }
@@ -99,6 +101,7 @@ export class Field {
 
   /** Takes the server's answer. `sent` is the change that went with the request, if any. */
   reconcile(stored, sent, isConflict) {
+    this.withdrawal = stored.withdrawal;
     if (isConflict) {
       this.conflict = stored;
     } else if (sent) {
@@ -127,6 +130,12 @@ export class Field {
       this.draft = draft;
       this.#changed();
     }
+    this.render();
+  }
+
+  /** The article has a newer text: this must be read again, and its draft is out of date. */
+  outdate() {
+    Object.assign(this, { visited: false, isRework: true, draft: null, draftStatus: null });
     this.render();
   }
 
@@ -167,6 +176,7 @@ export class Field {
     for (const problem of ["empty", "over"]) {
       if (this.problem !== problem) showNotice(this.section, problem, false);
     }
+    showNotice(this.section, "withdrawn", Boolean(this.withdrawal), this.withdrawal?.note);
     showNotice(this.section, "conflict", this.conflict !== null, this.conflict?.text);
   }
 

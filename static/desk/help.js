@@ -89,7 +89,7 @@ export class Help {
   }
 
   #askToKeep() {
-    const words = this.words.value.split(/[\s、]+/).filter(Boolean);
+    const words = this.words.value.split(/[\s、]+|[,，](?![0-9０-９]{3})/).filter(Boolean);
     if (words.length > 0) this.#ask("keep", { words });
   }
 

@@ -2,19 +2,19 @@
 
 import { Desk } from "./desk.js";
 
-function open() {
-  new Desk(document.getElementById("desk"), goOn).start();
+function open(isSudden) {
+  new Desk(document.getElementById("desk"), goOn).start(isSudden);
 }
 
-function goOn({ next, html }) {
+function goOn({ next, html }, isSudden) {
   if (!html) {
     location.replace(next);
     return;
   }
   history.replaceState(null, "", next);
   document.getElementById("desk").outerHTML = html;
-  open();
+  open(isSudden);
 }
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-open();
+open(false);

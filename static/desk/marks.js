@@ -16,3 +16,19 @@ export function decorate(element, text, spans) {
   });
   element.replaceChildren(...parts);
 }
+
+/** What each paragraph has highlighted. Redrawing one would lose a selection in it. */
+const drawn = new WeakMap();
+
+/** Each passage is `[start, end]` in the whole of the article's text. */
+export function highlight(article, passages) {
+  for (const paragraph of article.querySelectorAll("[data-start]")) {
+    const [offset, text] = [Number(paragraph.dataset.start), paragraph.textContent];
+    const spans = passages
+      .map(([start, end]) => ({ start: start - offset, end: end - offset, name: "is-used" }))
+      .filter(({ start, end }) => end > 0 && start < text.length);
+    const key = JSON.stringify(spans);
+    if (key !== (drawn.get(paragraph) ?? "[]")) decorate(paragraph, text, spans);
+    drawn.set(paragraph, key);
+  }
+}

@@ -9,7 +9,7 @@ from summarizer.text.words import Morpheme
 
 # Each of these is matched right after a word of the article.
 _ENDING = r"(?:[はもがを]|た?こと[はがも])?"
-_ENDING += r"(?:させ|でき|あり|[しさせれら]|て[はも]?(?:い|おら|おり)?){0,4}"
+_ENDING += r"(?:させ|でき|あり|(?<=[はがも])い|[しさせれら]|て[はも]?(?:い|おら|おり)?){0,4}"
 _DENIED = re.compile(
     _ENDING + r"(?:なかった|な[いく](?![とかて]|なっ|なる)|なし|ず(?!つ)|ぬ|ません)|を?否[定認]"
 )
@@ -26,13 +26,15 @@ _SUSPECT = re.compile("容疑者")
 
 # Each of these is searched for in the summary.
 _DENIAL = re.compile(
-    r"な[いくしか]|ず|ぬ|ません|[否無未非難]|不(?!明)|見送|断念|拒|却下|棄却|退け|中止|撤回|延期|先[送延]|ゼロ"
+    r"な[いくしか]|ず|ぬ|ません|[否無未]|非(?!難)|(?<![非避遭盗])難|不(?!明)|見送|断念|拒|却下|棄却|退け|中止|撤回|延期|先[送延]|ゼロ"
 )
 _FORESIGHT = re.compile(
     r"へ|[かもに](?:[。\s]|$)|[?案]|方針|見通し|見込|予[定想報測]|可能性|恐れ|おそれ|検討|計画|方向|意向"
     r"|決[定めま]|発表|表明|合意|目指|から|来[年月春週]|み[らて]|見[らて]|調整|警戒|注意|申請|要請|示唆"
 )
-_SUSPICION = re.compile(r"疑(?!者)|か(?:[。\s]|$)|[?罪]|とされ|可能性|とみ|と見|起訴")
+_SUSPICION = re.compile(
+    r"疑(?!者)|か(?:[。\s]|$)|[?]|[有無]罪|判決|問わ|否[認定]|とされ|可能性|とみ|と見|起訴"
+)
 _NO_CHARGE = re.compile(r"逮捕|捜索|[^、。\s]{0,4}?(?:事件|問題|事故)")
 """From a word's start. The arrest is a fact, and so is the case."""
 _RANK = re.compile(r"[^、。\s]{0,4}?(?:容疑者|被告|受刑者|死刑囚|氏|さん)")

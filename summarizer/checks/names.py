@@ -14,8 +14,8 @@ from summarizer.text.words import Morpheme
 _FOREIGN_SCRIPT = re.compile(r"[ァ-ヺ][ァ-ヺー]+|[A-Za-zÀ-ÖØ-öø-ɏ]{2,}")
 _KATAKANA_PAIR = re.compile("[ァ-ヺー]{2}")
 _TITLE = re.compile(r"氏|さん|容疑者|被告")
-_COUNTRIES = frozenset("米英仏独露豪韓")
-"""The dictionary may read these as rice, Buddha or dew."""
+_PLAIN_NAMES = frozenset([*"米英仏独露豪韓", "地裁", "高裁", "家裁", "衆院", "参院"])
+"""Names that the dictionary may take for common nouns, such as rice."""
 _KANJI = "[\u3400-\u9fff々]"
 
 
@@ -39,7 +39,7 @@ def _names(summary: Reading) -> Iterator[Span]:
             yield Span(*match.span())
     for word in summary.words:
         is_titled = word.tag.startswith("名詞") and _TITLE.match(summary.folded, word.end)
-        if _is_name(word) or is_titled or summary.spelling(word) in _COUNTRIES:
+        if _is_name(word) or is_titled or summary.spelling(word) in _PLAIN_NAMES:
             yield Span(word.start, word.end)
 
 

@@ -33,7 +33,8 @@ _ABOUT_BEFORE = re.compile(r"(?:約|およそ)$")
 _ABOUT_AFTER = re.compile(
     r"[^、。\d]{0,4}?(?:超|余|以上|近[くい]|(?<!\d)[弱強]|台|前後|規模|未満|突破|割れ)"
 )
-_DEAD_BEFORE = re.compile(r"(?:死者|死亡者|犠牲者)数?[はがも]?、?[計約]?$")
+_DEAD_BEFORE = re.compile(r"(?:死者|死亡者|犠牲者)数?[はがも]?、?(?:\d+人から)?[計約]?$")
+_FORMER = re.compile(r"[^\d、。]{0,3}から[^、。]{1,14}?[にへ](?:増|減|修正|訂正|改め|なっ)")
 _DEAD_AFTER = re.compile(r"[人名][^、。\d]{0,12}?(?:死[亡者ん]|亡くな|遺体|犠牲)")
 _DEAD_AT_ONCE = re.compile(r"[人名]が?死亡")
 
@@ -90,7 +91,10 @@ def _value(text: str) -> Decimal:
 
 def _is_known(amount: _Amount, summary: Reading, article: Reading) -> bool:
     (start, end), value, text = amount.span, amount.value, summary.folded
-    alike = [other.value for other in _amounts(article) if _is_alike(amount, other, article)]
+    others = _amounts(article)
+    if not re.search("から|→|増|減|当初", text):  # 10人から15人に増えた does not vouch for 10人.
+        others = [other for other in others if not _FORMER.match(article.folded, other.span.end)]
+    alike = [other.value for other in others if _is_alike(amount, other, article)]
     if value in alike:
         return True
     if amount.unit == _YEAR:
@@ -99,13 +103,17 @@ def _is_known(amount: _Amount, summary: Reading, article: Reading) -> bool:
     if "・" in text[start:end]:  # 3・4位 is a list, where 3・4% is a decimal.
         return all(_value(part) in alike for part in text[start:end].split("・"))
     step = Decimal(10) ** int(value.normalize().as_tuple().exponent)
-    is_vague = bool(
-        _ABOUT_BEFORE.search(text, 0, start)
-        or _ABOUT_AFTER.match(text, end)
+    is_vague = (
+        _is_vague(amount, text)
         or text.startswith("割", end)
         or (text[end - 1] in _LARGE and value >= 10 * step)  # 3.5兆円 for 3兆5123億円
     )
     return is_vague and step != 1 and any(abs(n - value) < min(step, value / 3) for n in alike)
+
+
+def _is_vague(amount: _Amount, text: str) -> bool:
+    start, end = amount.span
+    return bool(_ABOUT_BEFORE.search(text, 0, start) or _ABOUT_AFTER.match(text, end))
 
 
 def _is_alike(amount: _Amount, other: _Amount, article: Reading) -> bool:
@@ -135,11 +143,10 @@ def _is_another_toll(amount: _Amount, summary: Reading, article: Reading) -> boo
     """The article has this number, but not for the dead."""
 
     def is_toll(span: Span, text: str, after: re.Pattern[str]) -> bool:
-        before = text[max(0, span.start - 10) : span.start]
+        before = text[max(0, span.start - 14) : span.start]
         return bool(_DEAD_BEFORE.search(before) or after.match(text, span.end))
 
-    is_round = summary.folded[amount.span.end - 1] in "0十百千万"
-    if is_round or not is_toll(amount.span, summary.folded, _DEAD_AT_ONCE):
+    if _is_vague(amount, summary.folded) or not is_toll(amount.span, summary.folded, _DEAD_AT_ONCE):
         return False
     tolls = [a.value for a in _amounts(article) if is_toll(a.span, article.folded, _DEAD_AFTER)]
     return bool(tolls) and amount.value not in tolls

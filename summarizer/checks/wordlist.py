@@ -20,7 +20,8 @@ EU 欧州連合; 国連 国際連合; WHO 世界保健機関; IOC 国際オリ�
 NASA 航空宇宙局; JAXA 宇宙航空研究開発機構; JRA 日本中央競馬会; NHK 日本放送協会;
 JAL 日航 日本航空; ANA 全日空 全日本空輸; MLB 大リーグ メジャーリーグ; 五輪 オリンピック;
 W杯 ワールドカップ; 首相 総理; 地デジ 地上デジタル; PC パソコン; GP グランプリ; HP ホームページ;
-日テレ 日本テレビ; 陸連 陸上競技連盟; TV テレビ; 巨人 ジャイアンツ
+日テレ 日本テレビ; 陸連 陸上競技連盟; 地裁 地方裁判所; 高裁 高等裁判所; 家裁 家庭裁判所;
+衆院 衆議院; 参院 参議院; TV テレビ; 巨人 ジャイアンツ
 """
 USUAL_EQUIVALENTS = tuple(tuple(group.split()) for group in _USUAL.split(";"))
 """The abbreviations that every Japanese desk uses."""

@@ -14,7 +14,7 @@ from summarizer.errors import InputError
 from summarizer.jsonlines import read_rows
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.text.counting import Rule, count
-from summarizer.text.form import Form
+from summarizer.text.form import SEPARATORS, Form
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -86,6 +86,8 @@ def _brief(options: Namespace) -> Brief:
     )
     if options.free and (brief.prefix or brief.keep):
         raise InputError("--free has no constraints, so it cannot go with --prefix or --keep.")
+    if brief.prefix.startswith(tuple(SEPARATORS)):
+        raise InputError("--prefix cannot start with a space or punctuation.")
     if brief.shortest > limit:
         raise InputError(
             f"--prefix and --keep need {brief.shortest:g} characters, and the limit is {limit}."

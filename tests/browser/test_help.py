@@ -60,9 +60,9 @@ def test_finishing_starts_at_the_cursor_and_keeping_takes_typed_or_selected_word
     assert answer("地震で被害").words == ["被害"]
     expect(headline(page)).to_have_value("地震で被害")
     press(page, "Alt+K")
-    page.keyboard.insert_text("3人\u3000朝")
+    page.keyboard.insert_text("3人\u3000朝,1,200円")
     press(page, "Enter")
-    assert answer().words == ["3人", "朝"]
+    assert answer().words == ["3人", "朝", "1,200円"]
     expect(notice(page, "No summary with all of these words fits")).to_be_visible()
     expect(headline(page)).to_have_value("地震で被害")
     expect(headline(page)).to_be_focused()

@@ -5,9 +5,9 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from editorapp.articles.models import Revision
-from editorapp.desk import claims
+from editorapp.desk import claims, publishing
 from editorapp.desk.models import Claim, Edit, Preferences, Summary
-from tests.browser.steps import headline, notice, start_editing, submit, summary
+from tests.browser.steps import headline, notice, start_editing, summary
 from tests.conftest import DRAFTS, UPDATE
 from tests.editorapp.work import finish, published
 
@@ -38,10 +38,14 @@ def test_an_update_during_an_edit_is_shown_before_anything_is_published(
     expect_the_new_toll(page)
     assert published() == {}
     expect(page.get_by_role("button", name="Next summary")).to_be_visible()
+    expect(page.locator("[data-draft-text]")).to_have_text(list(UPDATE["drafts"].values()))
     page.reload()
     expect_the_new_toll(page)
-    headline(page).fill("汐見市で地震、5人けが")
-    submit(page)
+    page.keyboard.press("Alt+M")
+    for focused in (summary(page), None):  # Not even this key passes over a slot after an update.
+        page.keyboard.press("Control+Shift+Enter" if focused else "Control+Enter")
+        expect(focused or page.get_by_role("button", name="Check again")).to_be_focused()
+    assert published()[17] == "5人けが"
     assert not Summary.objects.exclude(stale_at=None).exists()
     assert Claim.objects.get().revision.number == 2
 
@@ -81,6 +85,40 @@ def test_one_article_follows_another_without_a_page_load(page, open_desk, add_ar
     assert page.evaluate("localStorage.length") == 0
 
 
+def test_a_key_pressed_twice_does_not_publish_the_next_article_unseen(page, open_desk, add_article):
+    Preferences.objects.create(pk=1, ratings_every=0)
+    add_article("second", drafts={17: "次", 54: "次。"})
+    open_desk()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("{ const now = performance.now(); performance.now = () => now; }")
+    page.keyboard.press("Control+Shift+Enter")
+    expect(headline(page)).to_have_value("次")
+    page.keyboard.press("Control+Shift+Enter")
+    page.keyboard.insert_text("か")
+    expect(notice(page, "Saved")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()").startswith(DRAFTS[17])
+    assert Summary.objects.count() == 2
+
+
+def test_a_withdrawal_reaches_an_open_edit_and_stands_unless_it_is_overruled(
+    page, visit, add_article, editor, chief
+):
+    add_article()
+    finish(claims.claim_next(editor))
+    add_article(**UPDATE)
+    visit(editor)
+    start_editing(page)
+    page.route("**/save/", lambda route: route.abort())
+    publishing.withdraw(Summary.objects.get(slot__limit=17), chief, "誤報")
+    for _ in range(2):
+        page.keyboard.press("Control+Enter")
+    expect(notice(page, "Withdrawn by chief: 誤報")).to_be_visible()
+    headline(page).fill("")
+    page.keyboard.press("Control+Enter")
+    expect(notice(page, "Published:")).to_be_visible()
+    assert list(published()) == [54]
+
+
 def test_a_chief_sends_back_and_approves(page, visit, add_article, editor, chief, review_is_on):
     add_article()
     finish(claims.claim_next(editor), "汐見市で地震、3人軽傷")
@@ -88,6 +126,7 @@ def test_a_chief_sends_back_and_approves(page, visit, add_article, editor, chief
     page.keyboard.press("Alt+R")
     expect(page.locator("del")).to_have_text("けが")
     expect(page.locator("ins")).to_have_text("軽傷")
+    expect(page.locator("article .is-used").first).to_contain_text("汐見市")
     page.keyboard.press("Alt+B")
     page.keyboard.insert_text("本文にない")
     page.keyboard.press("Control+Enter")  # In the note, this must not approve.
@@ -118,7 +157,7 @@ def test_a_summary_is_found_corrected_and_withdrawn(page, visit, add_article, ch
     page.keyboard.press("Alt+L")
     expect(page.locator(".text")).to_have_text(["GDPが減少", DRAFTS[17], DRAFTS[54]])
     page.get_by_label("Reason").first.fill("誤報")
-    page.keyboard.press("Enter")
+    page.keyboard.press("Control+Enter")
     expect(notice(page, "has been withdrawn")).to_be_visible()
     assert list(published()) == [54]
 

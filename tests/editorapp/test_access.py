@@ -14,7 +14,8 @@ OWN = ["", "drafts/", "save/", "submit/", "rate/", "skip/", "check/", "help/", "
 PAGES = {
     **dict.fromkeys(["", "articles/N/", "figures/", "figures/edits.csv", "password/"], EVERYONE),
     **dict.fromkeys(["paste/", "desk/next/", "articles/N/open/", "articles/N/urgency/"], EDITORS),
-    "articles/N/correct/N/": EDITORS,
+    **dict.fromkeys(["articles/N/correct/N/", "articles/N/paste/"], EDITORS),
+    "articles/N/dismiss/": CHIEFS,
     **dict.fromkeys(["review/", "review/N/", "summaries/N/withdraw/"], CHIEFS),
     **dict.fromkeys(["timings/", "timings/edits.csv"], "researcher admin"),
     **{
@@ -71,6 +72,13 @@ def test_a_role_opens_its_own_pages_and_no_others(client, add_article, editor, r
         expected = 200 if role in allowed.split() else 403
         assert (address, client.get(address, follow=True).status_code) == (address, expected)
         assert expected == 200 or client.post(address).status_code in (403, 405)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "N" in page and "revoke" not in page])
+def test_an_unknown_id_is_not_found(admin_client, page):
+    for number in ("99", "9" * 30):
+        assert admin_client.post(f"/{page.replace('N', number)}").status_code in (404, 405)
+    assert admin_client.get(f"/{page.replace('N', '9' * 30)}").status_code == 404
 
 
 def test_accounts_without_a_role_keep_what_they_could_do(editor, admin_user):

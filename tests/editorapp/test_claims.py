@@ -98,6 +98,44 @@ def test_opening_another_article_sets_work_aside_and_drops_none(add_article, edi
     assert claims.claim_next(colleague).article == glanced_at.article
 
 
+def test_a_stale_story_goes_before_work_that_was_set_aside(add_article, editor):
+    add_article("story")
+    finish(claims.claim_next(editor))
+    begun = claims.switch_to(editor, add_article("begun").article)
+    add_article("story", **UPDATE)
+    stale, again = (claims.claim_next(editor, stale_first=True) for _ in range(2))
+    assert (stale.article.key, again) == ("story", stale)
+    finish(stale)
+    assert claims.claim_next(editor, stale_first=True) == begun
+
+
+@pytest.mark.parametrize("typed", [0, 1])
+def test_signing_out_lets_go_of_an_untouched_article(client, add_article, editor, colleague, typed):
+    add_article()
+    claims.claim_next(editor).edits.update(input_events=typed)
+    client.force_login(editor)
+    client.post("/logout/")
+    assert (claims.claim_next(colleague) is None) == bool(typed)
+
+
+def test_only_a_chief_takes_an_article_over(client, add_article, editor, colleague, chief):
+    article = add_article().article
+    claims.claim_next(editor)
+    for person, holder in ((colleague, editor), (chief, chief)):
+        client.force_login(person)
+        client.post(f"/articles/{article.pk}/open/", {"take_over": ""})
+        assert queue.held().get().editor == holder
+
+
+def test_a_dismissed_article_is_out_until_it_is_updated_or_opened(add_article, editor, chief):
+    queue.dismiss(add_article(), chief)
+    assert order(editor) == []
+    update = add_article(**UPDATE)
+    assert order(editor) == ["a1"]
+    queue.dismiss(update, chief)
+    assert claims.switch_to(editor, update.article).revision == update
+
+
 def test_an_article_that_is_held_or_done_cannot_be_opened(add_article, editor, colleague):
     article = add_article().article
     claim = claims.claim_next(editor)

@@ -3,7 +3,9 @@ from xml.etree import ElementTree
 import pytest
 
 from editorapp.desk import claims, publishing, tokens
+from editorapp.desk.listing import Show, listed
 from editorapp.desk.models import FeedToken, Summary
+from editorapp.drafting.models import Slot
 from tests.conftest import DRAFTS, UPDATE
 from tests.editorapp.work import finish
 
@@ -58,6 +60,13 @@ def test_a_stale_summary_is_marked_or_on_request_removed(read, add_article):
     assert atom(read("17.atom")).find("entry/category", ATOM).get("term") == "stale"
     feed = read(stale="remove").json()
     assert (feed["items"], feed["_tanzaku"]["removed"][0]["id"]) == ([], "a1")
+
+
+def test_a_retired_slot_drops_what_nobody_can_bring_up_to_date(read, add_article):
+    Slot.objects.update(is_active=False)
+    assert len(read().json()["items"]) == 1
+    add_article(**UPDATE)
+    assert (read().json()["items"], list(listed(Show.STALE))) == ([], [])
 
 
 def test_a_withdrawn_text_is_gone_and_readers_are_told(read, chief):

@@ -87,12 +87,15 @@ def test_a_bad_file_does_not_hold_up_a_good_one(tmp_path):
     assert Article.objects.count() == 1
 
 
-def test_a_pasted_article_opens_in_place_of_an_untouched_one(client, editor, add_article):
+def test_a_pasted_article_opens_and_an_untouched_one_is_let_go(
+    client, editor, colleague, add_article
+):
     add_article()
     claims.claim_next(editor)
     client.force_login(editor)
     response = client.post("/paste/", {"title": "", "body": "一行目\r\n二行目"})
-    claim = Claim.objects.get(state="editing")
+    assert claims.claim_next(colleague).article.key == "a1"
+    claim = Claim.objects.get(state="editing", editor=editor)
     assert response.url == f"/desk/{claim.pk}/"
     assert claim.revision.body == "一行目\n二行目"
 
@@ -106,6 +109,13 @@ def test_a_pasted_article_opens_at_once_and_work_under_way_is_set_aside(
     client.force_login(editor)
     pasted = client.post("/paste/", {"body": "本文"}, follow=True).context["claim"]
     assert list(claims.open_claims(editor)) == [pasted, claim]
+
+
+def test_a_newer_text_can_be_pasted_over_a_story(admin_client, add_article):
+    article = add_article().article
+    page = admin_client.post(f"/articles/{article.pk}/paste/", {"body": "5人がけが。"}, follow=True)
+    revision = page.context["claim"].revision
+    assert (revision.article, revision.number, revision.body) == (article, 2, "5人がけが。")
 
 
 def test_an_import_can_mark_an_article_urgent(import_rows):

@@ -121,7 +121,7 @@ def test_a_correction_is_reviewed_and_can_be_sent_back(
 ):
     correction = finish(claims.switch_to(editor, submitted.article, slots[0]), "誤り")
     with pytest.raises(RefusalError, match="waiting for review"):
-        claims.switch_to(editor, submitted.article, slots[1])
+        claims.switch_to(chief, submitted.article, slots[1])
     review.send_back(correction, chief, "違う")
     assert (published()[17], texts(claims.claim_next(editor))) == ("地震で3人けが", ["誤り"])
 
@@ -138,10 +138,34 @@ def test_a_withdrawn_summary_stays_down_until_it_is_corrected(submitted, chief, 
     ]
 
 
-def test_an_update_does_not_offer_the_withdrawn_text_again(submitted, add_article, chief, slots):
+def test_an_update_leaves_a_withdrawn_slot_withdrawn(submitted, add_article, chief, slots):
     publishing.withdraw(Summary.objects.get(slot=slots[0]), chief, "誤報")
     add_article(**UPDATE)
-    assert texts(claims.claim_next(chief)) == ["5人けが", DRAFTS[54]]
+    update = claims.claim_next(chief)
+    assert texts(update) == ["", DRAFTS[54]]
+    finish(update)
+    assert list(published()) == [54]
+    assert texts(claims.switch_to(chief, update.article, slots[0])) == ["地震で3人けが"]
+
+
+def test_a_chief_is_told_that_approving_would_undo_a_withdrawal(
+    submitted, review_is_on, editor, chief, slots, client
+):
+    finish(claims.switch_to(editor, submitted.article, slots[0]), "地震で3人軽傷")
+    publishing.withdraw(Summary.objects.get(slot=slots[0]), chief, "誤報")
+    client.force_login(chief)
+    page = client.get("/review/", follow=True).text
+    assert "Withdrawn by chief: 誤報<br>Approving publishes this slot again." in page
+
+
+def test_editors_see_and_take_back_their_own_submission(
+    review_is_on, submitted, editor, chief, client
+):
+    client.force_login(editor)
+    assert "地震で3人けが" in client.get(f"/articles/{submitted.article_id}/").text
+    assert texts(claims.switch_to(editor, submitted.article))[0] == "地震で3人けが"
+    with pytest.raises(RefusalError):
+        review.approve(submitted, chief)
 
 
 def test_a_number_changes_as_a_whole():

@@ -135,6 +135,7 @@ def test_the_command_line_takes_rule_prefix_and_words(tmp_path, capsys):
     ("arguments", "error"),
     [
         (["--prefix", "あ" * 15, "--keep", "蓄電池"], "need 18 characters, and the limit is 17"),
+        (["--prefix", " "], "cannot start with a space"),
         (["--free", "--keep", "工場"], "cannot go with"),
     ],
 )

@@ -43,12 +43,14 @@ def save(request: Request, pk: int) -> Response:
 def submit(request: Request, pk: int) -> Response:
     claim = own_claim(request, pk)
     report = _receive(request, claim, serializers.SubmissionSerializer)
+    texts = {row["edit"].pk: row["text"] for row in report["texts"]}
     try:
-        is_first = editing.submit(claim, {row["edit"].pk: row["text"] for row in report["texts"]})
+        is_first = editing.submit(claim, texts, report["withdrawn"])
     except RefusalError as refusal:
         return _answer(claim, report, refusal=str(refusal))
     if is_first:
-        receipt = {"claim": claim, "copied": report["copied"], "text": report["texts"][0]["text"]}
+        text = next(filter(None, texts.values()), "")
+        receipt = {"claim": claim, "copied": report["copied"], "text": text}
         messages.success(request._request, render_to_string("desk/receipt.html", receipt))
     return _next(request) if claim.state == Claim.State.DONE else _answer(claim, report)
 
@@ -109,7 +111,7 @@ def _answer(claim: Claim, report: dict[str, Any], **extra: str) -> Response:
 
 def _next(request: Request) -> Response:
     """The next article comes along, which spares the editor a page load."""
-    if (claim := claims.claim_next(signed_in(request))) is None:
+    if (claim := claims.claim_next(signed_in(request), stale_first=True)) is None:
         return Response({"next": reverse("home")})
     html = render_to_string("desk/workbench.html", desk_context(claim), request._request)
     return Response({"next": reverse("desk", args=[claim.pk]), "html": html})

@@ -28,7 +28,7 @@ def feed(request: HttpRequest, name: str, kind: str) -> HttpResponse:
     page, stale = request.GET.get("page", "1"), request.GET.get("stale", "mark")
     if not (page.isdecimal() and len(page) < 8 and int(page)) or stale not in ("mark", "remove"):
         return _error("`page` is a number from 1, and `stale` is `mark` or `remove`.", 400)
-    found = _page(request, slot, int(page), removes_stale=stale == "remove")
+    found = _page(request, slot, int(page), removes_stale=stale == "remove" or not slot.is_active)
     if kind == "atom":
         return HttpResponse(as_atom(found), content_type="application/atom+xml; charset=utf-8")
     return JsonResponse(

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET
 
 from editorapp.articles.intake import set_urgent
 from editorapp.articles.models import Article, Revision
-from editorapp.desk import publishing
+from editorapp.desk import publishing, queue
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.listing import described
 from editorapp.desk.models import Claim, Summary
@@ -31,6 +31,7 @@ def article(request: HttpRequest, pk: int) -> HttpResponse:
         "summaries": summaries.select_related(
             "slot", "withdrawn_by", "edit__claim__editor", "edit__claim__reviewer"
         ),
+        "pending": claims.filter(review=Claim.Review.PENDING).first(),
         "skips": claims.filter(state=Claim.State.SKIPPED),
         "returns": claims.exclude(review_note=""),
         "updates": [(new, changed_sentences(old, new)) for new, old in pairwise(revisions)],
@@ -44,6 +45,14 @@ def article(request: HttpRequest, pk: int) -> HttpResponse:
 def urgency(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         set_urgent(get_object_or_404(Article, pk=pk), request.POST.get("urgent") == "yes")
+    return redirect("article", pk)
+
+
+@get_or_post
+@needs(Ability.REVIEW)
+def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.method == "POST":
+        queue.dismiss(get_object_or_404(Revision, article=pk, is_current=True), signed_in(request))
     return redirect("article", pk)
 
 

@@ -1,5 +1,7 @@
 """The ways onto the desk, and the desk itself."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,13 +10,13 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from editorapp.articles.forms import PasteForm
 from editorapp.articles.intake import receive
-from editorapp.articles.models import Article
+from editorapp.articles.models import Article, Revision
 from editorapp.desk import claims
 from editorapp.desk.models import Claim
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.state import desk_context
 from editorapp.drafting.models import Slot
-from editorapp.roles import Ability, needs, signed_in
+from editorapp.roles import Ability, abilities_of, needs, signed_in
 
 # A GET, as after signing in again, must not claim anything.
 get_or_post = require_http_methods(["GET", "POST"])
@@ -40,12 +42,14 @@ def open_article(request: HttpRequest, pk: int, slot_id: int | None = None) -> H
 
 @get_or_post
 @needs(Ability.EDIT)
-def paste(request: HttpRequest) -> HttpResponse:
+def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """With `pk`, the text is a newer one of that article."""
+    current = None if pk is None else get_object_or_404(Revision, article=pk, is_current=True)
     form = PasteForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "desk/paste.html", {"form": form})
-    incoming = form.article()
-    receive([incoming])
+        return render(request, "desk/paste.html", {"form": form, "current": current})
+    incoming = replace(form.article(), id=current.article.key if current else "")
+    receive([incoming], revert=current is not None)
     return _open(request, Article.objects.get(key=incoming.key))
 
 
@@ -58,8 +62,12 @@ def desk(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _open(request: HttpRequest, article: Article, correcting: Slot | None = None) -> HttpResponse:
+    editor = signed_in(request)
+    take_over = "take_over" in request.POST and Ability.REVIEW in abilities_of(editor)
     try:
-        return redirect("desk", claims.switch_to(signed_in(request), article, correcting).pk)
+        return redirect(
+            "desk", claims.switch_to(editor, article, correcting, take_over=take_over).pk
+        )
     except RefusalError as refusal:
         messages.error(request, str(refusal))
         return redirect("article", article.pk)

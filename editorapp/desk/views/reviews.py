@@ -13,9 +13,9 @@ from editorapp.desk import review
 from editorapp.desk.checking import check
 from editorapp.desk.differences import compare
 from editorapp.desk.models import Claim, Edit, Preferences
-from editorapp.desk.publishing import live
+from editorapp.desk.publishing import live, withdrawals
 from editorapp.desk.refusal import RefusalError
-from editorapp.desk.state import article_context
+from editorapp.desk.state import article_context, withdrawal_note
 from editorapp.desk.views.pages import get_or_post
 from editorapp.roles import Ability, needs, signed_in
 
@@ -49,10 +49,12 @@ def submission(request: HttpRequest, pk: int) -> HttpResponse:
     except RefusalError as refusal:
         messages.error(request, str(refusal))
     edits = claim.edits.select_related("slot", "draft").order_by("slot__limit", "slot_id")
+    rows = [_row(claim, edit) for edit in edits]
     context = article_context(claim.revision, claim.baseline) | {
         "claim": claim,
         "note": note,
-        "rows": [_row(claim, edit) for edit in edits],
+        "rows": rows,
+        "passages": [span for row in rows for span in row["passages"]],
         "others": review.pending().exclude(pk=pk).select_related("revision")[:_LISTED],
     }
     return render(request, "desk/review.html", context)
@@ -60,8 +62,10 @@ def submission(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _row(claim: Claim, edit: Edit) -> dict[str, Any]:
     published = live().filter(article=claim.article_id, slot=edit.slot).first()
+    withdrawn = withdrawals(claim).get(edit.slot_id)
     return {
         "edit": edit,
+        "withdrawal": withdrawal_note(withdrawn) if withdrawn else "",
         "length": edit.slot.count(edit.text),
         "from_draft": compare(edit.draft.text, edit.text) if edit.draft else None,
         "from_published": compare(published.text, edit.text) if published else None,

@@ -90,6 +90,7 @@ class TextSerializer(serializers.Serializer[None]):
 
 class SubmissionSerializer(ReportSerializer):
     texts = TextSerializer(many=True)
+    withdrawn = serializers.ListField(child=serializers.IntegerField(), default=list)
     copied = serializers.BooleanField(default=False)
 
 

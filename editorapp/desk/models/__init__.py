@@ -1,0 +1,18 @@
+from editorapp.desk.models.claims import Claim, Dismissal, Entry
+from editorapp.desk.models.edits import RATINGS, Edit, Event, HelpUse, Page
+from editorapp.desk.models.preferences import Preferences
+from editorapp.desk.models.summaries import FeedToken, Summary
+
+__all__ = [
+    "RATINGS",
+    "Claim",
+    "Dismissal",
+    "Edit",
+    "Entry",
+    "Event",
+    "FeedToken",
+    "HelpUse",
+    "Page",
+    "Preferences",
+    "Summary",
+]

@@ -1,0 +1,105 @@
+"""What waits for an editor, and who has it."""
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.articles.models import Article, Revision
+
+
+class Entry(models.Model):
+    """An article's place in the queue, which `queue.refresh` derives from claims and summaries."""
+
+    class Priority(models.IntegerChoices):
+        ORDINARY = 0
+        URGENT = 1
+        RETURNED = 2
+        STALE = 3
+
+    revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True)
+    article = models.OneToOneField(Article, models.CASCADE)
+    priority = models.PositiveSmallIntegerField(choices=Priority)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    returned_at = models.DateTimeField(null=True, blank=True)
+    """What is sent back waits a while for its `author`."""
+
+    class Meta:
+        indexes = (models.Index(fields=["priority", "revision"], name="queue_order"),)
+
+    def __str__(self) -> str:
+        return str(self.revision)
+
+
+class Dismissal(models.Model):
+    """A desk chief's decision that this text needs no editor."""
+
+    revision = models.OneToOneField(Revision, models.CASCADE)
+    chief = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return str(self.revision)
+
+
+class Claim(models.Model):
+    """One editor's hold on one article. It gathers an edit for each slot."""
+
+    class State(models.TextChoices):
+        EDITING = "editing"
+        RATING = "rating"
+        DONE = "done"
+        SKIPPED = "skipped"
+        ABANDONED = "abandoned"
+
+    class Origin(models.TextChoices):
+        NEW = "new"
+        UPDATE = "update"
+        RETURNED = "returned"
+        CORRECTION = "correction"
+
+    class Review(models.TextChoices):
+        PENDING = "pending"
+        APPROVED = "approved"
+        RETURNED = "returned"
+        SUPERSEDED = "superseded"
+
+    class SkipReason(models.TextChoices):
+        NOT_NEWS = "not-news", _("Needs no summary")
+        DUPLICATE = "duplicate", _("Duplicate")
+        UNCLEAR = "unclear", _("Unclear or broken text")
+        OTHER = "other", _("Better left to a colleague")
+
+    article = models.ForeignKey(Article, models.PROTECT, related_name="claims")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="claims")
+    """The latest text that the editor has been shown."""
+    baseline = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
+    """An earlier text, if the summaries in hand were begun for that one."""
+    origin = models.CharField(max_length=16, choices=Origin, default=Origin.NEW)
+    editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
+    state = models.CharField(max_length=16, choices=State, default=State.EDITING)
+    expires_at = models.DateTimeField()
+    """After this, another editor may take the article. Until one does, the claim holds."""
+    submitted_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    ratings_asked = models.BooleanField(default=False)
+    skip_reason = models.CharField(max_length=16, choices=SkipReason, blank=True, default="")
+    skip_note = models.TextField(blank=True, default="")
+
+    review = models.CharField(max_length=16, choices=Review, blank=True, default="", db_index=True)
+    """Empty if it was published without one."""
+    reviewer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    reviewed_at = models.DateTimeField(null=True, blank=True)
+    review_note = models.TextField(blank=True, default="")
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["article"], condition=models.Q(state="editing"), name="one_editor_at_a_time"
+            ),
+        )
+        indexes = (models.Index(fields=["editor", "state"], name="claims_by_editor"),)
+
+    def __str__(self) -> str:
+        return f"{self.editor} on {self.revision}"

@@ -1,0 +1,6 @@
+// Shows the desk chief which passages a submission uses.
+
+import { highlight } from "./marks.js";
+
+const passages = JSON.parse(document.getElementById("passages").textContent);
+highlight(document.querySelector("article"), passages);
