@@ -5,15 +5,19 @@ BIN := .venv/bin
 SCRATCH := TANZAKU_HOME=.venv/scratch
 # One thread for each test process, and the allocator's settings that the workers have.
 TORCH := OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=268435456 MALLOC_MMAP_THRESHOLD_=33554432
+PYTEST := $(TORCH) $(BIN)/pytest --numprocesses 2 --dist worksteal
 CATALOGUE := editorapp/locale/ja/LC_MESSAGES/django
 
-.PHONY: run test lint lint-js messages setup
+.PHONY: run test test-corpus lint lint-js messages setup
 
 run: setup
 	@exec $(BIN)/python manage.py run --port "$(PORT)" $(if $(ARTICLES),--articles "$(ARTICLES)")
 
 test: lint
-	$(TORCH) $(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(PYTEST) -m "not corpus"
+
+test-corpus: setup
+	$(PYTEST) -m corpus
 
 lint: setup
 	$(BIN)/ruff check .

@@ -98,12 +98,8 @@ def _names(text: str) -> Iterator[tuple[int, int, str, str]]:
             yield word.start, word.end, text[word.start : word.end], word.tag
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, help="JSON lines with reference summaries")
-    parser.add_argument("--show", action="store_true", help="print each false alarm and miss")
-    options = parser.parse_args()
-    examples = read_examples(options.file)
+def measure(examples: list[Example], *, show: bool = False) -> tuple[Counter[str], Counter[str]]:
+    """For each figure, how often it happened and how often it could have."""
     mistakes = Planter(examples).mistakes()
     hits: Counter[str] = Counter()
     totals: Counter[str] = Counter()
@@ -117,7 +113,7 @@ def main() -> None:
             for kind in (Kind.NUMBER, Kind.NAME, Kind.NEGATION, Kind.HEDGE):
                 totals[f"{kind} warning"] += 1
                 hits[f"{kind} warning"] += any(finding.kind == kind for finding in found)
-            for kind, span, instead in found if options.show else ():
+            for kind, span, instead in found if show else ():
                 print("alarm", kind, text[slice(*span)], instead, text, sep="\t")
             for name, (kind, mistake) in mistakes.items():
                 if (wrong := mistake(text, example)) is None:
@@ -129,8 +125,17 @@ def main() -> None:
                 )
                 totals[f"caught: {name}"] += 1
                 hits[f"caught: {name}"] += is_caught
-                if options.show and not is_caught:
+                if show and not is_caught:
                     print("miss", name, wrong, text, sep="\t")
+    return hits, totals
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path, help="JSON lines with reference summaries")
+    parser.add_argument("--show", action="store_true", help="print each false alarm and miss")
+    options = parser.parse_args()
+    hits, totals = measure(read_examples(options.file), show=options.show)
     for name, total in sorted(totals.items()):
         print(f"{name:48}{100 * hits[name] / total:6.1f}%  ({hits[name]} of {total})")
 

@@ -9,9 +9,11 @@ from summarizer.text.words import Morpheme
 
 # Each of these is matched right after a word of the article.
 _ENDING = r"(?:[はもがを]|た?こと[はがも])?"
-_ENDING += r"(?:させ|でき|あり|(?<=[はがも])い|[しさせれら]|て[はも]?(?:い|おら|おり)?){0,4}"
+_ENDING += r"(?:させ|でき|あり|(?<=[はがも])[い出]|[しさせれら]|て[はも]?(?:い|おら|おり)?){0,4}"
+_CONDITION = r"と(?![いしみ見報の発述話説])|といけ|[かて]|なっ|なる"
+"""After ない, these make a condition, a question or a change, where ないという is a denial."""
 _DENIED = re.compile(
-    _ENDING + r"(?:なかった|な[いく](?![とかて]|なっ|なる)|なし|ず(?!つ)|ぬ|ません)|を?否[定認]"
+    f"{_ENDING}(?:なかった|な[いく](?!{_CONDITION})|なし|ず(?!つ)|ぬ|ません)|を?否[定認]"
 )
 _CALLED_OFF = re.compile(r"[のを]?(?:見送[りる]?|断念|中止|撤回|延期|拒否)")
 _FORESEEN = re.compile(

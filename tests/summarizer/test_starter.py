@@ -4,13 +4,19 @@ import sys
 
 import pytest
 
+from benchmarks.warnings import measure
 from summarizer.__main__ import main
+from summarizer.corpus import read_examples
 from summarizer.models.folder import STARTER, read_folder
 from tests.files import ROOT, parse_lines
 
 SHARED = ROOT.parent / "shared"
 TEST, YARDSTICK = SHARED / "corpus/wikinews-ja/test.jsonl", SHARED / "tools/score_drafts.py"
-needs_corpus = pytest.mark.skipif(not TEST.exists(), reason="the corpus is not beside the checkout")
+
+
+def needs_corpus(test):
+    skip = pytest.mark.skipif(not TEST.exists(), reason="the corpus is not beside the checkout")
+    return pytest.mark.corpus(skip(test))
 
 
 def test_the_starter_is_small_and_trained_with_golc():
@@ -42,3 +48,12 @@ def test_the_starter_seldom_runs_over_when_left_free(capsys, limit):
     main(["draft", "--free", "--limit", str(limit), str(TEST)])
     rows = parse_lines(capsys.readouterr().out)
     assert sum(row["length"] > limit for row in rows) / len(rows) <= 0.03
+
+
+@needs_corpus
+def test_the_warnings_seldom_cry_wolf_and_catch_planted_numbers_and_names():
+    hits, totals = measure(read_examples(TEST.with_name("valid.jsonl")))
+    assert hits["any warning"] / totals["any warning"] < 0.05
+    for kind in ("number", "name"):
+        names = [name for name in totals if name.startswith(f"caught: {kind}")]
+        assert sum(hits[name] for name in names) / sum(totals[name] for name in names) > 0.95
