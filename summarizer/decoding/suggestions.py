@@ -1,6 +1,7 @@
 """Other wordings for an editor: alternatives to a text, and a shorter form of it."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from rapidfuzz.distance import Indel, LCSseq
 
@@ -35,11 +36,12 @@ def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) ->
     views = dict.fromkeys([article, Article("", article.body)])
     passages = [passage for view in views if (passage := drafter.read(view, brief))]
 
-    def ends_well(candidate: Candidate) -> bool:
-        return not trails_off(split(candidate.text), brief.form)
+    def reads_well(candidate: Candidate) -> bool:
+        stutters = any(word == following for word, following in pairwise(candidate.words))
+        return not (stutters or trails_off(split(candidate.text), brief.form))
 
     def is_clean(candidate: Candidate) -> bool:
-        if repeated_words(candidate) or not ends_well(candidate):
+        if repeated_words(candidate) or not reads_well(candidate):
             return False
         report = checker.check(candidate.text)
         return not (report.findings or report.new_words)
@@ -51,7 +53,7 @@ def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) ->
         found += [c for some in search(model, passages, budgets, brief, width=width) for c in some]
         ranked = rank(found, article, brief, model.vocabulary)
         chosen = _extended([text], ranked, is_clean, MOST)
-        chosen = _extended(chosen, ranked, ends_well, FEWEST)
+        chosen = _extended(chosen, ranked, reads_well, FEWEST)
         if len(chosen) > FEWEST:
             break
     return chosen[1:]

@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,7 @@ class Command(BaseCommand):
         with suppress(KeyboardInterrupt), _listen(port) as listener:
             self._prepare(articles)
             server = create_server(get_wsgi_application(), sockets=[listener], threads=8)
+            import_module("editorapp.celery")  # Or the first request for help would wait for it.
             gc.freeze()  # Or collections would stall requests to look through all of Django.
             stopping = threading.Event()
             with EmbeddedWorker(HELP_QUEUE, stopping), EmbeddedWorker(DRAFT_QUEUE, stopping):
