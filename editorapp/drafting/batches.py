@@ -4,11 +4,14 @@ import logging
 from collections.abc import Sequence
 from functools import lru_cache
 
+from torch.nn.modules.module import register_module_forward_pre_hook
+
 from editorapp.drafting import help_requests, jobs
 from editorapp.drafting.models import Draft, HelpRequest, Job, Slot
 from editorapp.drafting.versions import current_version_id, files_of
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import alternatives, shortened
+from summarizer.models.pointer_generator import PointerGenerator
 
 logger = logging.getLogger(__name__)
 
@@ -16,6 +19,19 @@ logger = logging.getLogger(__name__)
 @lru_cache(maxsize=2)
 def drafter_for(version_id: int) -> Drafter:
     return Drafter.load(files_of(version_id))
+
+
+def give_way_to_help() -> None:
+    """From now on, decoding in this process stands still while an editor waits for another's help.
+
+    Low priority is not enough: two busy cores share caches, and slow each other by a quarter.
+    """
+
+    def before_step(module: object, _: object) -> None:
+        if isinstance(module, PointerGenerator):
+            help_requests.give_way()
+
+    register_module_forward_pre_hook(before_step)
 
 
 def draft_batch(worker: str, revision_id: int | None = None) -> bool:

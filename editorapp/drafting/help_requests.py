@@ -12,6 +12,7 @@ from editorapp.drafting.waking import wake
 
 TASK = "tanzaku.help"
 PATIENCE = timedelta(seconds=15)
+_RIGHT_OF_WAY = timedelta(seconds=2)
 _UNANSWERED = (Job.State.WAITING, Job.State.RUNNING)
 _POLL_SECONDS = 0.008
 
@@ -35,6 +36,13 @@ def wait_for(request: HelpRequest, seconds: float) -> bool:
         fail(request)
     request.refresh_from_db()
     return request.state not in _UNANSWERED
+
+
+def give_way() -> None:
+    """Returns once no editor is waiting for help."""
+    unanswered = HelpRequest.objects.filter(state__in=_UNANSWERED)
+    while unanswered.filter(created_at__gte=timezone.now() - _RIGHT_OF_WAY).exists():
+        time.sleep(5 * _POLL_SECONDS)
 
 
 def take(request_id: int) -> HelpRequest | None:

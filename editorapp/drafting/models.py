@@ -164,7 +164,7 @@ class HelpRequest(models.Model):
     answers = models.JSONField(default=list)
     """Texts, best first. None at all if the request cannot fit."""
     model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:

@@ -50,7 +50,7 @@ def answer(request_id: int) -> None:
 
 @signals.worker_ready.connect
 def _start(**_: Any) -> None:
-    from editorapp.drafting.batches import drafter_for
+    from editorapp.drafting.batches import drafter_for, give_way_to_help
 
     try:
         install_starter(read_folder(STARTER))
@@ -65,6 +65,8 @@ def _start(**_: Any) -> None:
     threading.Thread(target=_beat, args=(device,), daemon=True).start()
     if _queues() == [DRAFT_QUEUE]:
         os.nice(10)  # Drafting ahead gives way to whatever an editor is waiting for.
+        if device == "cpu":
+            give_way_to_help()
 
 
 @signals.worker_shutdown.connect

@@ -62,6 +62,20 @@ def test_a_worker_that_breaks_fails_the_request(ask, caplog):
     assert "DoesNotExist" in caplog.text
 
 
+def test_drafting_ahead_stands_still_until_the_help_is_answered(ask, monkeypatch):
+    naps = []
+
+    def answer_during_the_second_nap(seconds):
+        naps.append(seconds)
+        if len(naps) == 2:
+            HelpRequest.objects.update(state="done")
+
+    monkeypatch.setattr(help_requests, "_RIGHT_OF_WAY", help_requests.PATIENCE)
+    monkeypatch.setattr(help_requests.time, "sleep", answer_during_the_second_nap)
+    ask("alternatives", lambda _: help_requests.give_way())
+    assert len(naps) == 2
+
+
 def test_a_request_that_nobody_answers_expires_and_is_not_worked_on_later(ask):
     def time_passes(request_id):
         HelpRequest.objects.update(created_at=timezone.now() - help_requests.PATIENCE)
