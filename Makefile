@@ -8,16 +8,16 @@ TORCH := OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=268435456 MALLOC_MMAP_THRESHOL
 PYTEST := $(TORCH) $(BIN)/pytest --numprocesses 2 --dist worksteal
 CATALOGUE := editorapp/locale/ja/LC_MESSAGES/django
 
-.PHONY: run test test-corpus lint lint-js messages setup
+.PHONY: run test test-slow lint lint-js messages setup
 
 run: setup
 	@exec $(BIN)/python manage.py run --port "$(PORT)" $(if $(ARTICLES),--articles "$(ARTICLES)")
 
 test: lint
-	$(PYTEST) -m "not corpus"
+	$(PYTEST) -m "not slow"
 
-test-corpus: setup
-	$(PYTEST) -m corpus
+test-slow: setup
+	$(PYTEST) -m slow
 
 lint: setup
 	$(BIN)/ruff check .

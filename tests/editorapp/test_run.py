@@ -21,6 +21,7 @@ def drafts(installation):
     return installation.column("select text from drafting_draft order by id")
 
 
+@pytest.mark.slow
 def test_a_first_start_a_stop_and_a_second_start(installation, tmp_path):
     installation.start()
     wait_for(lambda: len(drafts(installation)) == 2 * len(SAMPLES))
@@ -45,6 +46,7 @@ def test_a_first_start_a_stop_and_a_second_start(installation, tmp_path):
     assert "Password:" not in installation.output
 
 
+@pytest.mark.slow
 def test_a_killed_worker_is_replaced_and_a_killed_server_leaves_none(installation, tmp_path):
     installation.start("--articles", write_lines(tmp_path / "a.jsonl", SAMPLES[:1]))
     wait_for(lambda: len(drafts(installation)) == 2)

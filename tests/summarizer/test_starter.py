@@ -16,7 +16,7 @@ TEST, YARDSTICK = SHARED / "corpus/wikinews-ja/test.jsonl", SHARED / "tools/scor
 
 def needs_corpus(test):
     skip = pytest.mark.skipif(not TEST.exists(), reason="the corpus is not beside the checkout")
-    return pytest.mark.corpus(skip(test))
+    return pytest.mark.slow(skip(test))
 
 
 def test_the_starter_is_small_and_trained_with_golc():
