@@ -1,6 +1,5 @@
 """Reading JSON lines, with errors that name the file, the line and the cause."""
 
-import codecs
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from summarizer.errors import InputError
+from summarizer.textfiles import read_text
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,13 @@ class Row:
 
 
 def read_rows(path: Path) -> Iterator[Row]:
-    """Each non-blank line as an object. UTF-8, UTF-16 with a byte order mark, or CP932."""
+    return rows_in(read_text(path), path)
+
+
+def rows_in(text: str, path: Path) -> Iterator[Row]:
+    """Each non-blank line as an object."""
     # Not splitlines(): JSON strings may hold U+2028 and the like unescaped.
-    lines = _read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         if not (line := line.lstrip("\ufeff").strip()):
             continue
@@ -75,36 +79,3 @@ def by_id(rows: Iterable[Row]) -> dict[str, Row]:
         if first is not row:
             raise row.error(f'the id "{row.id}" is already on line {first.line}.')
     return found
-
-
-def _read_text(path: Path) -> str:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if is_utf16 else "utf-8")
-    except UnicodeDecodeError as error:
-        # Damaged UTF-8 and EUC-JP can both pass for CP932, and would be misread in silence.
-        if not is_utf16 and not _is_mostly_utf8(data) and _decode(data, "euc_jp") is None:
-            text = _decode(data, "cp932")
-            if text is not None:
-                return text
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, line {line}: the text is damaged or in an unknown encoding. Save it as UTF-8."
-        ) from error
-
-
-def _decode(data: bytes, encoding: str) -> str | None:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return None
-
-
-def _is_mostly_utf8(data: bytes) -> bool:
-    text = data.decode("utf-8", errors="replace")
-    damaged = text.count("\ufffd")
-    return sum(char > "\x7f" for char in text) - damaged > damaged

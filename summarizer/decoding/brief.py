@@ -16,9 +16,11 @@ class Brief:
     """The draft starts with exactly this."""
     keep: tuple[str, ...] = ()
     """The draft has each of these, in either width."""
+    least: float = 0
+    """The draft is at least this long."""
 
     def fits(self, text: str) -> bool:
-        return count(text, self.rule) <= self.limit
+        return self.least <= count(text, self.rule) <= self.limit
 
     def missing(self, text: str) -> list[str]:
         """The words to keep that `text` lacks, less those that are part of another."""

@@ -7,7 +7,7 @@ from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.choice import rank
 from summarizer.decoding.guide import passage_with
-from summarizer.decoding.search import budgets_for, search
+from summarizer.decoding.search import budgets_between, budgets_for, material, search
 from summarizer.device import best_device
 from summarizer.models.folder import ModelFiles
 from summarizer.models.passage import Passage
@@ -57,13 +57,14 @@ class Drafter:
         rule: Rule = Rule.CHARACTERS,
         prefix: str = "",
         keep: Sequence[str] = (),
+        least: float = 0,
         free: bool = False,
     ) -> Iterator[Outcome]:
         """One outcome for each article, in order.
 
         `free` is the paper's decoding: one beam told the limit, with nothing to hold it there.
         """
-        brief = Brief(limit, form or Form.for_limit(limit), rule, prefix, tuple(keep))
+        brief = Brief(limit, form or Form.for_limit(limit), rule, prefix, tuple(keep), least)
         size = 1 if prefix or keep else _BATCH
         for start in range(0, len(articles), size):
             batch = articles[start : start + size]
@@ -87,14 +88,26 @@ class Drafter:
     def _constrained(self, batch: list[tuple[Article, Passage]], brief: Brief) -> Iterator[Outcome]:
         model, passages = self.model, [passage for _, passage in batch]
         shortfalls = (_GUIDED_SHORTFALLS if brief.prefix or brief.keep else _SHORTFALLS)[brief.form]
-        budgets = [budgets_for(p, brief, model.architecture.longest, shortfalls) for p in passages]
+        budgets = [
+            budgets_between(brief, len(shortfalls))
+            if brief.least
+            else budgets_for(passage, brief, model.architecture.longest, shortfalls)
+            for passage in passages
+        ]
         searched = search(model, passages, budgets, brief, width=_WIDTH)
         for (article, passage), tried, candidates in zip(batch, budgets, searched, strict=True):
             ranked = rank(candidates, article, brief, model.vocabulary)
             if not ranked:
                 [candidates] = search(model, [passage], [tried], brief, width=_WIDE)
                 ranked = rank(candidates, article, brief, model.vocabulary)
-            if ranked:
+            # Longer than its article, a draft could only be padded.
+            if ranked and material(passage, brief) >= brief.least:
                 yield Outcome(ranked[0].text, ranked[0].budget)
             else:
-                yield Outcome(None, error=f"No well-formed draft fits in {brief.limit} characters.")
+                yield Outcome(None, error=_why_none(brief))
+
+
+def _why_none(brief: Brief) -> str:
+    if brief.least:
+        return f"No well-formed draft has {brief.least:g} to {brief.limit} characters."
+    return f"No well-formed draft fits in {brief.limit} characters."

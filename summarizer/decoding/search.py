@@ -1,5 +1,6 @@
 """From passages to candidates."""
 
+import math
 from collections.abc import Sequence
 
 import torch
@@ -19,14 +20,25 @@ from summarizer.text.form import Form
 from summarizer.text.words import Word, split
 
 
+def material(passage: Passage, brief: Brief) -> int:
+    """The length of all that the article has to say."""
+    longest = max(sum(lengths(part, brief.rule)) for part in passage)
+    return longest + (brief.form == Form.SENTENCES)
+
+
 def budgets_for(
     passage: Passage, brief: Brief, longest: int, shortfalls: Sequence[int]
 ) -> list[int]:
     """Never more than the model was trained to write, or than the article has to say."""
-    material = max(sum(lengths(part, brief.rule)) for part in passage)
-    material += brief.form == Form.SENTENCES
-    top = min(brief.limit, min(longest, material) + int(count(brief.prefix, brief.rule)))
+    most = min(longest, material(passage, brief))
+    top = min(brief.limit, most + int(count(brief.prefix, brief.rule)))
     return [max(1, int(brief.shortest), top - shortfall) for shortfall in shortfalls]
+
+
+def budgets_between(brief: Brief, number: int) -> list[int]:
+    """Up to `number`, spread from the brief's limit down to its least length."""
+    spread = torch.linspace(brief.limit, math.ceil(brief.least), number).round().int()
+    return list(dict.fromkeys(spread.tolist()))
 
 
 @torch.inference_mode()

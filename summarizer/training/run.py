@@ -12,6 +12,7 @@ from summarizer.corpus import Example
 from summarizer.device import best_device
 from summarizer.errors import InputError
 from summarizer.models.features import lengths
+from summarizer.models.fingerprints import fingerprints
 from summarizer.models.folder import MANIFEST, ModelFiles, read_folder, write_folder
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.storage import to_files
@@ -61,7 +62,9 @@ def train(
         fingerprint=_digest(record),
         report=report,
     )
-    files = to_files(model, {"training": record, "scores": {"valid_loss": progress.valid_losses}})
+    learnt = fingerprints(example.article.body for example in (*training, *validation))
+    scores = {"valid_loss": progress.valid_losses}
+    files = to_files(model, {"training": record, "scores": scores, "fingerprints": learnt})
     write_folder(files, out)
     (out / CHECKPOINT).unlink(missing_ok=True)
     return files

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.warnings import measure
 from summarizer.__main__ import main
 from summarizer.corpus import read_examples
+from summarizer.models.fingerprints import fingerprints, learnt_by
 from summarizer.models.folder import STARTER, read_folder
 from tests.files import ROOT, parse_lines
 
@@ -48,6 +49,13 @@ def test_the_starter_seldom_runs_over_when_left_free(capsys, limit):
     main(["draft", "--free", "--limit", str(limit), str(TEST)])
     rows = parse_lines(capsys.readouterr().out)
     assert sum(row["length"] > limit for row in rows) / len(rows) <= 0.03
+
+
+@needs_corpus
+def test_the_starter_lists_the_articles_that_it_learnt_from():
+    examples = [e for n in ("train", "valid") for e in read_examples(TEST.with_name(f"{n}.jsonl"))]
+    expected = fingerprints(example.article.body for example in examples)
+    assert learnt_by(read_folder(STARTER).description) == set(expected)
 
 
 @needs_corpus

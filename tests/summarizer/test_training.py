@@ -5,6 +5,7 @@ import torch
 
 from summarizer.corpus import Article, Example, Reference
 from summarizer.errors import InputError
+from summarizer.models.fingerprints import fingerprint, learnt_by
 from summarizer.models.folder import read_folder
 from summarizer.models.storage import from_files
 from summarizer.models.vocabulary import Vocabulary, build_vocabulary
@@ -46,6 +47,12 @@ def unbroken(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unbroken")
     run(folder)
     return read_folder(folder)
+
+
+def test_a_model_knows_its_articles_however_they_are_spaced(unbroken):
+    learnt = learnt_by(unbroken.description)
+    assert fingerprint("\u3000" + SAMPLES[0]["body"].replace("。", "。\n\n")) in learnt
+    assert fingerprint(SAMPLES[4]["body"]) not in learnt
 
 
 @on_cpu

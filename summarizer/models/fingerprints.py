@@ -1,0 +1,33 @@
+"""Which articles a model has learnt from, recorded without their text."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from summarizer.models.folder import STARTER
+
+OPENING = 1000
+"""A fingerprint depends on no more of a body than this."""
+_LETTERS = 150
+
+
+def fingerprint(body: str) -> str:
+    """Of the first letters and digits, so that other spacing or a later paragraph keeps it."""
+    letters = [char for char in unicodedata.normalize("NFKC", body[:OPENING]) if char.isalnum()]
+    return hashlib.sha256("".join(letters[:_LETTERS]).encode()).hexdigest()[:12]
+
+
+def fingerprints(bodies: Iterable[str]) -> list[str]:
+    return sorted({fingerprint(body) for body in bodies})
+
+
+def learnt_by(description: dict[str, Any]) -> frozenset[str] | None:
+    """From a model's manifest. `None` if it does not say."""
+    if "fingerprints" in description:
+        return frozenset(description["fingerprints"])
+    # The starter has its list beside it, under the checksums of its two files of examples.
+    heading, *listed = (STARTER / "fingerprints.txt").read_text().splitlines()
+    training = description.get("training", {})
+    checksums = [training.get(part, {}).get("sha256") for part in ("train", "valid")]
+    return frozenset(listed) if checksums == heading.split() else None
