@@ -1,0 +1,205 @@
+"""The effect of a condition, with an interval that holds for other editors and other articles.
+
+The estimate is least squares with editor, article and order effects. Its textbook interval is far
+too narrow once the effect differs between editors or articles. So each of the two is jackknifed,
+and what either variance has beyond the residual one is added to that, with Satterthwaite's degrees
+of freedom. docs/analysis.md has the coverage.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+
+FEWEST = 3
+"""Editors, articles in each condition, and residual degrees of freedom."""
+_ENOUGH_ARTICLES = 5
+_MOST_GROUPS = 200
+"""Beyond this many, editors or articles are left out several at a time."""
+_RIDGE = 1e-8
+"""Lets the solver pass over effects that are redundant."""
+_NOTHING = 1e-5
+
+
+class Lack(StrEnum):
+    EDITORS = "editors"
+    ARTICLES = "articles"
+    EDITS = "edits"
+    CONFOUNDED = "confounded"
+    VARIATION = "variation"
+
+
+class TooLittleDataError(Exception):
+    def __init__(self, lack: Lack) -> None:
+        super().__init__(lack)
+        self.lack = lack
+
+
+@dataclass(frozen=True)
+class Design:
+    """One entry for each edit. Editors and articles are any integers."""
+
+    editors: Codes
+    articles: Codes
+    treated: NDArray[np.bool_]
+    """False for the baseline."""
+    order: Floats | None = None
+    """From 1. Its logarithm is fitted, since practice pays most at first."""
+
+
+class Effects(NamedTuple):
+    """One entry for each column of outcomes."""
+
+    estimate: Floats
+    low: Floats
+    high: Floats
+    by_editor: bool
+    by_article: bool
+    """Whether those effects could be fitted."""
+
+
+def estimate(design: Design, outcomes: Floats) -> Effects:
+    """Treated less baseline, with a 95% interval. `outcomes` is (edits, columns)."""
+    editors, articles = (_Factor(f, design.treated) for f in (design.editors, design.articles))
+    _check_size(editors, articles)
+    if not np.ptp(outcomes, axis=0).all():
+        raise TooLittleDataError(Lack.VARIATION)
+    editors.is_fitted = bool(editors.linked.any())
+    # A handful of articles that happen to be in both conditions must not decide the result alone.
+    articles.is_fitted = bool(articles.linked.sum() >= min(_ENOUGH_ARTICLES, articles.size))
+    try:
+        return _estimate(design, outcomes, editors, articles)
+    except TooLittleDataError:
+        if not articles.is_fitted:
+            raise
+    # As with three editors, of whom one alone has the other condition of each article.
+    articles.is_fitted = False
+    return _estimate(design, outcomes, editors, articles)
+
+
+def _estimate(design: Design, outcomes: Floats, editors: "_Factor", articles: "_Factor") -> Effects:
+    columns = [design.treated] if design.order is None else [np.log(design.order), design.treated]
+    covariates, both = np.column_stack(columns).astype(float), [editors, articles]
+    fitted = [factor for factor in both if factor.is_fitted]
+    fit = _Fit([factor.codes for factor in fitted], covariates, outcomes)
+    effect, precision = fit.solve()
+
+    # Effects that could not be fitted are no part of the residual variance, if they can be told
+    # from it. They reach the interval through their jackknife.
+    full = fit if fitted == both else _Fit([f.codes for f in both], covariates, outcomes)
+    noise, freedom = full.residual_variance()
+    if freedom < FEWEST:
+        noise, freedom = fit.residual_variance()
+    if freedom < FEWEST:
+        raise TooLittleDataError(Lack.EDITS)
+    residual = noise / precision
+
+    total, spread, share = residual.copy(), np.zeros_like(residual), np.ones_like(residual)
+    for factor in both:
+        groups = factor.groups()
+        left_out = np.array([fit.without(groups == group) for group in range(groups.max() + 1)])
+        jackknifed = (len(left_out) - 1) * left_out.var(axis=0)
+        exceeds = jackknifed > residual
+        total += exceeds * (jackknifed - residual)
+        spread += exceeds * jackknifed**2 / factor.freedom
+        share -= exceeds
+    spread += (share * residual) ** 2 / freedom
+    degrees = np.maximum(1, total**2 / np.maximum(spread, np.finfo(float).tiny))
+    margin = scipy.special.stdtrit(degrees, 0.975) * np.sqrt(total)
+    return Effects(effect, effect - margin, effect + margin, editors.is_fitted, articles.is_fitted)
+
+
+class _Factor:
+    """Editors or articles."""
+
+    is_fitted = False
+
+    def __init__(self, labels: Codes, treated: NDArray[np.bool_]) -> None:
+        levels, self.codes = np.unique(labels, return_inverse=True)
+        self.size = len(levels)
+        self.sides = [
+            np.bincount(self.codes[side], minlength=self.size) > 0 for side in (treated, ~treated)
+        ]
+        self.linked = self.sides[0] & self.sides[1]
+
+    @property
+    def freedom(self) -> float:
+        """Fitted, only the levels that meet both conditions count. Otherwise it is Welch's."""
+        sides = np.sum(self.sides, axis=1)
+        welch = (1 / sides).sum() ** 2 / (1 / sides**2 / (sides - 1)).sum()
+        telling = self.linked.sum() - 1 if self.is_fitted else min(welch, self.size - 1)
+        return float(min(telling, _MOST_GROUPS - 1))
+
+    def groups(self) -> Codes:
+        """For each edit. The levels that tell are spread evenly."""
+        rank = np.argsort(np.lexsort([self.sides[0], self.linked]))
+        groups: Codes = rank[self.codes] % _MOST_GROUPS
+        return groups
+
+
+def _check_size(editors: _Factor, articles: _Factor) -> None:
+    if min(side.sum() for side in articles.sides) < FEWEST:
+        raise TooLittleDataError(Lack.ARTICLES)
+    if (editors.linked.sum() or min(side.sum() for side in editors.sides)) < FEWEST:
+        raise TooLittleDataError(Lack.EDITORS)
+
+
+class _Fit:
+    """Least squares for the last covariate. The larger factor is swept out by its means."""
+
+    def __init__(self, factors: list[Codes], covariates: Floats, outcomes: Floats) -> None:
+        self._swept, *others = sorted(factors, key=np.max, reverse=True) or [
+            np.zeros(len(outcomes), dtype=np.intp)
+        ]
+        x = np.column_stack([*(np.eye(codes.max() + 1)[codes] for codes in others), covariates])
+        self._width = x.shape[1]
+        self._table = _centred(np.column_stack([x, outcomes]), self._swept)
+        self._counts = np.bincount(self._swept)
+        self._products = self._table[:, : self._width].T @ self._table
+
+    def solve(self) -> tuple[Floats, float]:
+        """The estimates, and the information in the design."""
+        return self._solve(self._products)
+
+    def without(self, rows: NDArray[np.bool_]) -> Floats:
+        """The estimates without these edits, by updating the normal equations."""
+        gone, levels = self._table[rows], self._swept[rows]
+        touched, codes, lost = np.unique(levels, return_inverse=True, return_counts=True)
+        sums = _sums(gone, codes)
+        # What remains of a level is centred anew.
+        shift = sums / np.maximum(1, self._counts[touched] - lost)[:, None]
+        removed = gone[:, : self._width].T @ gone + sums[:, : self._width].T @ shift
+        return self._solve(self._products - removed)[0]
+
+    def residual_variance(self) -> tuple[Floats, int]:
+        """With its degrees of freedom."""
+        x, y = np.hsplit(self._table, [self._width])
+        coefficients, _, rank, _ = scipy.linalg.lstsq(x, y, cond=1e-9)
+        freedom = len(y) - len(self._counts) - rank
+        return ((y - x @ coefficients) ** 2).sum(axis=0) / max(1, freedom), freedom
+
+    def _solve(self, products: Floats) -> tuple[Floats, float]:
+        last = self._width - 1
+        nuisance = products[:last, :last] + _RIDGE * np.eye(last)
+        explained = np.linalg.solve(nuisance, products[:last, last]) @ products[:last, last:]
+        information, *covariances = products[last, last:] - explained
+        if information < _NOTHING:
+            raise TooLittleDataError(Lack.CONFOUNDED)
+        return np.array(covariances) / information, information
+
+
+def _sums(table: Floats, codes: Codes) -> Floats:
+    sums = np.zeros((codes.max() + 1, table.shape[1]))
+    np.add.at(sums, codes, table)
+    return sums
+
+
+def _centred(table: Floats, codes: Codes) -> Floats:
+    centred: Floats = table - (_sums(table, codes) / np.bincount(codes)[:, None])[codes]
+    return centred
