@@ -7,7 +7,7 @@ from functools import lru_cache
 from torch.nn.modules.module import register_module_forward_pre_hook
 
 from editorapp.drafting import help_requests, jobs
-from editorapp.drafting.models import Draft, HelpRequest, Job, Slot
+from editorapp.drafting.models import Draft, HelpRequest, Job, Recipe, Slot
 from editorapp.drafting.versions import current_version_id, files_of
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import alternatives, shortened
@@ -37,10 +37,10 @@ def give_way_to_help() -> None:
 def draft_batch(worker: str, revision_id: int | None = None) -> bool:
     """Claims and drafts one batch. Returns whether there was one."""
     claimed = jobs.claim_jobs(worker, revision_id)
-    for slot in {job.slot for job in claimed}:
-        batch = [job for job in claimed if job.slot == slot]
+    for slot, recipe in {(job.slot, job.recipe) for job in claimed}:
+        batch = [job for job in claimed if (job.slot, job.recipe) == (slot, recipe)]
         try:
-            _draft(batch, slot)
+            _draft(batch, slot, recipe or _usual_recipe(slot))
         except Exception as error:
             logger.exception("Drafting failed for %d articles", len(batch))
             unfinished = jobs.running(worker).filter(pk__in=[job.pk for job in batch])
@@ -48,23 +48,32 @@ def draft_batch(worker: str, revision_id: int | None = None) -> bool:
     return bool(claimed)
 
 
-def _draft(batch: Sequence[Job], slot: Slot) -> None:
+def _usual_recipe(slot: Slot) -> Recipe:
     version_id = current_version_id(slot.language)
+    return Recipe(model_version_id=version_id, decoding=Recipe.Decoding.CONSTRAINED)
+
+
+def _draft(batch: Sequence[Job], slot: Slot, recipe: Recipe) -> None:
+    version_id, is_free = recipe.model_version_id, recipe.decoding == Recipe.Decoding.FREE
     articles = [job.revision.content for job in batch]
-    outcomes = drafter_for(version_id).draft(articles, **vars(slot.brief))
+    outcomes = drafter_for(version_id).draft(articles, **vars(recipe.brief(slot)), free=is_free)
     for job, outcome in zip(batch, outcomes, strict=True):
         if outcome.text is None:
             jobs.fail(job, outcome.error)
+            continue
+        if is_free and slot.brief.fits(outcome.text):
+            jobs.fail(job, "The draft did not run over the limit.")
             continue
         draft = Draft(
             revision=job.revision,
             slot=slot,
             model_version_id=version_id,
             settings={
-                "decoding": "constrained",
+                "decoding": recipe.decoding,
                 "limit": slot.limit,
                 "rule": slot.rule,
                 "budget": outcome.budget,
+                "excess": slot.excess(outcome.text),
             },
             text=outcome.text,
         )
@@ -75,7 +84,7 @@ def answer(request_id: int) -> None:
     if (request := help_requests.take(request_id)) is None:
         return
     try:
-        version_id = current_version_id(request.slot.language)
+        version_id = request.model_version_id or current_version_id(request.slot.language)
         help_requests.finish(request, _suggest(drafter_for(version_id), request), version_id)
     except Exception:
         logger.exception("The request for help failed")

@@ -1,6 +1,6 @@
 """The life of a drafting job. Every change is conditional, so a repeated message does no harm."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from editorapp.articles.models import Revision
-from editorapp.drafting.models import HELP_QUEUE, Draft, Job, Slot, Worker
+from editorapp.drafting.models import HELP_QUEUE, Draft, Job, Recipe, Slot, Worker
 from editorapp.drafting.waking import wake
 
 TASK = "tanzaku.draft"
@@ -28,6 +28,23 @@ def hurry(revision: Revision) -> None:
     wake(TASK, revision.pk, queue=HELP_QUEUE)
 
 
+def order_drafts(
+    revision_ids: Collection[int], slots: Sequence[Slot], recipes: Iterable[Recipe]
+) -> None:
+    """Drafts that exist are not made again, but a job that crashed gets new attempts."""
+    for recipe in recipes:
+        for slot in slots:
+            jobs = Job.objects.filter(recipe=recipe, slot=slot)
+            crashed = jobs.filter(state=Job.State.FAILED, attempts__gte=MOST_ATTEMPTS)
+            crashed.update(state=Job.State.WAITING, attempts=0, worker="")
+            missing = set(revision_ids) - set(jobs.values_list("revision", flat=True))
+            Job.objects.bulk_create(
+                [Job(revision_id=pk, slot=slot, recipe=recipe) for pk in sorted(missing)],
+                ignore_conflicts=True,
+            )
+    transaction.on_commit(lambda: wake(TASK))
+
+
 def _add_jobs(revisions: Sequence[Revision]) -> None:
     slots = list(Slot.objects.filter(is_active=True))
     jobs = [Job(revision=revision, slot=slot) for revision in revisions for slot in slots]
@@ -35,10 +52,22 @@ def _add_jobs(revisions: Sequence[Revision]) -> None:
 
 
 def claim_jobs(worker: str, revision_id: int | None = None) -> list[Job]:
-    """A batch, newest article first, as in the editors' queue."""
+    """A batch, newest article first, as in the editors' queue.
+
+    Between the desk's drafts and a study's, the later order goes first. So breaking news does not
+    wait for a large study, nor a study for yesterday's import.
+    """
     waiting = Job.objects.filter(state=Job.State.WAITING).order_by("-revision_id", "slot_id")
+    for_desk = waiting.filter(recipe=None)
     if revision_id is not None:
-        waiting = waiting.filter(revision=revision_id)
+        return _claim(worker, for_desk.filter(revision=revision_id))
+    for_studies = waiting.exclude(recipe=None).order_by("recipe", "slot_id", "pk")
+    if waiting.order_by("pk").values_list("recipe", flat=True).last():
+        return _claim(worker, for_studies) or _claim(worker, for_desk)
+    return _claim(worker, for_desk) or _claim(worker, for_studies)
+
+
+def _claim(worker: str, waiting: QuerySet[Job]) -> list[Job]:
     while found := list(waiting.values_list("pk", "attempts")[:_BATCH]):
         # A job that has failed before runs alone, so that it cannot take others down again.
         _, first_attempts = found[0]
@@ -46,7 +75,8 @@ def claim_jobs(worker: str, revision_id: int | None = None) -> list[Job]:
         if waiting.filter(pk__in=ids).update(
             state=Job.State.RUNNING, worker=worker, attempts=F("attempts") + 1
         ):
-            return list(running(worker).filter(pk__in=ids).select_related("revision", "slot"))
+            claimed = running(worker).filter(pk__in=ids)
+            return list(claimed.select_related("revision", "slot", "recipe"))
     return []
 
 
@@ -56,9 +86,14 @@ def running(worker: str) -> QuerySet[Job]:
 
 @transaction.atomic
 def finish(job: Job, draft: Draft) -> None:
-    if _end(running(job.worker).filter(pk=job.pk), Job.State.DONE, ""):
+    if not _end(running(job.worker).filter(pk=job.pk), Job.State.DONE, ""):
+        return
+    draft.is_current = job.recipe_id is None
+    if draft.is_current:
         Draft.objects.filter(revision=job.revision_id, slot=job.slot_id).update(is_current=False)
-        draft.save()
+    draft.save()
+    if job.recipe_id:
+        Job.objects.filter(pk=job.pk).update(draft=draft)
 
 
 def fail(job: Job, reason: str) -> None:
@@ -89,7 +124,7 @@ def request_missing_drafts() -> None:
     It takes the newest few at a time, which keeps the database free for editors.
     """
     for slot in Slot.objects.filter(is_active=True):
-        has_job = Exists(Job.objects.filter(revision=OuterRef("pk"), slot=slot))
+        has_job = Exists(Job.objects.filter(revision=OuterRef("pk"), slot=slot, recipe=None))
         missing = Revision.objects.filter(~has_job, is_current=True).order_by("-pk").only("pk")
         if newest := list(missing[:_MOST_MISSING]):
             request_drafts(newest)

@@ -1,5 +1,6 @@
 """What is to be written, what wrote it, and the work still to do."""
 
+import math
 from dataclasses import replace
 from datetime import timedelta
 
@@ -50,6 +51,9 @@ class Slot(models.Model):
     def count(self, text: str) -> float:
         return count(text, Rule(self.rule))
 
+    def excess(self, text: str) -> float:
+        return max(0, self.count(text) - self.limit)
+
 
 class ModelVersion(Immutable):
     """A model's two files. They live here so that a worker needs no folder in common."""
@@ -99,6 +103,40 @@ class Draft(Immutable):
         return self.text
 
 
+class Recipe(Immutable):
+    """A way to draft other than the desk's own. Its drafts are never current."""
+
+    class Decoding(models.TextChoices):
+        CONSTRAINED = "constrained"
+        OVERLENGTH = "overlength"
+        FREE = "free"
+        """Only a draft that runs over the limit is kept."""
+
+    model_version = models.ForeignKey(ModelVersion, models.PROTECT)
+    decoding = models.CharField(max_length=16, choices=Decoding)
+    least_over = models.PositiveSmallIntegerField(default=0)
+    most_over = models.PositiveSmallIntegerField(default=0)
+    """For `overlength`: how far the budgets exceed the limit, in percent."""
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["model_version", "decoding", "least_over", "most_over"],
+                name="recipe_stored_once",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.decoding} by {self.model_version_id}"
+
+    def brief(self, slot: Slot) -> Brief:
+        if self.decoding != self.Decoding.OVERLENGTH:
+            return slot.brief
+        least = slot.limit + math.ceil(slot.limit * self.least_over / 100)
+        most = slot.limit + slot.limit * self.most_over // 100
+        return replace(slot.brief, least=least, limit=max(least, most))
+
+
 class Worker(models.Model):
     """A process that has a model loaded."""
 
@@ -128,6 +166,10 @@ class Job(models.Model):
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.DRAFT)
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="jobs")
     slot = models.ForeignKey(Slot, models.CASCADE)
+    recipe = models.ForeignKey(Recipe, models.CASCADE, null=True, blank=True)
+    """None for the desk's own draft."""
+    draft = models.ForeignKey(Draft, models.SET_NULL, null=True, blank=True)
+    """What the recipe gave."""
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     worker = models.CharField(max_length=200, blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -137,7 +179,14 @@ class Job(models.Model):
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=["revision", "slot", "kind"], name="one_job_per_draft"),
+            models.UniqueConstraint(
+                fields=["revision", "slot", "kind"],
+                condition=models.Q(recipe=None),
+                name="one_job_per_draft",
+            ),
+            models.UniqueConstraint(
+                fields=["revision", "slot", "recipe"], name="one_job_per_recipe"
+            ),
         )
         indexes = (models.Index(fields=["state", "revision"], name="jobs_by_state"),)
 
@@ -164,6 +213,7 @@ class HelpRequest(models.Model):
     answers = models.JSONField(default=list)
     """Texts, best first. None at all if the request cannot fit."""
     model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
+    """The model that answered. A study sets it beforehand."""
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 

@@ -12,7 +12,7 @@ def save_slot(slot: Slot) -> None:
     if slot.is_active:
         request_missing_drafts()
     else:
-        Job.objects.filter(slot=slot, state=Job.State.WAITING).delete()
+        Job.objects.filter(slot=slot, recipe=None, state=Job.State.WAITING).delete()
 
 
 def remove_slot(slot: Slot) -> bool:

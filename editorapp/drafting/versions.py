@@ -1,8 +1,13 @@
 """Which model drafts."""
 
+import json
+from functools import lru_cache
+
 from django.db import transaction
 
 from editorapp.drafting.models import ModelVersion
+from summarizer.errors import InputError
+from summarizer.models.fingerprints import learnt_by
 from summarizer.models.folder import ModelFiles
 
 
@@ -23,6 +28,29 @@ def install_starter(files: ModelFiles) -> None:
         is_starter=True,
         is_current=not current.exists(),
     )
+
+
+@transaction.atomic
+def add_version(files: ModelFiles, name: str) -> ModelVersion:
+    """Stores a model for studies to use. The desk goes on drafting with the current one."""
+    if stored := ModelVersion.objects.filter(checksum=files.checksum).first():
+        return stored
+    if ModelVersion.objects.filter(name=name).exists():
+        raise InputError(f'Another model is called "{name}". Choose a different --name.')
+    return ModelVersion.objects.create(
+        name=name,
+        checksum=files.checksum,
+        language=files.description.get("language", "ja"),
+        manifest=files.manifest,
+        weights=files.weights,
+    )
+
+
+@lru_cache(maxsize=16)
+def articles_learnt(checksum: str) -> frozenset[str] | None:
+    """Their fingerprints, or `None` if the model has no record of them."""
+    manifest = ModelVersion.objects.values_list("manifest", flat=True).get(checksum=checksum)
+    return learnt_by(json.loads(bytes(manifest)))
 
 
 def current_version_id(language: str) -> int:

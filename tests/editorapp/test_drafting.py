@@ -1,15 +1,16 @@
 import threading
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 from kombu import Connection
 
 from editorapp.drafting import batches, jobs
-from editorapp.drafting.models import SILENCE, Draft, Job, ModelVersion, Worker
-from editorapp.drafting.versions import install_starter
+from editorapp.drafting.models import SILENCE, Draft, Job, ModelVersion, Recipe, Worker
+from editorapp.drafting.versions import articles_learnt, install_starter
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
-from tests.files import SAMPLES
+from tests.files import ROOT, SAMPLES
 
 
 @pytest.fixture
@@ -123,3 +124,59 @@ def test_a_reader_never_sees_half_a_message(tmp_path):
         received = [queue.get(timeout=30).payload[0] for _ in range(300)]
         sender.join()
     assert sorted(received) == list(range(300))
+
+
+def ordered(revisions, slots, decoding, model=None, **over):
+    model = model or ModelVersion.objects.get(is_current=True)
+    recipe = Recipe.objects.create(model_version=model, decoding=decoding, **over)
+    jobs.order_drafts([revision.pk for revision in revisions], slots, [recipe])
+    return Job.objects.filter(recipe=recipe).order_by("revision", "slot")
+
+
+def test_overlength_drafts_are_the_models_own_and_leave_the_desks_alone(queued, slots):
+    revisions = queued(SAMPLES[0]["body"], "地震があった。")
+    made = ordered(revisions, slots, "overlength", least_over=10, most_over=30)
+    work()
+    for job, (least, most) in zip(made[:2], [(19, 22), (60, 70)], strict=True):
+        settings, length = job.draft.settings, len(job.draft.text)
+        assert least <= length <= most
+        assert least <= settings["budget"] <= most
+        assert (settings["decoding"], settings["excess"]) == ("overlength", length - job.slot.limit)
+        usual = Draft.objects.get(revision=job.revision, slot=job.slot, is_current=True)
+        assert len(usual.text) <= job.slot.limit
+    assert [job.draft for job in made[2:]] == [None, None]  # It could only have been padded.
+
+
+def test_between_the_desk_and_a_study_the_later_order_is_drafted_first(queued, slots):
+    made = ordered(queued("昨日の記事。"), slots, "constrained")
+    assert set(jobs.claim_jobs("worker")) == set(made)
+    ordered([made[0].revision], slots, "free")
+    queued("速報。")
+    assert {job.recipe for job in jobs.claim_jobs("worker")} == {None}
+
+
+def test_free_decoding_by_an_imported_model_keeps_only_overruns(queued, slots):
+    revisions = queued(*(sample["body"] for sample in SAMPLES[:3]))
+    Job.objects.all().delete()
+    call_command("import_model", ROOT / "tests/summarizer/format-1", name="toy")
+    toy = ModelVersion.objects.get(name="toy", is_current=False)
+    slots[0].limit = 3
+    slots[0].save()
+    texts = batches.drafter_for(toy.pk).draft([r.content for r in revisions], 3, free=True)
+    overruns = [outcome.text if len(outcome.text) > 3 else None for outcome in texts]
+    made = ordered(revisions, slots[:1], "free", toy)
+    fitting = ordered(revisions, slots[1:], "free")
+    work()
+    assert any(overruns)
+    assert [job.draft and job.draft.text for job in made] == overruns
+    assert {job.error for job in fitting} == {"The draft did not run over the limit."}
+    assert articles_learnt(toy.checksum) is None
+    assert len(articles_learnt(ModelVersion.objects.get(is_current=True).checksum)) > 3000
+
+
+def test_importing_a_model_refuses_a_wrong_folder_or_a_taken_name(db, tmp_path):
+    with pytest.raises(CommandError, match="cannot be read"):
+        call_command("import_model", tmp_path)
+    call_command("import_model", STARTER, name="mine")
+    with pytest.raises(CommandError, match="Another model"):
+        call_command("import_model", ROOT / "tests/summarizer/format-1", name="mine")

@@ -2,11 +2,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from editorapp.articles.files import describe, read_articles
 from editorapp.articles.intake import receive
+from editorapp.articles.management.migrated import require_migrated
 from summarizer.errors import InputError
 
 
@@ -22,9 +21,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, files: list[Path], revert: bool, **options: Any) -> None:
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            raise CommandError("The database is not set up. Run `manage.py migrate` first.")
+        require_migrated()
         errors = []
         for path in files:
             try:
