@@ -51,6 +51,13 @@ def abilities_of(user: User) -> list[Ability]:
     return [ability for ability in Ability if not ability.value.isdisjoint(roles)]
 
 
+def people_who_can(ability: Ability) -> models.QuerySet[User]:
+    """Of those who may sign in."""
+    active = User.objects.filter(is_active=True)
+    able = [user.pk for user in active.prefetch_related("groups") if ability in abilities_of(user)]
+    return active.filter(pk__in=able).order_by("username")
+
+
 def signed_in(request: HttpRequest) -> User:
     return cast("User", request.user)  # Strangers have been turned away before any view.
 

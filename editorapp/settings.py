@@ -53,6 +53,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "editorapp.desk.navigation.navigation",
+                "editorapp.studies.navigation.navigation",
             ]
         },
     }

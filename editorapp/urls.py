@@ -13,7 +13,7 @@ from editorapp.desk.views.home import home
 from editorapp.operations import feeds, people, preferences, slots
 from editorapp.operations.accounts import PasswordChange
 from editorapp.operations.health import healthz
-from editorapp.studies import views as studies
+from editorapp.studies.views import participation, planning, rating, studies, timings
 
 
 class IdConverter(IntConverter):
@@ -47,10 +47,24 @@ urlpatterns = [
     path("review/<id:pk>/", reviews.submission, name="review"),
     path("feeds/<str:name>.json", feed, {"kind": "json"}, name="json_feed"),
     path("feeds/<str:name>.atom", feed, {"kind": "atom"}, name="atom_feed"),
-    path("figures/", studies.figures, name="figures"),
-    path("figures/edits.csv", studies.own_csv, name="own_csv"),
-    path("timings/", studies.timings, name="timings"),
-    path("timings/edits.csv", studies.edits_csv, name="edits_csv"),
+    path("figures/", timings.figures, name="figures"),
+    path("figures/edits.csv", timings.own_csv, name="own_csv"),
+    path("timings/", timings.timings, name="timings"),
+    path("timings/edits.csv", timings.edits_csv, name="edits_csv"),
+    path("studies/", studies.studies, name="studies"),
+    path("studies/new/", planning.new, name="new_study"),
+    path("studies/<id:pk>/", studies.study, name="study"),
+    path("studies/<id:pk>/rules/", planning.rules, name="study_rules"),
+    path("studies/<id:pk>/conditions/", planning.conditions, name="study_conditions"),
+    path("studies/<id:pk>/articles/", planning.articles, name="study_articles"),
+    path("studies/<id:pk>/articles.jsonl", planning.article_file, name="study_article_file"),
+    path("studies/<id:pk>/drafts/", planning.drafts, name="study_drafts"),
+    path("studies/<id:pk>/raters/", rating.raters, name="study_raters"),
+    path("studies/<id:pk>/results/", studies.results, name="study_results"),
+    path("studies/<id:pk>/export.zip", studies.export, name="study_export"),
+    path("studies/<id:pk>/take-part/", participation.take_part, name="take_part"),
+    path("studies/<id:pk>/items/<id:position>/", participation.item, name="study_item"),
+    path("studies/<id:pk>/rate/", rating.rate, name="study_rate"),
     path("settings/", preferences.workflow, name="workflow"),
     path("settings/slots/", slots.slots, name="slots"),
     path("settings/slots/<id:pk>/", slots.slot, name="slot"),

@@ -13,9 +13,10 @@ from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Article, Revision
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Dismissal, Edit, Entry
+from editorapp.desk.models import Claim, Dismissal, Edit, Entry, Purpose
 from editorapp.desk.publishing import withdrawals
 from editorapp.desk.refusal import RefusalError
+from editorapp.desk.reservations import refuse_reserved
 from editorapp.drafting.jobs import hurry
 from editorapp.drafting.models import Slot
 
@@ -23,7 +24,7 @@ from editorapp.drafting.models import Slot
 def open_claims(editor: User) -> QuerySet[Claim]:
     """The one last worked on comes first. The others were set aside for it."""
     states = (Claim.State.EDITING, Claim.State.RATING)
-    return Claim.objects.filter(editor=editor, state__in=states).order_by("-expires_at")
+    return Claim.objects.daily().filter(editor=editor, state__in=states).order_by("-expires_at")
 
 
 def open_claim(editor: User) -> Claim | None:
@@ -58,6 +59,7 @@ def switch_to(
     If the article is done with, `correcting` names the slot whose summary is to be corrected.
     The editor's own submission is taken back from review, and a chief's dismissal is undone.
     """
+    refuse_reserved(article.pk)
     release_untouched(editor)
     if claim := open_claims(editor).filter(article=article, state=Claim.State.EDITING).first():
         renew(claim)
@@ -89,7 +91,7 @@ def release_untouched(user: User | None, **signal: Any) -> None:
 @transaction.atomic
 def follow(claim: Claim, revision: Revision) -> None:
     """The editor has been shown this text, so the edit is now of it, and so are its drafts."""
-    behind = Claim.objects.filter(pk=claim.pk, revision_id__lt=revision.pk)
+    behind = Claim.objects.daily().filter(pk=claim.pk, revision_id__lt=revision.pk)
     origin = claim.origin if claim.origin == Claim.Origin.CORRECTION else Claim.Origin.UPDATE
     if behind.filter(state=Claim.State.EDITING).update(
         revision=revision, baseline=Coalesce(F("baseline"), F("revision")), origin=origin
@@ -106,6 +108,14 @@ def skip(claim: Claim, reason: str = Claim.SkipReason.OTHER, note: str = "") -> 
         _give_up(claims, Claim.State.ABANDONED)
     else:
         _give_up(claims, Claim.State.SKIPPED, skip_reason=reason, skip_note=note)
+
+
+@transaction.atomic
+def end(claims: QuerySet[Claim]) -> None:
+    """What is being edited is abandoned, and what waits for its ratings goes without."""
+    _give_up(claims, Claim.State.ABANDONED)
+    rating = claims.filter(state=Claim.State.RATING)
+    rating.update(state=Claim.State.DONE, finished_at=timezone.now())
 
 
 def renew(claim: Claim) -> None:
@@ -125,7 +135,9 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
     earlier = _earlier_edits(claim, slots)
     oldest = min((edit.claim.revision_id for edit in earlier.values()), default=revision.pk)
     claim.baseline_id = oldest if oldest != revision.pk else None
-    lapsed = Claim.objects.filter(article=revision.article_id, expires_at__lte=timezone.now())
+    lapsed = Claim.objects.daily().filter(
+        article=revision.article_id, expires_at__lte=timezone.now()
+    )
     try:
         with transaction.atomic():
             _give_up(lapsed, Claim.State.ABANDONED)
@@ -149,7 +161,9 @@ def _purpose(claim: Claim, correcting: Slot | None) -> tuple[Claim.Origin, list[
     if correcting:
         return Claim.Origin.CORRECTION, [correcting]
     slots = list(Slot.objects.filter(is_active=True))
-    submitted = list(claim.article.claims.filter(submitted_at__isnull=False))
+    submitted = list(
+        Claim.objects.daily().filter(article=claim.article, submitted_at__isnull=False)
+    )
     whole = [other for other in submitted if other.origin != Claim.Origin.CORRECTION]
     if all(other.revision_id != claim.revision_id for other in whole):
         return Claim.Origin.UPDATE if submitted else Claim.Origin.NEW, slots
@@ -164,7 +178,10 @@ def _earlier_edits(claim: Claim, slots: list[Slot]) -> dict[int, Edit]:
     if claim.origin == Claim.Origin.NEW:
         return {}
     edits = Edit.objects.filter(
-        claim__article=claim.article, slot__in=slots, state=Edit.State.SUBMITTED
+        claim__article=claim.article,
+        slot__in=slots,
+        state=Edit.State.SUBMITTED,
+        purpose=Purpose.DAILY,
     ).select_related("claim")
     if claim.origin == Claim.Origin.CORRECTION:
         edits = edits.exclude(text="")

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Edit, Entry, Preferences
+from editorapp.desk.models import RATINGS, Claim, Edit, Entry, Preferences
 from editorapp.desk.publishing import publish, withdrawals
 from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Draft
@@ -39,7 +39,7 @@ def save_text(change: Change) -> bool:
     # One statement, because SQLite ignores select_for_update.
     unchanged = Edit.objects.filter(pk=edit.pk, stamp=edit.stamp, state=edit.state)
     is_outdated = change.draft and change.draft.revision_id != edit.claim.revision_id
-    draft = edit.draft or (None if is_outdated else change.draft)
+    draft = edit.draft or (None if is_outdated or not edit.claim.is_daily else change.draft)
     saved = unchanged.update(text=change.text, stamp=change.stamp, draft=draft)
     return bool(saved) or save_text(change)
 
@@ -62,7 +62,7 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
         raise RefusalError(_("The text was changed in another tab. Check it before you submit."))
     if not is_first:
         return False
-    if not claim.revision.is_current:
+    if claim.is_daily and not claim.revision.is_current:
         raise RefusalError(_("Not submitted: the article has just been updated."))
     withdrawn = withdrawals(claim)
     for edit in edits:
@@ -72,6 +72,12 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
         if edit.text or not summary:
             _check(edit)
     claim.edits.update(state=Edit.State.SUBMITTED)
+    if claim.is_daily:
+        _pass_on(claim, edits)
+    return True
+
+
+def _pass_on(claim: Claim, edits: list[Edit]) -> None:
     if claim.origin != Claim.Origin.NEW:
         returned = Claim.objects.filter(article=claim.article_id, review=Claim.Review.RETURNED)
         returned.update(review=Claim.Review.SUPERSEDED)
@@ -88,20 +94,19 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
         queue.refresh([claim.article_id])
     else:
         Entry.objects.filter(article=claim.article_id).delete()
-    return True
 
 
 def _is_time_for_ratings(claim: Claim, every: int) -> bool:
     """Only a first edit is rated: a later one did not start from the draft."""
     if claim.origin != Claim.Origin.NEW or every <= 1:
         return claim.origin == Claim.Origin.NEW and every == 1
-    firsts = Claim.objects.filter(editor=claim.editor_id, origin=Claim.Origin.NEW)
+    firsts = Claim.objects.daily().filter(editor=claim.editor_id, origin=Claim.Origin.NEW)
     return firsts.exclude(submitted_at=None).count() % every == 0
 
 
 @transaction.atomic
 def rate(claim: Claim, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
-    """Ends the claim. Any rating may be left out, and the first set of ratings stands."""
+    """Ends the claim. The first set of ratings stands. Outside a study, any may be left out."""
     is_first = Claim.objects.filter(pk=claim.pk, state=Claim.State.RATING).update(
         state=Claim.State.DONE, finished_at=timezone.now()
     )
@@ -110,10 +115,16 @@ def rate(claim: Claim, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
         raise RefusalError(_("Submit the summaries before you rate them."))
     if not is_first:
         return
+    if not claim.is_daily and not all(_is_rated(e, ratings.get(e, {})) for e in claim.edits.all()):
+        raise RefusalError(_("In a study, every rating is needed."))
     for edit, scores in ratings.items():
         if edit.draft_id is None and any(name.startswith("draft") for name in scores):
             raise RefusalError(_("There was no draft to rate."))
         Edit.objects.filter(pk=edit.pk).update(**scores)
+
+
+def _is_rated(edit: Edit, scores: Mapping[str, int]) -> bool:
+    return all(name in scores for name in RATINGS if edit.draft_id or name.startswith("final"))
 
 
 def _check(edit: Edit) -> None:

@@ -51,7 +51,7 @@ def _derive_figures(claim: Claim) -> None:
     ]
     figures = measure(
         moments,
-        idle_after=settings.TANZAKU_IDLE_SECONDS,
+        idle_after=claim.idle_seconds or settings.TANZAKU_IDLE_SECONDS,
         submitted=seconds(claim.submitted_at),
         finished=seconds(claim.finished_at),
     )

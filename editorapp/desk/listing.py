@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Revision
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Summary
+from editorapp.desk.models import Claim, Reservation, Summary
 from editorapp.desk.publishing import live
 from summarizer.checks.reading import normalised
 
@@ -42,12 +42,14 @@ def _conditions() -> dict[Show, Q]:
 
 
 def _skips() -> QuerySet[Claim]:
-    return Claim.objects.filter(revision=OuterRef("pk"), state=Claim.State.SKIPPED).order_by("-pk")
+    skipped = Claim.objects.daily().filter(revision=OuterRef("pk"), state=Claim.State.SKIPPED)
+    return skipped.order_by("-pk")
 
 
 def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Revision, int]:
     """Ids of current revisions that have all the `words`, whatever their width or case."""
     found = Revision.objects.filter(_conditions().get(show, Q()), is_current=True)
+    found = found.exclude(article__in=Reservation.objects.values("article"))
     for word in normalised(words).split():
         found = found.filter(search_text__contains=word)
     if day:

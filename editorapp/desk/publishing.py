@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from editorapp.articles.models import Article
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Edit, Summary
+from editorapp.desk.models import Claim, Edit, Purpose, Summary
 
 
 def live() -> QuerySet[Summary]:
@@ -36,7 +36,7 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
     found = Summary.objects.filter(article=claim.article_id, is_current=True)
     current = {summary.slot_id: summary for summary in found}
     fresh = []
-    for edit in (edit for edit in edits if edit.text and edit.purpose == Edit.Purpose.DAILY):
+    for edit in (edit for edit in edits if edit.text and edit.purpose == Purpose.DAILY):
         if old := current.get(edit.slot_id):
             if old.text == edit.text and not (old.stale_at or old.withdrawn_at):
                 continue

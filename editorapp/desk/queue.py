@@ -20,9 +20,10 @@ from editorapp.desk.models import Claim, Dismissal, Entry, Summary
 def refresh(article_ids: Collection[int]) -> None:
     """Call it in the transaction that changed these articles, their claims or their summaries."""
     # A correction is of one slot, so it does not deal with an update to the story.
-    settled = Claim.objects.filter(revision=OuterRef("pk"), submitted_at__isnull=False)
+    settled = Claim.objects.daily().filter(revision=OuterRef("pk"), submitted_at__isnull=False)
     settled = settled.exclude(origin=Claim.Origin.CORRECTION)
     wanted = Revision.objects.filter(article__in=article_ids, is_current=True, dismissal=None)
+    wanted = wanted.filter(article__reservation=None)
     rows = wanted.values_list("pk", "article", "article__is_urgent", Exists(settled), is_stale())
     sent_back = Claim.objects.filter(article__in=article_ids, review=Claim.Review.RETURNED)
     returns = {claim.article_id: claim for claim in sent_back}
@@ -55,12 +56,12 @@ def is_stale() -> Exists:
 
 
 def held() -> QuerySet[Claim]:
-    return Claim.objects.filter(state=Claim.State.EDITING, expires_at__gt=timezone.now())
+    return Claim.objects.daily().filter(state=Claim.State.EDITING, expires_at__gt=timezone.now())
 
 
 def queue(editor: User) -> QuerySet[Entry]:
     """What this editor would be handed: by priority, and then the newest first."""
-    skipped = Claim.objects.filter(editor=editor, state=Claim.State.SKIPPED)
+    skipped = Claim.objects.daily().filter(editor=editor, state=Claim.State.SKIPPED)
     lately = timezone.now() - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
     return (
         Entry.objects.exclude(article__in=held().values("article"))

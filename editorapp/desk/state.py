@@ -55,10 +55,12 @@ def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
 
 def draft_status(edit: Edit) -> dict[str, Any]:
     """For an edit that began without a draft: the draft, or why there is none yet."""
+    if not edit.claim.is_daily:
+        return {"status": "none"}
     place = {"revision": _latest(edit.claim), "slot": edit.slot_id}
     if draft := Draft.objects.filter(is_current=True, **place).first():
         return {"status": "ready", "draft": _draft(draft)}
-    if job := Job.objects.filter(state=Job.State.FAILED, **place).first():
+    if job := Job.objects.filter(state=Job.State.FAILED, recipe=None, **place).first():
         return {"status": "failed", "reason": job.error}
     return {"status": "drafting" if Worker.alive().exists() else "no-worker"}
 
@@ -88,7 +90,7 @@ def _state(claim: Claim, edits: Iterable[Edit], revision: Revision) -> dict[str,
 
 
 def _latest(claim: Claim) -> Revision:
-    if claim.state != Claim.State.EDITING or claim.revision.is_current:
+    if claim.state != Claim.State.EDITING or claim.revision.is_current or not claim.is_daily:
         return claim.revision
     return Revision.objects.get(article=claim.article_id, is_current=True)
 

@@ -1,1 +1,1 @@
-"""Getting timings out."""
+"""Timing studies, reports on daily work, and their exports."""

@@ -48,7 +48,7 @@ export class Clock {
     this.#last = { ...event, ...details };
     if (action !== "tick") this.#activeAt = event.milliseconds;
     this.unsent.push(this.#last);
-    this.#onEvent();
+    this.#onEvent(action);
   }
 
   confirm(events) {

@@ -3,6 +3,7 @@
 import { belongsToIme, isPlain, REACTION_MS } from "../keys.js";
 import { Checks } from "./checks.js";
 import { Clock } from "./clock.js";
+import { watchIdleness } from "./cover.js";
 import { LateDrafts } from "./drafts.js";
 import { Field } from "./field.js";
 import { Help } from "./help.js";
@@ -31,7 +32,12 @@ export class Desk {
     Object.assign(this, { root, goOn });
     const { address, editor } = root.dataset;
     const initial = (this.initial = JSON.parse(root.querySelector("#state").textContent));
-    const clock = (this.clock = new Clock(() => this.outbox.noteChange(), this.#closing.signal));
+    const noteActivity = "coverAfter" in root.dataset ? watchIdleness(root) : null;
+    const onEvent = (action) => {
+      this.outbox.noteChange();
+      if (action !== "tick") noteActivity?.();
+    };
+    const clock = (this.clock = new Clock(onEvent, this.#closing.signal));
     const fields = (this.fields = [...root.querySelectorAll("[data-edit]")].map(
       (section) =>
         new Field(section, initial.edits[section.dataset.edit], {
@@ -85,6 +91,7 @@ export class Desk {
       advance: () => this.#advance(),
       copy: () => this.#submitAndCopy(),
       finish: () => this.#send("rate", { ratings: this.ratings.given }),
+      "finish-and-stop": () => this.#send("rate", { ratings: this.ratings.given }, true),
       "skip-ratings": () => this.#send("rate"),
       skip: skipDialog(this.root.querySelector("dialog"), (why) => this.#send("skip", why)),
       cancel: () => {
@@ -186,7 +193,8 @@ export class Desk {
     for (const name of ["done", "skipped", "abandoned"]) {
       showNotice(this.notices, name, answer.state === name);
     }
-    if (answer.state === "rating" && previous !== "rating") this.ratings.begin();
+    if (answer.state === "rating" && (previous !== "rating" || answer.refusal))
+      this.ratings.begin();
     this.#update();
     if (answer.state === "editing") this.checks.request(AFTER_PAINT_MS);
   }
@@ -201,7 +209,7 @@ export class Desk {
     showNotice(this.notices, "outdated");
   }
 
-  async #send(action, extra) {
+  async #send(action, extra, wantsBreak = false) {
     if (this.#isSending) return;
     for (const name of ["refusal", "clipboard"]) showNotice(this.notices, name, false);
     [this.#isSending, this.#isPaused] = [true, false];
@@ -210,7 +218,7 @@ export class Desk {
     if (answer?.next) {
       this.#isLeaving = true;
       this.#closing.abort();
-      this.goOn(answer, action === "submit");
+      this.goOn(answer, { isSudden: action === "submit", wantsBreak });
       return;
     }
     this.#isSending = false;
@@ -279,7 +287,7 @@ export class Desk {
     const isFinishing = event.key === "Enter" && !event.target.closest("a, button");
     if (event.key === "Escape" || isFinishing) {
       event.preventDefault();
-      this.#button(isFinishing ? "finish" : "skip-ratings").click();
+      this.#button(isFinishing ? "finish" : "skip-ratings")?.click();
     } else if (this.ratings.handle(event)) {
       event.preventDefault();
       this.#isPaused = false;

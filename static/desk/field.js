@@ -9,7 +9,7 @@ const UNPRINTABLE = /[\0-\x1f\x7f\x85\u2028\u2029]/g;
 
 export class Field {
   draft = null;
-  /** Why there is no draft: "drafting", "no-worker", "failed", or null. */
+  /** Why there is no draft: "drafting", "no-worker", "failed", "none" in a study, or null. */
   draftStatus = null;
   /** The other tab's stored text, while the editor has not chosen between the two. */
   conflict = null;
@@ -57,7 +57,7 @@ export class Field {
 
   get awaitsDraft() {
     const isWanted = this.isUntouched || this.isRework;
-    return this.draft === null && isWanted && this.draftStatus !== "failed";
+    return this.draft === null && isWanted && !["failed", "none"].includes(this.draftStatus);
   }
 
   get isWaiting() {

@@ -7,10 +7,13 @@ from playwright.sync_api import expect
 
 from editorapp.desk import claims, review
 from editorapp.desk.models import Summary
+from editorapp.studies.planning import changes
+from editorapp.studies.running import lifecycle, participation
 from tests.browser.steps import headline, notice, submit
 from tests.conftest import UPDATE
 from tests.editorapp.work import finish
 from tests.files import ROOT
+from tests.studies import steps
 
 pytestmark = pytest.mark.django_db(transaction=True)
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
@@ -68,6 +71,30 @@ def test_every_other_page(page, audit, visit, live_server, add_article, admin_us
     ):
         page.goto(f"{live_server.url}/{address}")
         audit()
+
+
+@pytest.mark.slow
+def test_the_pages_of_a_study(page, audit, visit, admin_user, editor, slots):
+    def check(user, *addresses):
+        for address in addresses:
+            visit(user, f"/studies/{study.pk}/{address}")
+            audit()
+
+    study = steps.plan(editors=4, articles=6)
+    uploaded = changes.add_condition(study, "theirs", "uploaded")
+    check(admin_user, "", "conditions/")
+    changes.remove_condition(uploaded)
+    steps.make_drafts()
+    steps.add_articles(2, "other")
+    check(admin_user, "../", "", "rules/", "articles/", "articles/?chosen", "drafts/")
+    first, *others = steps.start(study)
+    participation.open_next(first)
+    check(first.user, "../", "take-part/", "items/1/")
+    steps.edit_all(others, seconds=steps.halved_by_fitting)
+    study.raters.add(editor)
+    lifecycle.close(study)
+    check(editor, "rate/")
+    check(admin_user, "", "raters/", "results/")
 
 
 def test_the_language_can_be_switched_on_any_page(page, open_desk):

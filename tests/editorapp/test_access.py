@@ -6,6 +6,7 @@ from django.test import Client
 from editorapp.desk import claims
 from editorapp.desk.models import Claim, Summary
 from editorapp.roles import Role, roles_of, set_roles
+from editorapp.studies.models import Study
 from editorapp.urls import urlpatterns
 from tests.editorapp.work import finish
 
@@ -17,7 +18,15 @@ PAGES = {
     **dict.fromkeys(["articles/N/correct/N/", "articles/N/paste/"], EDITORS),
     "articles/N/dismiss/": CHIEFS,
     **dict.fromkeys(["review/", "review/N/", "summaries/N/withdraw/"], CHIEFS),
-    **dict.fromkeys(["timings/", "timings/edits.csv"], "researcher admin"),
+    **dict.fromkeys(["timings/", "timings/edits.csv", "studies/new/"], "researcher admin"),
+    "studies/": EVERYONE,
+    **{
+        f"studies/N/{page}": "researcher admin"
+        for page in (
+            *("", "rules/", "conditions/", "articles/", "articles.jsonl", "drafts/"),
+            *("raters/", "results/", "export.zip"),
+        )
+    },
     **{
         f"settings/{page}": "admin"
         for page in (
@@ -27,6 +36,7 @@ PAGES = {
     },
 }
 TESTED_ELSEWHERE = ["feeds/N.json", "feeds/N.atom", "healthz", "language/", "login/", "logout/"]
+TESTED_ELSEWHERE += ["studies/N/take-part/", "studies/N/items/N/", "studies/N/rate/"]
 
 
 def call(client, claim, action):
@@ -67,6 +77,7 @@ def test_a_role_opens_its_own_pages_and_no_others(client, add_article, editor, r
     summary = Summary.objects.first()
     ids = {"articles": claim.article_id, "review": claim.pk, "summaries": summary.pk}
     ids |= {"slots": summary.slot_id, "correct": summary.slot_id, "people": editor.pk, "feeds": 1}
+    ids["studies"] = Study.objects.create().pk
     for page, allowed in PAGES.items():
         address = "/" + re.sub(r"(\w+)/N", lambda match: f"{match[1]}/{ids[match[1]]}", page)
         expected = 200 if role in allowed.split() else 403

@@ -8,7 +8,7 @@ import pytest
 
 from editorapp.desk import claims
 from editorapp.desk.models import Edit
-from editorapp.studies.export import COLUMNS
+from editorapp.studies.exports.daily import COLUMNS
 from tests.files import ROOT
 
 

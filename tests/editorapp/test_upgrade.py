@@ -3,6 +3,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+KEPT = (
+    "select json_array(id, state, text, edit_seconds, final_readability) from desk_edit",
+    "select json_array(id, revision_id, slot_id, state) from drafting_job order by id",
+)
 SCRIPT = """
 import json
 from django.contrib.auth.models import User
@@ -11,6 +15,7 @@ from editorapp.desk import claims, listing, publishing, queue
 from editorapp.roles import roles_of
 call_command("migrate", verbosity=0)
 editor = User.objects.get(username="editor")
+queue.held().update(expires_at="2020-01-01 00:00Z")
 print(json.dumps({
     "roles": {user.username: roles_of(user) for user in User.objects.all()},
     "open": claims.claim_next(editor).edits.first().text,
@@ -21,19 +26,33 @@ print(json.dumps({
 """
 
 
-def test_a_database_of_the_first_release_opens_whole(installation):
+def upgraded(installation, release):
     installation.home.mkdir()
+    dump = Path(__file__).with_name(f"database-{release}.sql")
     with closing(sqlite3.connect(installation.home / "tanzaku.sqlite3")) as database:
-        database.executescript(Path(__file__).with_name("database-1.sql").read_text("utf-8"))
-    work = "select json_array(id, state, text, edit_seconds, final_readability) from desk_edit"
-    before = installation.column(work)
+        database.executescript(dump.read_text("utf-8"))
+    before = [installation.column(query) for query in KEPT]
     result = installation.manage("shell", "--verbosity", 0, "--command", SCRIPT)
     assert result.stderr == ""
-    assert json.loads(result.stdout) == {
+    assert [installation.column(query) for query in KEPT] == before
+    return json.loads(result.stdout)
+
+
+def test_a_database_of_the_first_release_opens_whole(installation):
+    assert upgraded(installation, 1) == {
         "roles": {"admin": ["admin"], "staff": ["editor", "researcher"], "editor": ["editor"]},
         "open": "北瀬で初雪",
         "queue": [["quake", 3], ["snow", 0]],  # The claim on the second has lapsed.
         "stale": {"quake": True, "gdp": False},
         "found": 1,
     }
-    assert installation.column(work) == before
+
+
+def test_a_database_of_the_second_release_opens_whole(installation):
+    assert upgraded(installation, 2) == {
+        "roles": {"editor": ["editor"], "chief": ["chief"]},
+        "open": "北瀬で初雪",
+        "queue": [["port", 0], ["snow", 0]],
+        "stale": {"quake": False},
+        "found": 0,
+    }

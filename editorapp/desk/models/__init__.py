@@ -1,4 +1,4 @@
-from editorapp.desk.models.claims import Claim, Dismissal, Entry
+from editorapp.desk.models.claims import Claim, Dismissal, Entry, Purpose, Reservation, Sighting
 from editorapp.desk.models.edits import RATINGS, Edit, Event, HelpUse, Page
 from editorapp.desk.models.preferences import Preferences
 from editorapp.desk.models.summaries import FeedToken, Summary
@@ -14,5 +14,8 @@ __all__ = [
     "HelpUse",
     "Page",
     "Preferences",
+    "Purpose",
+    "Reservation",
+    "Sighting",
     "Summary",
 ]

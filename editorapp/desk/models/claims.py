@@ -5,6 +5,13 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Article, Revision
+from editorapp.drafting.models import HelpRequest, ModelVersion
+
+
+class Purpose(models.TextChoices):
+    DAILY = "daily"
+    STUDY = "study"
+    PRACTICE = "practice"
 
 
 class Entry(models.Model):
@@ -39,6 +46,36 @@ class Dismissal(models.Model):
 
     def __str__(self) -> str:
         return str(self.revision)
+
+
+class Reservation(models.Model):
+    """An article that a running study keeps from the queue, the search and training."""
+
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
+
+    def __str__(self) -> str:
+        return str(self.article)
+
+
+class Sighting(models.Model):
+    """Someone has had this article before them, so no study can give it to them as new.
+
+    A daily claim says the same, and needs none.
+    """
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    article = models.ForeignKey(Article, models.CASCADE)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["user", "article"], name="seen_once"),)
+
+    def __str__(self) -> str:
+        return f"{self.user} saw {self.article}"
+
+
+class Claims(models.QuerySet["Claim"]):
+    def daily(self) -> "Claims":
+        return self.filter(purpose=Purpose.DAILY)
 
 
 class Claim(models.Model):
@@ -93,13 +130,33 @@ class Claim(models.Model):
     reviewed_at = models.DateTimeField(null=True, blank=True)
     review_note = models.TextField(blank=True, default="")
 
+    # A study writes its rules here. Its claims never lapse, follow an update or publish.
+    purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.DAILY)
+    allowed_help = models.JSONField(null=True, blank=True)
+    """Kinds of request. None allows all."""
+    help_model = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
+    idle_seconds = models.PositiveIntegerField(null=True, blank=True)
+    """Takes the place of the setting."""
+
+    objects = Claims.as_manager()
+
     class Meta:
         constraints = (
             models.UniqueConstraint(
-                fields=["article"], condition=models.Q(state="editing"), name="one_editor_at_a_time"
+                fields=["article"],
+                condition=models.Q(state="editing", purpose="daily"),
+                name="one_editor_at_a_time",
             ),
         )
         indexes = (models.Index(fields=["editor", "state"], name="claims_by_editor"),)
 
     def __str__(self) -> str:
         return f"{self.editor} on {self.revision}"
+
+    @property
+    def is_daily(self) -> bool:
+        return self.purpose == Purpose.DAILY
+
+    @property
+    def help_kinds(self) -> list[str]:
+        return HelpRequest.Kind.values if self.allowed_help is None else self.allowed_help

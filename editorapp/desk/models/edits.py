@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from editorapp.desk.models.claims import Claim
+from editorapp.desk.models.claims import Claim, Purpose
 from editorapp.desk.timing import Action, Phase
 from editorapp.drafting.models import Draft, HelpRequest, Slot
 
@@ -22,11 +22,6 @@ class Edit(models.Model):
         SUBMITTED = "submitted"
         SKIPPED = "skipped"
         ABANDONED = "abandoned"
-
-    class Purpose(models.TextChoices):
-        DAILY = "daily"
-        STUDY = "study"
-        PRACTICE = "practice"
 
     claim = models.ForeignKey(Claim, models.CASCADE, related_name="edits")
     slot = models.ForeignKey(Slot, models.PROTECT)

@@ -33,11 +33,12 @@ def check(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def ask_for_help(request: Request, pk: int) -> Response:
-    data = parsed(request, own_claim(request, pk), HelpSerializer)
+    claim = own_claim(request, pk)
+    data = parsed(request, claim, HelpSerializer)
     if not Worker.alive(HELP_QUEUE).exists():
         return Response({"status": "no-worker"})
     edit = data.pop("edit")
-    asked = HelpRequest(slot=edit.slot, **data)
+    asked = HelpRequest(slot=edit.slot, model_version_id=claim.help_model_id, **data)
     with transaction.atomic():
         help_requests.ask(asked)
         HelpUse.objects.create(edit=edit, request=asked)

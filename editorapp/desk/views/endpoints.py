@@ -48,11 +48,11 @@ def submit(request: Request, pk: int) -> Response:
         is_first = editing.submit(claim, texts, report["withdrawn"])
     except RefusalError as refusal:
         return _answer(claim, report, refusal=str(refusal))
-    if is_first:
+    if is_first and claim.is_daily:
         text = next(filter(None, texts.values()), "")
         receipt = {"claim": claim, "copied": report["copied"], "text": text}
         messages.success(request._request, render_to_string("desk/receipt.html", receipt))
-    return _next(request) if claim.state == Claim.State.DONE else _answer(claim, report)
+    return _next(request, claim) if claim.state == Claim.State.DONE else _answer(claim, report)
 
 
 @api_view(["POST"])
@@ -67,7 +67,7 @@ def rate(request: Request, pk: int) -> Response:
         editing.rate(claim, ratings)
     except RefusalError as refusal:
         return _answer(claim, report, refusal=str(refusal))
-    return _next(request)
+    return _next(request, claim)
 
 
 @api_view(["POST"])
@@ -76,7 +76,7 @@ def skip(request: Request, pk: int) -> Response:
     claim = own_claim(request, pk)
     report = _receive(request, claim, serializers.SkipSerializer)
     claims.skip(claim, report["reason"], report["note"])
-    return _next(request)
+    return _next(request, claim)
 
 
 def own_claim(request: Request, pk: int) -> Claim:
@@ -109,9 +109,10 @@ def _answer(claim: Claim, report: dict[str, Any], **extra: str) -> Response:
     return Response({**state, "conflicts": report["conflicts"], **extra}, code)
 
 
-def _next(request: Request) -> Response:
-    """The next article comes along, which spares the editor a page load."""
-    if (claim := claims.claim_next(signed_in(request), stale_first=True)) is None:
+def _next(request: Request, finished: Claim) -> Response:
+    """The next article comes along, which spares a page load. A study's page has its own way on."""
+    claim = claims.claim_next(signed_in(request), stale_first=True) if finished.is_daily else None
+    if claim is None:
         return Response({"next": reverse("home")})
     html = render_to_string("desk/workbench.html", desk_context(claim), request._request)
     return Response({"next": reverse("desk", args=[claim.pk]), "html": html})

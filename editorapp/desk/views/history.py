@@ -15,6 +15,8 @@ from editorapp.desk import publishing, queue
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.listing import described
 from editorapp.desk.models import Claim, Summary
+from editorapp.desk.refusal import RefusalError
+from editorapp.desk.reservations import note_sightings, refuse_reserved
 from editorapp.desk.state import article_context
 from editorapp.desk.views.pages import get_or_post
 from editorapp.roles import Ability, needs, signed_in
@@ -23,10 +25,17 @@ from editorapp.roles import Ability, needs, signed_in
 @require_GET
 @never_cache
 def article(request: HttpRequest, pk: int) -> HttpResponse:
+    try:
+        refuse_reserved(pk)
+    except RefusalError as refusal:
+        messages.error(request, str(refusal))
+        return redirect("home")
     [revision] = described([get_object_or_404(Revision, article=pk, is_current=True).pk])
+    note_sightings(signed_in(request), [pk])
     revisions = Revision.objects.filter(article=pk).order_by("-number")
     summaries = Summary.objects.filter(article=pk).order_by("slot__limit", "slot", "-pk")
-    claims = Claim.objects.filter(article=pk).select_related("editor", "reviewer").order_by("-pk")
+    claims = Claim.objects.daily().filter(article=pk).order_by("-pk")
+    claims = claims.select_related("editor", "reviewer")
     context = article_context(revision) | {
         "summaries": summaries.select_related(
             "slot", "withdrawn_by", "edit__claim__editor", "edit__claim__reviewer"

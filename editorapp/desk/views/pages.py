@@ -14,6 +14,7 @@ from editorapp.articles.models import Article, Revision
 from editorapp.desk import claims
 from editorapp.desk.models import Claim
 from editorapp.desk.refusal import RefusalError
+from editorapp.desk.reservations import is_reserved
 from editorapp.desk.state import desk_context
 from editorapp.drafting.models import Slot
 from editorapp.roles import Ability, abilities_of, needs, signed_in
@@ -57,7 +58,7 @@ def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @never_cache
 @needs(Ability.EDIT)
 def desk(request: HttpRequest, pk: int) -> HttpResponse:
-    claim = get_object_or_404(Claim, pk=pk, editor=request.user)
+    claim = get_object_or_404(Claim.objects.daily(), pk=pk, editor=request.user)
     return render(request, "desk/desk.html", desk_context(claim))
 
 
@@ -70,4 +71,4 @@ def _open(request: HttpRequest, article: Article, correcting: Slot | None = None
         )
     except RefusalError as refusal:
         messages.error(request, str(refusal))
-        return redirect("article", article.pk)
+        return redirect("home") if is_reserved(article.pk) else redirect("article", article.pk)

@@ -28,7 +28,9 @@ class RevisionField(serializers.PrimaryKeyRelatedField[Revision]):
     """The text of the article that the page shows."""
 
     def get_queryset(self) -> QuerySet[Revision]:
-        return Revision.objects.filter(article=self.context["claim"].article_id)
+        claim: Claim = self.context["claim"]
+        texts = Revision.objects.filter(article=claim.article_id)
+        return texts if claim.is_daily else texts.filter(pk=claim.revision_id)
 
     def to_internal_value(self, data: Any) -> Revision:
         claim: Claim = self.context["claim"]
@@ -124,3 +126,8 @@ class HelpSerializer(serializers.Serializer[None]):
         max_length=LONGEST_SUMMARY,
         default=list,
     )
+
+    def validate_kind(self, kind: str) -> str:
+        if kind not in self.context["claim"].help_kinds:
+            raise serializers.ValidationError("This study does not allow that help.")
+        return kind

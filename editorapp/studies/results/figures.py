@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.desk.models import Edit
+from editorapp.desk.models import Edit, Purpose
 
 _PERIODS = {1: _("Today"), 7: _("Last 7 days"), 30: _("Last 30 days")}
 
@@ -17,7 +17,9 @@ _PERIODS = {1: _("Today"), 7: _("Last 7 days"), 30: _("Last 30 days")}
 def own_figures(editor: User) -> list[dict[str, Any]]:
     """One row for each period and slot with submitted work."""
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    submitted = Edit.objects.filter(claim__editor=editor, state=Edit.State.SUBMITTED)
+    submitted = Edit.objects.filter(
+        claim__editor=editor, state=Edit.State.SUBMITTED, purpose=Purpose.DAILY
+    )
     rows = []
     for days, period in _PERIODS.items():
         edits = submitted.filter(claim__submitted_at__gte=midnight - timedelta(days=days - 1))

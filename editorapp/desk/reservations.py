@@ -1,0 +1,40 @@
+"""Keeping articles unseen for a study, and knowing who has seen which."""
+
+from collections.abc import Collection, Iterable
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from editorapp.desk import queue
+from editorapp.desk.models import Reservation, Sighting
+from editorapp.desk.refusal import RefusalError
+
+
+@transaction.atomic
+def reserve(article_ids: Collection[int]) -> None:
+    Reservation.objects.bulk_create(Reservation(article_id=pk) for pk in article_ids)
+    queue.refresh(article_ids)
+
+
+@transaction.atomic
+def release(article_ids: Collection[int]) -> None:
+    Reservation.objects.filter(article__in=article_ids).delete()
+    queue.refresh(article_ids)
+
+
+def is_reserved(article_id: int) -> bool:
+    return Reservation.objects.filter(article=article_id).exists()
+
+
+def refuse_reserved(article_id: int) -> None:
+    if is_reserved(article_id):
+        raise RefusalError(_("That article is set aside for a study, until the study is closed."))
+
+
+def note_sightings(user: User, article_ids: Iterable[int]) -> None:
+    # Reading first spares most page views a write.
+    wanted = set(article_ids)
+    known = Sighting.objects.filter(user=user, article__in=wanted).values_list("article", flat=True)
+    sightings = [Sighting(user=user, article_id=pk) for pk in wanted - set(known)]
+    Sighting.objects.bulk_create(sightings, ignore_conflicts=True)

@@ -1,0 +1,1 @@
+"""Getting edits out."""

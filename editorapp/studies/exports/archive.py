@@ -1,0 +1,174 @@
+"""A study's one download, streamed as a ZIP file."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from django.db.models import F, QuerySet
+from django.utils import timezone, translation
+
+from editorapp.articles.models import Revision
+from editorapp.desk.models import Event
+from editorapp.studies.exports import columns
+from editorapp.studies.exports.plan import plan_of
+from editorapp.studies.exports.spreadsheets import csv_lines, write_xlsx
+from editorapp.studies.models import Study, trials_of
+from editorapp.studies.records import Record, plain, study_records
+from editorapp.studies.results.analysis import analyse, as_data, observation
+from editorapp.studies.statistics.comparison import TIME
+
+_CHUNK = 1 << 16
+_README = """\
+A timing study, exported from Tanzaku.
+
+edits.csv       One row for each item that an editor opened. Rows with an empty "excluded" count.
+edits.xlsx      The same, for a spreadsheet.
+edits.jsonl     The same, as one JSON object a line.
+assignment.csv  Every item of the plan, opened or not.
+events.csv      What the pages reported. All times are derived from these.
+ratings.csv     The independent raters' scores.
+articles.jsonl  The articles, unless they were left out.
+plan.json       The frozen plan, with its seed and the number of this format.
+results.json    The time ratios, condition / baseline, with 95% intervals.
+columns.csv     What each column means.
+recompute.py    Recomputes the ratios from edits.csv. Needs Python and NumPy.
+
+CSV files are UTF-8 with a byte order mark. A text that a spreadsheet would take for a formula, or
+that starts with an apostrophe, has an apostrophe in front: drop one to read the original.
+
+Editors saw a length counter, so they could tell the conditions apart, and they rated their own
+work. Only the blind_ columns come from people who knew neither the condition nor the author.
+"""
+
+
+def archive(study: Study, *, with_articles: bool, with_summaries: bool) -> Iterator[bytes]:
+    sink = _Sink()
+    with TemporaryDirectory(prefix="tanzaku-") as folder, ZipFile(sink, "w") as zipped:
+        for name, parts in _files(study, Path(folder), with_articles, with_summaries):
+            info = ZipInfo(name, timezone.localtime().timetuple()[:6])
+            info.compress_type, info.external_attr = ZIP_DEFLATED, 0o644 << 16
+            with zipped.open(info, "w") as file:
+                for part in parts:
+                    file.write(part.encode() if isinstance(part, str) else part)
+                    if len(sink.pending) >= _CHUNK:
+                        yield sink.take()
+            yield sink.take()
+    yield sink.take()
+
+
+def article_lines(revisions: QuerySet[Revision]) -> Iterator[str]:
+    for values in (
+        revisions.order_by("pk").values_list("article__key", "title", "body").iterator(50)
+    ):
+        yield _json(dict(zip(columns.ARTICLES, values, strict=True)))
+
+
+def _files(
+    study: Study, folder: Path, with_articles: bool, with_summaries: bool
+) -> Iterator[tuple[str, Iterable[str | bytes]]]:
+    def kept(names: Iterable[str]) -> list[str]:
+        return [name for name in names if with_summaries or name not in columns.SUMMARY_TEXT]
+
+    def spooled() -> Iterator[Record]:
+        with spool.open(encoding="utf-8", newline="\n") as file:
+            yield from map(json.loads, file)
+
+    yield "README.txt", [_README]
+    yield "plan.json", [_json(plan_of(study), indent=2)]
+    # The database is read once, so that all the files agree even while editors work.
+    spool, book, names = folder / "edits.jsonl", folder / "edits.xlsx", kept(columns.EDITS)
+    with spool.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(_json(plain(record, names)) for record in study_records(study))
+    yield "edits.csv", csv_lines(names, spooled())
+    yield "edits.jsonl", _chunks(spool)
+    write_xlsx(book, names, spooled())
+    yield "edits.xlsx", _chunks(book)
+    yield "results.json", [_json(_results(study, spooled()), indent=2)]
+    yield "assignment.csv", csv_lines(kept(columns.ASSIGNMENT), _assignment(study))
+    yield "events.csv", csv_lines(columns.EVENTS, _events(study))
+    yield "ratings.csv", csv_lines(kept(columns.RATINGS), _ratings(study))
+    if with_articles:
+        used = Revision.objects.filter(pk__in=trials_of(study).values("revision"))
+        yield "articles.jsonl", article_lines(used)
+    described = (
+        {"file": file, "column": name, "meaning": table[name]}
+        for file, table in columns.TABLES.items()
+        for name in kept(table)
+    )
+    yield "columns.csv", csv_lines(("file", "column", "meaning"), described)
+    yield "recompute.py", _chunks(Path(__file__).with_name("recompute.py"))
+
+
+def _results(study: Study, records: Iterable[Record]) -> dict[str, Any]:
+    edits = [observation(record, [TIME]) for record in records if not record["excluded"]]
+    conditions = [condition.name for condition in study.conditions.all()]
+    with translation.override("en"):
+        return as_data(analyse(edits, conditions, [slot.name for slot in study.slots.all()]))
+
+
+def _assignment(study: Study) -> Iterator[Record]:
+    fields = {
+        "editor": "participant__pseudonym",
+        "order": "position",
+        "is_practice": "is_practice",
+        "article": "revision__article__key",
+        "slot": "slot__name",
+        "condition": "condition__name",
+        "edit": "claim__edits",
+        "draft": "draft__text",
+    }
+    trials = trials_of(study).order_by("participant", "position")
+    for values in trials.values_list(*fields.values()).iterator():
+        record = dict(zip(fields, values, strict=True))
+        yield record | {"purpose": "practice" if record["is_practice"] else "study"}
+
+
+def _events(study: Study) -> Iterator[Record]:
+    events = Event.objects.filter(page__claim__trial__participant__study=study)
+    own = [name for name in columns.EVENTS if name != "page_opened_at"]
+    rows = events.order_by("page", "sequence").values(*own, opened_at=F("page__opened_at"))
+    for row in rows.iterator():
+        opened_at = timezone.localtime(row["opened_at"]).isoformat(timespec="milliseconds")
+        yield {**row, "page_opened_at": opened_at}
+
+
+def _ratings(study: Study) -> Iterator[Record]:
+    raters: dict[int, str] = {}
+    judgements = study.judgements.order_by("revision", "text", "pk").values(
+        "rater", "text", "readability", "informativeness", article=F("revision__article__key")
+    )
+    texts = groupby(judgements.iterator(), key=lambda row: (row["article"], row["text"]))
+    for number, (_, rows) in enumerate(texts, 1):
+        for row in rows:
+            rater = raters.setdefault(row["rater"], f"R{len(raters) + 1}")
+            yield {**row, "rater": rater, "text_id": number}
+
+
+def _json(value: object, indent: int | None = None) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=indent) + "\n"
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from iter(partial(file.read, _CHUNK), b"")
+
+
+class _Sink(io.RawIOBase):
+    """Holds what the ZIP file has written, until it is sent."""
+
+    def __init__(self) -> None:
+        self.pending = bytearray()
+
+    def write(self, data: Any) -> int:
+        self.pending += data
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self.pending = bytes(self.pending), bytearray()
+        return taken

@@ -1,0 +1,47 @@
+"""A study's frozen plan, as data."""
+
+from collections import Counter
+from typing import Any
+
+from editorapp.studies.models import Condition, Study
+from editorapp.studies.records import plain
+from editorapp.studies.running.participation import progress
+
+FORMAT = 1
+"""Of the whole download. Columns and keys may be added without changing it."""
+
+
+def plan_of(study: Study) -> dict[str, Any]:
+    participants = list(study.participants.order_by("pseudonym"))
+    conditions = list(study.conditions.all())
+    own = (
+        *("name", "state", "started_at", "closed_at", "seed", "articles_per_slot"),
+        *("practice_items", "instructions", "allowed_help", "idle_seconds"),
+    )
+    return {
+        "format": FORMAT,
+        **plain(vars(study), own),
+        "help_model": study.help_model and study.help_model.name,
+        "exclusion_rules": plain(
+            vars(study), ("least_seconds", "most_seconds", "most_break_seconds")
+        ),
+        "slots": [plain(vars(s), ("name", "limit", "rule", "form")) for s in study.slots.all()],
+        "baseline": conditions[0].name,
+        "conditions": [_condition(condition) for condition in conditions],
+        "articles_chosen": study.candidates.count(),
+        "articles_left_out": study.left_out,
+        "editors": [participant.pseudonym for participant in participants],
+        # By pseudonym, these would tie one to a name: the study's page shows them by name.
+        "standings": Counter(progress(participant).standing.value for participant in participants),
+        "consent": sorted({p.consented_to for p in participants if p.consented_at}),
+    }
+
+
+def _condition(condition: Condition) -> dict[str, Any]:
+    described: dict[str, Any] = {"name": condition.name, "kind": condition.kind}
+    if recipe := condition.recipe:
+        model = recipe.model_version
+        described |= {"model_version": model.name, "model_checksum": model.checksum}
+        if condition.kind == Condition.Kind.OVERLENGTH:
+            described["percent_over"] = [recipe.least_over, recipe.most_over]
+    return described

@@ -1,0 +1,79 @@
+"""A study's conditions, and the drafts uploaded for one."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.drafting.models import ModelVersion
+from editorapp.studies.models import Condition, Study
+from editorapp.studies.planning.changes import BY_MODEL
+
+_MOST_MEGABYTES = 20
+
+
+class ConditionForm(forms.Form):
+    kind = forms.ChoiceField(label=_("Kind"), choices=Condition.Kind.choices)
+    name = forms.RegexField(
+        r"\A\w[\w .+-]*\Z",
+        label=_("Name"),
+        max_length=50,
+        required=False,
+        strip=True,
+        help_text=_(
+            "For results and exports. Editors never see it. Leave it empty for the kind’s."
+        ),
+        error_messages={"invalid": _("Use letters, digits, spaces and hyphens.")},
+    )
+    model = forms.ModelChoiceField(
+        ModelVersion.objects.only("name").order_by("-is_current", "-pk"),
+        label=_("Model version"),
+        required=False,
+        empty_label=None,
+    )
+    least_over = forms.IntegerField(
+        label=_("Least excess (%)"), min_value=1, max_value=100, initial=10, required=False
+    )
+    most_over = forms.IntegerField(
+        label=_("Most excess (%)"), min_value=1, max_value=100, initial=30, required=False
+    )
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("kind") in BY_MODEL and not data.get("model"):
+            self.add_error(
+                "model", _("There is no model yet. Try again once a worker has started.")
+            )
+        least, most = data.get("least_over"), data.get("most_over")
+        if data.get("kind") == Condition.Kind.OVERLENGTH and not (least and most and least <= most):
+            self.add_error(None, _("Give the least and the most excess, the smaller one first."))
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("File"),
+        help_text=_("JSON lines or CSV, with id, text and perhaps slot for each draft."),
+    )
+
+    def __init__(self, study: Study, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        self.fields["condition"] = forms.ModelChoiceField(
+            study.conditions.filter(kind=Condition.Kind.UPLOADED),
+            label=_("Condition"),
+            empty_label=None,
+        )
+        self.fields["slot"] = forms.ModelChoiceField(
+            study.slots.all(),
+            label=_("Slot, for rows that name none"),
+            required=False,
+            empty_label=None if study.slots.count() == 1 else "—",
+        )
+
+    def clean_file(self) -> UploadedFile:
+        file: UploadedFile = self.cleaned_data["file"]
+        if (file.size or 0) > _MOST_MEGABYTES * 2**20:
+            message = _("The file is larger than %(number)s MB.")
+            raise forms.ValidationError(message % {"number": _MOST_MEGABYTES})
+        return file

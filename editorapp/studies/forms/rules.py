@@ -1,0 +1,118 @@
+"""Who takes part in a study, and under which rules."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.drafting.models import HelpRequest, Slot
+from editorapp.roles import Ability, people_who_can
+from editorapp.studies.models import Study
+from editorapp.studies.planning.changes import MOST_CANDIDATES
+from editorapp.studies.running.blind_rating import possible_raters
+
+_DAY = 86_400
+HELP_LABELS: dict[str, Any] = {
+    HelpRequest.Kind.ALTERNATIVES: _("Alternatives"),
+    HelpRequest.Kind.FINISH: _("Finish from the cursor"),
+    HelpRequest.Kind.KEEP: _("Keep words"),
+    HelpRequest.Kind.SHORTEN: _("Shorten"),
+}
+
+
+def _text(label: Any, help_text: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": 3})
+    return forms.CharField(
+        label=label, help_text=help_text, required=False, max_length=10_000, widget=widget
+    )
+
+
+class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
+    name = forms.CharField(label=_("Name"), max_length=100, help_text=_("Participants see it."))
+    articles_per_slot = forms.IntegerField(
+        label=_("Articles for each slot"),
+        min_value=2,
+        max_value=MOST_CANDIDATES,
+        required=False,
+        help_text=_("Leave it empty to use all that are chosen. Every editor gets all of them."),
+    )
+    practice_items = forms.IntegerField(
+        label=_("Practice items"),
+        min_value=0,
+        max_value=20,
+        help_text=_("They come first, use up an article each, and do not count."),
+    )
+    allowed_help = forms.MultipleChoiceField(
+        label=_("Help from the model"),
+        choices=HELP_LABELS,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("Each kind gives a text that fits, so it can erase the effect of length."),
+    )
+    least_seconds = forms.IntegerField(
+        label=_("Exclude edits shorter than (seconds)"), min_value=0, max_value=_DAY
+    )
+    most_seconds = forms.IntegerField(
+        label=_("Exclude edits longer than (seconds)"), min_value=1, max_value=_DAY
+    )
+    most_break_seconds = forms.IntegerField(
+        label=_("Exclude edits with breaks of more than (seconds)"),
+        min_value=5,
+        max_value=_DAY,
+        help_text=_("Whoever has seen an article can think about it while the clock is stopped."),
+    )
+    instructions = _text(_("Instructions"), _("Leave it empty for the paper’s task."))
+    consent = _text(_("Addition to the consent statement"), _("The purpose, and whom to ask."))
+    seed = forms.IntegerField(
+        label=_("Seed"),
+        min_value=0,
+        max_value=2**31 - 1,
+        help_text=_("The same plan and seed give the same assignment."),
+    )
+
+    class Meta:
+        model = Study
+        fields = (
+            *("name", "editors", "slots", "articles_per_slot", "practice_items", "allowed_help"),
+            *("least_seconds", "most_seconds", "most_break_seconds"),
+            *("instructions", "consent", "seed"),
+        )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        self.fields["editors"] = forms.ModelMultipleChoiceField(
+            people_who_can(Ability.EDIT),
+            label=_("Editors"),
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+            help_text=_("An admin adds people under Settings."),
+        )
+        self.fields["slots"] = forms.ModelMultipleChoiceField(
+            Slot.objects.filter(is_active=True),
+            label=_("Slots"),
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+    def clean(self) -> None:
+        super().clean()
+        least, most = (self.cleaned_data.get(name) for name in ("least_seconds", "most_seconds"))
+        if least and most and most <= least:
+            self.add_error("most_seconds", _("This must be more than the lower limit."))
+
+
+class RatersForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Study
+        fields = ("raters",)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        self.fields["raters"] = forms.ModelMultipleChoiceField(
+            possible_raters(self.instance),
+            label=_("Raters"),
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+            help_text=_("Participants, researchers and admins cannot be raters."),
+        )

@@ -1,0 +1,148 @@
+"""A study's plan, and its link to the work that was done under it."""
+
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.articles.models import Revision
+from editorapp.desk.models import Claim
+from editorapp.drafting.models import Draft, ModelVersion, Recipe, Slot
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class Study(models.Model):
+    """Once it has started, only its state and its raters change."""
+
+    class State(models.TextChoices):
+        PLANNING = "planning", _("Being planned")
+        RUNNING = "running", _("Running")
+        CLOSED = "closed", _("Closed")
+
+    name = models.CharField(max_length=100)
+    state = models.CharField(max_length=16, choices=State, default=State.PLANNING)
+    repeats_paper = models.BooleanField(default=False)
+    seed = models.PositiveIntegerField(default=new_seed)
+    editors = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
+    raters = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="studies_to_rate")
+    slots = models.ManyToManyField(Slot, related_name="+")
+    candidates = models.ManyToManyField(Revision, related_name="+")
+    """The articles chosen. Those that get every draft are dealt out to the slots."""
+    articles_per_slot = models.PositiveSmallIntegerField(null=True, blank=True)
+    practice_items = models.PositiveSmallIntegerField(default=2)
+    instructions = models.TextField(blank=True)
+    consent = models.TextField(blank=True)
+    """Added to the standard statement."""
+
+    allowed_help = models.JSONField(default=list, blank=True)
+    least_seconds = models.PositiveIntegerField(default=1)
+    most_seconds = models.PositiveIntegerField(default=600)
+    most_break_seconds = models.PositiveIntegerField(default=120)
+
+    # Written at the start.
+    help_model = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
+    idle_seconds = models.PositiveIntegerField(null=True, blank=True)
+    left_out = models.JSONField(default=dict, blank=True)
+    """How many of the candidates were not used, by reason."""
+    started_at = models.DateTimeField(null=True, blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Condition(models.Model):
+    class Kind(models.TextChoices):
+        IN_LENGTH = "in-length", _("In-length draft, by a chosen model version")
+        OVERLENGTH = "overlength", _("Overlength draft, from a larger budget")
+        OVERRUN = "overrun", _("Overlength draft, from a natural overrun")
+        NO_DRAFT = "no-draft", _("No draft")
+        UPLOADED = "uploaded", _("Drafts uploaded from another system")
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="conditions")
+    name = models.CharField(max_length=50)
+    kind = models.CharField(max_length=16, choices=Kind)
+    rank = models.IntegerField(default=0)
+    """The first condition is the baseline."""
+    recipe = models.ForeignKey(Recipe, models.PROTECT, null=True, blank=True)
+    uploads = models.ManyToManyField(Draft, related_name="+")
+
+    class Meta:
+        ordering = ("rank", "pk")
+        constraints = (
+            models.UniqueConstraint(fields=["study", "name"], name="condition_named_once"),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Participant(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
+    pseudonym = models.CharField(max_length=16)
+    consented_at = models.DateTimeField(null=True, blank=True)
+    consented_to = models.TextField(blank=True)
+    """The statement, as it was shown."""
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["study", "user"], name="takes_part_once"),)
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+
+class Trial(models.Model):
+    """One item on one participant's list. It pins the draft, and through that the model."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="trials")
+    position = models.PositiveIntegerField()
+    is_practice = models.BooleanField(default=False)
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    slot = models.ForeignKey(Slot, models.PROTECT, related_name="+")
+    condition = models.ForeignKey(Condition, models.PROTECT, related_name="trials")
+    draft = models.ForeignKey(Draft, models.PROTECT, null=True, blank=True, related_name="+")
+    claim = models.OneToOneField(Claim, models.SET_NULL, null=True, blank=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["participant", "position"], name="one_trial_per_place"),
+            models.UniqueConstraint(fields=["participant", "revision"], name="article_met_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.participant} ({self.position})"
+
+
+class Judgement(models.Model):
+    """An independent rater's scores. They belong to a text, whoever or whatever wrote it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="judgements")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    text = models.TextField()
+    rater = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    readability = models.PositiveSmallIntegerField()
+    informativeness = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["study", "revision", "text", "rater"], name="text_judged_once"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(readability__range=(1, 5), informativeness__range=(1, 5)),
+                name="judgement_1_to_5",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def trials_of(study: Study) -> models.QuerySet[Trial]:
+    return Trial.objects.filter(participant__study=study)

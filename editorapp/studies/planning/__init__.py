@@ -1,0 +1,1 @@
+"""From an empty study to one that can start."""

@@ -1,0 +1,101 @@
+"""Changing a plan. Each change orders the drafts that it calls for."""
+
+import random
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from editorapp.articles.models import Revision
+from editorapp.desk.refusal import RefusalError
+from editorapp.drafting.jobs import order_drafts
+from editorapp.drafting.models import Job, ModelVersion, Recipe
+from editorapp.studies.models import Condition, Study
+from editorapp.studies.planning.eligibility import obstacles
+
+MOST_CANDIDATES = 2000
+_DECODINGS: dict[str, str] = {
+    Condition.Kind.IN_LENGTH: Recipe.Decoding.CONSTRAINED,
+    Condition.Kind.OVERLENGTH: Recipe.Decoding.OVERLENGTH,
+    Condition.Kind.OVERRUN: Recipe.Decoding.FREE,
+}
+BY_MODEL = frozenset(_DECODINGS)
+
+
+@contextmanager
+def changing(study: Study) -> Iterator[None]:
+    """Refuses once the study has started. Otherwise nothing else changes it meanwhile."""
+    with transaction.atomic():
+        planning = Study.objects.filter(state=Study.State.PLANNING)
+        if not planning.filter(pk=study.pk).update(state=Study.State.PLANNING):
+            raise RefusalError(_("The study has started, so its plan cannot be changed."))
+        yield
+        Job.objects.filter(state=Job.State.WAITING, attempts=0).exclude(recipe=None).delete()
+        for plan in planning:
+            recipes = Recipe.objects.filter(condition__study=plan).distinct()
+            order_drafts(
+                list(plan.candidates.values_list("pk", flat=True)), list(plan.slots.all()), recipes
+            )
+
+
+def add_condition(
+    study: Study,
+    name: str,
+    kind: str,
+    model: ModelVersion | None = None,
+    over: tuple[int, int] = (10, 30),
+) -> Condition:
+    """`over` is the range of the larger budget, in percent."""
+    with changing(study):
+        if study.conditions.filter(name=name).exists():
+            raise RefusalError(_("There is a condition of that name. Choose another name."))
+        recipe = None
+        if kind in BY_MODEL:
+            least, most = over if kind == Condition.Kind.OVERLENGTH else (0, 0)
+            recipe, _created = Recipe.objects.get_or_create(
+                model_version=model, decoding=_DECODINGS[kind], least_over=least, most_over=most
+            )
+        return study.conditions.create(name=name, kind=kind, recipe=recipe)
+
+
+def remove_condition(condition: Condition) -> None:
+    with changing(condition.study):
+        condition.delete()
+
+
+def make_baseline(condition: Condition) -> None:
+    with changing(condition.study):
+        condition.study.conditions.update(rank=0)
+        Condition.objects.filter(pk=condition.pk).update(rank=-1)
+
+
+def add_articles(study: Study, revision_ids: Collection[int], number: int | None = None) -> int:
+    """Adds those that may be used, or `number` of them at random. Returns how many it added."""
+    others = Revision.objects.filter(is_current=True)
+    others = others.exclude(article__in=study.candidates.values("article"))
+    offered = sorted(set(revision_ids) & set(others.values_list("pk", flat=True)))
+    random.Random(study.seed).shuffle(offered)
+    fit: list[int] = []
+    wanted = MOST_CANDIDATES + 1 if number is None else number
+    for start in range(0, len(offered), MOST_CANDIDATES):
+        if len(fit) < wanted:
+            part = offered[start : start + MOST_CANDIDATES]
+            barred = obstacles(study, part)
+            fit += [pk for pk in part if pk not in barred]
+    with changing(study):
+        study.candidates.add(*fit[:wanted])
+        if study.candidates.count() > MOST_CANDIDATES:
+            message = _("A study can choose at most %(number)s articles, so none were added.")
+            raise RefusalError(message % {"number": MOST_CANDIDATES})
+    return len(fit[:wanted])
+
+
+def remove_articles(study: Study, revision_ids: Collection[int]) -> None:
+    with changing(study):
+        study.candidates.remove(*revision_ids)
+
+
+def delete(study: Study) -> None:
+    with changing(study):
+        study.delete()

@@ -1,0 +1,65 @@
+"""Which articles a study may use."""
+
+from collections.abc import Collection
+
+from django.db import models
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models.functions import Substr
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.articles.models import Revision
+from editorapp.desk.models import Claim, Sighting
+from editorapp.drafting.models import ModelVersion
+from editorapp.drafting.versions import articles_learnt
+from editorapp.studies.models import Study, Trial
+from summarizer.models.fingerprints import OPENING, fingerprint
+
+
+class Obstacle(models.TextChoices):
+    RESERVED = "reserved", _("In another running study")
+    SEEN = "seen", _("A participant has seen it")
+    ON_DESK = "on-desk", _("Urgent, being edited or summarised: the desk needs it")
+    LEARNT = "learnt", _("The model was trained on it")
+    REPEAT = "repeat", _("Repeats another chosen article")
+    NO_DRAFT = "no-draft", _("No draft in one of the conditions")
+    SPARE = "spare", _("Not needed")
+
+
+def models_of(study: Study) -> QuerySet[ModelVersion]:
+    """Those that write the drafts, and the one that would help."""
+    used = Q(pk__in=study.conditions.values("recipe__model_version"))
+    if study.allowed_help:
+        used |= Q(is_current=True)
+    return ModelVersion.objects.filter(used).only("name", "checksum")
+
+
+def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle]:
+    """For those that have one. Of articles that begin alike, the first to have come is kept."""
+    editors = study.editors.all()
+    seen = Q(article__in=Claim.objects.filter(editor__in=editors).values("article"))
+    seen |= Q(article__in=Sighting.objects.filter(user__in=editors).values("article"))
+    to_be_rated = Trial.objects.filter(participant__study__raters__in=editors)
+    seen |= Q(pk__in=to_be_rated.values("revision"))
+    worked_on = Claim.objects.daily().filter(
+        Q(state=Claim.State.EDITING) | Q(submitted_at__isnull=False), article=OuterRef("article")
+    )
+    rules = {
+        Obstacle.RESERVED: Q(article__reservation__isnull=False),
+        Obstacle.SEEN: Q(checksum__in=Revision.objects.filter(seen).values("checksum")),
+        Obstacle.ON_DESK: Q(Exists(worked_on)) | Q(article__is_urgent=True),
+    }
+    first = Case(*(When(rule, then=Value(name.value)) for name, rule in rules.items()))
+    rows = Revision.objects.filter(pk__in=revision_ids).order_by("pk")
+    learnt = [articles_learnt(version.checksum) or () for version in models_of(study)]
+    found, openings = {}, set()
+    for pk, obstacle, body in rows.values_list("pk", first, Substr("body", 1, OPENING)).iterator():
+        opening = fingerprint(body)
+        if obstacle:
+            found[pk] = Obstacle(obstacle)
+        elif any(opening in known for known in learnt):
+            found[pk] = Obstacle.LEARNT
+        elif opening in openings:
+            found[pk] = Obstacle.REPEAT
+        else:
+            openings.add(opening)
+    return found

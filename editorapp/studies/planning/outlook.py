@@ -1,0 +1,157 @@
+"""What a plan would come to if it started now."""
+
+import hashlib
+import json
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from editorapp.drafting.models import Draft, Job, Slot
+from editorapp.drafting.versions import articles_learnt
+from editorapp.roles import Ability, abilities_of
+from editorapp.studies.models import Condition, Study
+from editorapp.studies.planning.eligibility import Obstacle, models_of, obstacles
+from editorapp.studies.statistics.assignment import Item, deal
+from editorapp.studies.statistics.simulation import NOISES, detectable_savings
+
+
+@dataclass(frozen=True)
+class Yield:
+    condition: Condition
+    slot: Slot
+    drafts: int
+    excesses: list[float]
+
+
+class Outlook:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.editors = list(study.editors.order_by("pk"))
+        self.slots = list(study.slots.all())
+        self.conditions = list(study.conditions.select_related("recipe__model_version"))
+        self.candidates = list(study.candidates.values_list("pk", flat=True))
+        self.barred = obstacles(study, self.candidates)
+        self.eligible = {pk for pk in self.candidates if pk not in self.barred}
+        jobs = Job.objects.filter(
+            recipe__in=study.conditions.values("recipe"),
+            revision__in=study.candidates.all(),
+            slot__in=self.slots,
+        )
+        # Counted before the drafts are read, so that none can arrive between the two unnoticed.
+        self.ordered = jobs.count()
+        self.made = jobs.filter(state__in=(Job.State.DONE, Job.State.FAILED)).count()
+        self.drafts = {
+            condition: {Item(draft.revision_id, draft.slot_id): draft for draft in found}
+            for condition in self.conditions
+            if (found := self._drafts(condition, jobs)) is not None
+        }
+        slot_ids = [slot.pk for slot in self.slots]
+        self.usable = {
+            pk: [s for s in slot_ids if all(Item(pk, s) in found for found in self.drafts.values())]
+            for pk in self.eligible
+        }
+        self.items, self.practice = deal(
+            self.usable,
+            slot_ids,
+            practice=study.practice_items,
+            most=study.articles_per_slot,
+            seed=study.seed,
+        )
+
+    @staticmethod
+    def _drafts(condition: Condition, jobs: QuerySet[Job]) -> list[Draft] | None:
+        if condition.kind == Condition.Kind.NO_DRAFT:
+            return None
+        if condition.kind == Condition.Kind.UPLOADED:
+            return list(condition.uploads.all())
+        made = jobs.filter(recipe=condition.recipe_id).values("draft")
+        return list(Draft.objects.filter(pk__in=made))
+
+    @property
+    def is_drafting(self) -> bool:
+        return self.made < self.ordered
+
+    @property
+    def yields(self) -> list[Yield]:
+        """Out of the eligible articles."""
+        rows = []
+        for condition, drafts in self.drafts.items():
+            for slot in self.slots:
+                found = [d for pk in self.eligible if (d := drafts.get(Item(pk, slot.pk)))]
+                excesses = sorted(filter(None, (slot.excess(draft.text) for draft in found)))
+                rows.append(Yield(condition, slot, len(found), excesses))
+        return rows
+
+    @cached_property
+    def left_out(self) -> dict[int, Obstacle]:
+        """Every candidate that would not be used."""
+        unused = self.eligible - {item.article for item in self.items + self.practice}
+        return self.barred | {
+            pk: Obstacle.SPARE if self.usable[pk] else Obstacle.NO_DRAFT for pk in unused
+        }
+
+    @property
+    def left_out_counts(self) -> dict[str, int]:
+        counts = Counter(self.left_out.values())
+        return {reason.value: counts[reason] for reason in Obstacle if counts[reason]}
+
+    @cached_property
+    def sizes(self) -> dict[Slot, int]:
+        counts = Counter(item.slot for item in self.items)
+        return {slot: counts[slot.pk] for slot in self.slots}
+
+    @property
+    def power(self) -> list[tuple[Slot, int, list[float] | None]]:
+        """For each slot: its articles, and the percentage detectable at each of `NOISES`."""
+        rows = []
+        for slot, size in self.sizes.items():
+            savings = detectable_savings(len(self.editors), size, len(self.conditions))
+            rows.append((slot, size, savings and [100 * saving for saving in savings]))
+        return rows
+
+    noises = NOISES
+
+    @property
+    def models_without_record(self) -> list[str]:
+        return [v.name for v in models_of(self.study) if articles_learnt(v.checksum) is None]
+
+    @cached_property
+    def problems(self) -> list[str]:
+        """What stands in the way of starting."""
+        found = []
+        if not self.editors:
+            found.append(_("Choose the editors."))
+        for editor in self.editors:
+            if not editor.is_active or Ability.EDIT not in abilities_of(editor):
+                found.append(_("%(name)s can no longer edit.") % {"name": editor.username})
+        if not self.slots:
+            found.append(_("Choose at least one slot."))
+        if len(self.conditions) < 2:
+            found.append(_("Add at least two conditions."))
+        if not self.candidates:
+            found.append(_("Choose the articles."))
+        elif self.is_drafting:
+            found.append(_("The drafts are still being made."))
+        else:
+            message = _("Slot %(slot)s has fewer usable articles than there are conditions.")
+            short = [slot for slot, size in self.sizes.items() if size < len(self.conditions)]
+            found += [message % {"slot": slot} for slot in short]
+        return found
+
+    @property
+    def digest(self) -> str:
+        """Changes with anything that starting would freeze."""
+        study = self.study
+        frozen = (
+            [getattr(study, field.attname) for field in study._meta.concrete_fields],
+            [editor.pk for editor in self.editors],
+            [condition.pk for condition in self.conditions],
+            [
+                (item, [drafts[item].pk for drafts in self.drafts.values()])
+                for item in self.items + self.practice
+            ],
+        )
+        return hashlib.sha256(json.dumps(frozen, default=str).encode()).hexdigest()

@@ -1,0 +1,81 @@
+"""Drafts that another system wrote."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from editorapp.drafting.models import Draft, Slot
+from editorapp.studies.models import Condition
+from editorapp.studies.planning.changes import changing
+from editorapp.studies.tables import table_rows
+from summarizer.corpus import LONGEST_SUMMARY
+from summarizer.errors import InputError
+from summarizer.jsonlines import Row, rows_in
+from summarizer.textfiles import decode
+
+
+def read_drafts(data: bytes, path: Path, slot_name: str = "") -> dict[tuple[str, str], str]:
+    """Texts by article id and slot name. `slot_name` is for rows that name no slot."""
+    text = decode(data, path)
+    is_json = text.lstrip("\ufeff \t\r\n").startswith(("{", "["))
+    found: dict[tuple[str, str], tuple[int, str]] = {}
+    for row in rows_in(text, path) if is_json else table_rows(text, path, ("id", "text")):
+        for slot, draft in _texts(row, slot_name, is_json):
+            line, first = found.setdefault((str(row.id), slot), (row.line, draft))
+            if first != draft:
+                raise row.error(f'"{row.id}" has another draft for slot {slot} on line {line}.')
+    if not found:
+        raise InputError(f"{path}: the file has no drafts.")
+    return {place: draft for place, (_, draft) in found.items()}
+
+
+def upload(condition: Condition, data: bytes, path: Path, slot_name: str = "") -> tuple[int, int]:
+    """Returns how many drafts were stored, and how many were for other articles or slots.
+
+    A draft takes the place of an earlier one for its article and slot.
+    """
+    texts, study = read_drafts(data, path, slot_name), condition.study
+    checksum = hashlib.sha256(data).hexdigest()
+    with changing(study):
+        revisions = dict(study.candidates.values_list("article__key", "pk"))
+        slots = {slot.name: slot for slot in study.slots.all()}
+        drafts = [
+            _draft(revisions[key], slots[slot], text, checksum)
+            for (key, slot), text in texts.items()
+            if key in revisions and slot in slots
+        ]
+        if not drafts:
+            key, slot = next(iter(texts))
+            raise InputError(
+                f"{path}: no draft is for an article and slot of this study. The first is for "
+                f'"{key}" and slot {slot}. Choose the articles and slots before you upload.'
+            )
+        places = {(draft.revision_id, draft.slot_id) for draft in drafts}
+        earlier = condition.uploads.values_list("pk", "revision", "slot")
+        condition.uploads.remove(*(row[0] for row in earlier if row[1:] in places))
+        condition.uploads.add(*Draft.objects.bulk_create(drafts))
+    return len(drafts), len(texts) - len(drafts)
+
+
+def _texts(row: Row, slot_name: str, is_json: bool) -> Iterator[tuple[str, str]]:
+    texts = row.fields.get("summaries") if is_json else None
+    if not isinstance(texts, dict):
+        if is_json and "text" not in row.fields:
+            raise row.error('there is neither "text" nor "summaries".')
+        if not (slot := str(row.fields.get("slot") or slot_name)):
+            raise row.error('there is no "slot". Add one to each row, or choose the slot here.')
+        texts = {slot: row.fields.get("text")}
+    for slot, value in texts.items():
+        if value is None or not (text := row.checked_text("text", value).strip()):
+            continue  # The other system had no draft for it.
+        if len(text) > LONGEST_SUMMARY:
+            raise row.error(f"a draft has {len(text)} characters; the limit is {LONGEST_SUMMARY}.")
+        if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") for char in text):
+            raise row.error("a draft has a line break or a control character. It must be one line.")
+        yield slot, text
+
+
+def _draft(revision_id: int, slot: Slot, text: str, checksum: str) -> Draft:
+    settings = {"decoding": "uploaded", "file_sha256": checksum, "excess": slot.excess(text)}
+    return Draft(revision_id=revision_id, slot=slot, text=text, settings=settings, is_current=False)

@@ -1,0 +1,136 @@
+"""Edits as plain rows, for reports and exports."""
+
+from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
+from typing import Any
+
+from django.db import models
+from django.db.models import Avg, Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from rapidfuzz.distance import Levenshtein
+
+from editorapp.desk.models import RATINGS, Edit, HelpUse, Purpose
+from editorapp.drafting.models import HelpRequest
+from editorapp.studies.models import Study
+from summarizer.text.counting import Rule, count, graphemes
+
+Record = dict[str, Any]
+
+HELP = {f"help_{kind}": kind for kind in HelpRequest.Kind.values}
+_OWN = (
+    *("started_at", "state", "purpose", "slot_order", "edit_seconds", "first_key_seconds"),
+    *("idle_seconds", "paused_seconds", "hidden_seconds", "waiting_seconds", "rating_seconds"),
+    *("input_events", "characters_inserted", "characters_deleted", "help_taken", "help_undone"),
+    *RATINGS,
+)
+_FIELDS = {name: name for name in _OWN} | {
+    "edit": "pk",
+    "submitted_at": "claim__submitted_at",
+    "article": "claim__article__key",
+    "revision": "claim__revision__number",
+    "slot": "slot__name",
+    "limit": "slot__limit",
+    "rule": "slot__rule",
+    "model_version": "draft__model_version__name",
+    "draft": "draft__text",
+    "final": "text",
+    **{name: f"claim__{name}" for name in ("ratings_asked", "origin", "review", "skip_reason")},
+}
+
+
+class Exclusion(models.TextChoices):
+    """Why an item of a study is not analysed."""
+
+    PRACTICE = "practice", _("Practice")
+    WITHDREW = "withdrew", _("The editor withdrew")
+    NOT_OPENED = "not-opened", _("Not opened")
+    UNFINISHED = "unfinished", _("Opened, but not submitted")
+    SKIPPED = "skipped", _("Skipped")
+    INTERRUPTED = "interrupted", _("Too long a break")
+    TOO_SHORT = "too-short", _("Too short a time")
+    TOO_LONG = "too-long", _("Too long a time")
+
+
+def records(edits: QuerySet[Edit], more: Mapping[str, Any]) -> Iterator[Record]:
+    """One at a time. `more` has further columns, as field paths or expressions."""
+    fields = _FIELDS | {name: _help_uses(kind) for name, kind in HELP.items()} | dict(more)
+    for values in edits.values_list(*fields.values()).iterator():
+        record = dict(zip(fields, values, strict=True))
+        yield record | _lengths(record)
+
+
+def study_records(study: Study) -> Iterator[Record]:
+    """Of every item that was opened. Editors have their pseudonyms."""
+    more: dict[str, Any] = {
+        "editor": "claim__trial__participant__pseudonym",
+        "condition": "claim__trial__condition__name",
+        "order": "claim__trial__position",
+        "settings": "draft__settings",
+    }
+    for name in RATINGS:
+        text, scale = name.split("_")
+        judgements = study.judgements.filter(
+            revision=OuterRef("claim__revision"), text=OuterRef(_FIELDS[text])
+        )
+        mean = judgements.values("study").annotate(mean=Avg(scale)).values("mean")
+        more[f"blind_{name}"] = Subquery(mean)
+    edits = Edit.objects.filter(claim__trial__participant__study=study).order_by("pk")
+    for record in records(edits, more):
+        settings = record.pop("settings") or {}
+        record |= {name: settings.get(name) for name in ("decoding", "budget")}
+        record["break_seconds"] = _break_seconds(record)
+        # Rounded first, so that the page and an export judge and analyse the very same figures.
+        record |= {name: round(v, 3) for name, v in record.items() if isinstance(v, float)}
+        yield record | {"excluded": _exclusion(record, study)}
+
+
+def plain(record: Record, columns: Collection[str]) -> Record:
+    """These columns, as text, numbers and `None`."""
+    return {name: _plain(record.get(name)) for name in columns}
+
+
+def _help_uses(kind: str) -> Coalesce:
+    uses = HelpUse.objects.filter(edit=OuterRef("pk"), request__kind=kind)
+    return Coalesce(Subquery(uses.values("edit").annotate(n=Count("pk")).values("n")), 0)
+
+
+def _lengths(record: Record) -> Record:
+    rule, draft, final = Rule(record["rule"]), record["draft"], record["final"]
+    lengths: Record = {"final_length": count(final, rule)}
+    if draft is not None:
+        lengths["draft_length"] = length = count(draft, rule)
+        lengths["draft_over"] = int(length > record["limit"])
+        lengths["draft_excess"] = max(0, length - record["limit"])
+        lengths["edit_distance"] = Levenshtein.distance(graphemes(draft), graphemes(final))
+    return lengths
+
+
+def _break_seconds(record: Record) -> float | None:
+    """Time between opening and submitting in which an editor could think off the clock."""
+    if record["submitted_at"] is None:
+        return None
+    elapsed: float = (record["submitted_at"] - record["started_at"]).total_seconds()
+    return max(0.0, elapsed - float(record["edit_seconds"] + record["waiting_seconds"]))
+
+
+def _exclusion(record: Record, study: Study) -> str | None:
+    seconds = record["edit_seconds"]
+    applies = {
+        Exclusion.PRACTICE: record["purpose"] == Purpose.PRACTICE,
+        Exclusion.SKIPPED: record["state"] == Edit.State.SKIPPED,
+        Exclusion.UNFINISHED: record["state"] != Edit.State.SUBMITTED,
+        Exclusion.INTERRUPTED: (record["break_seconds"] or 0) > study.most_break_seconds,
+        Exclusion.TOO_SHORT: seconds <= 0 or seconds < study.least_seconds,
+        Exclusion.TOO_LONG: seconds > study.most_seconds,
+    }
+    return next((reason.value for reason, holds in applies.items() if holds), None)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, datetime):
+        return timezone.localtime(value).isoformat(timespec="seconds")
+    if isinstance(value, bool):
+        return int(value)
+    return round(value, 3) if isinstance(value, float) else value

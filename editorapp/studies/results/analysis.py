@@ -1,0 +1,116 @@
+"""Every comparison of a set of edits, slot by slot. It needs no database."""
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from editorapp.studies.statistics.comparison import (
+    MEASURES,
+    TIME,
+    Comparison,
+    Description,
+    Observation,
+    compare,
+    describe,
+)
+from editorapp.studies.statistics.effects import Lack
+
+_LACKS = {
+    Lack.EDITORS: gettext_lazy(
+        "Too little data: at least 3 editors must have worked under both conditions."
+    ),
+    Lack.ARTICLES: gettext_lazy("Too little data: each condition needs at least 3 articles."),
+    Lack.EDITS: gettext_lazy("Too little data: more edits are needed for an interval."),
+    Lack.CONFOUNDED: gettext_lazy(
+        "Too little data: the condition cannot be told apart from the editors, articles or order."
+    ),
+    Lack.VARIATION: gettext_lazy("Too little data: all the values are the same."),
+}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    slot: str
+    baseline: str
+    edits: list[Observation]
+    descriptions: list[Description]
+    comparisons: list[Comparison]
+
+
+def observation(
+    record: Mapping[str, Any], measures: Iterable[str] = (TIME, *MEASURES)
+) -> Observation:
+    editor, article, condition, slot = (
+        sys.intern(record.get(name, "")) for name in ("editor", "article", "condition", "slot")
+    )
+    values = {name: record[name] for name in measures if record.get(name) is not None}
+    return Observation(editor, article, condition, values, record.get("order"), slot)
+
+
+def analyse(
+    edits: Sequence[Observation], conditions: Sequence[str], slots: Iterable[str]
+) -> list[Analysis]:
+    """The first condition is the baseline."""
+    baseline, *others = conditions
+    found = []
+    for slot in slots:
+        own = [edit for edit in edits if edit.slot == slot]
+        descriptions = [d for condition in conditions if (d := describe(own, condition))]
+        comparisons = [compare(own, condition, baseline) for condition in others]
+        found.append(Analysis(slot, baseline, own, descriptions, comparisons))
+    return found
+
+
+def verdict(comparison: Comparison, baseline: str) -> str:
+    """The comparison in a sentence or two."""
+    if comparison.lack or not comparison.ratio:
+        return str(_LACKS[comparison.lack or Lack.EDITS])
+    ratio, low, high = comparison.ratio
+    details = {"condition": comparison.condition, "baseline": baseline}
+    details["percent"] = f"{100 * abs(ratio - 1):.0f}"
+    if high < 1:
+        return _("“%(condition)s” took %(percent)s%% less time than “%(baseline)s”.") % details
+    if low > 1:
+        return _("“%(condition)s” took %(percent)s%% more time than “%(baseline)s”.") % details
+    return (
+        _(
+            "The interval includes 1, so these edits do not show whether “%(condition)s” or "
+            "“%(baseline)s” is faster."
+        )
+        % details
+    )
+
+
+def as_data(analyses: Sequence[Analysis]) -> dict[str, Any]:
+    """What `analyze_timings --json` prints."""
+    return {
+        "baseline": analyses[0].baseline,
+        "comparisons": [
+            _comparison(analysis, comparison)
+            for analysis in analyses
+            for comparison in analysis.comparisons
+        ],
+        "conditions": [
+            {"slot": analysis.slot or None, **asdict(description)}
+            for analysis in analyses
+            for description in analysis.descriptions
+        ],
+    }
+
+
+def _comparison(analysis: Analysis, comparison: Comparison) -> dict[str, Any]:
+    ratio, low, high = comparison.ratio or (None, None, None)
+    return {
+        "condition": comparison.condition,
+        "ratio": ratio,
+        "low": low,
+        "high": high,
+        "slot": analysis.slot or None,
+        "effects": comparison.effects,
+        "message": None if comparison.ratio else verdict(comparison, analysis.baseline),
+        "differences": {name: found._asdict() for name, found in comparison.differences.items()},
+    }

@@ -1,0 +1,1 @@
+"""From the start of a study to its last rating."""

@@ -1,0 +1,116 @@
+"""Ratings by people who know neither the condition nor the author of a text."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping
+from random import Random
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from editorapp.articles.models import Revision
+from editorapp.desk.models import Edit, Purpose
+from editorapp.desk.refusal import RefusalError
+from editorapp.drafting.models import Slot
+from editorapp.roles import Ability, people_who_can
+from editorapp.studies.models import Judgement, Study, Trial, trials_of
+from editorapp.studies.statistics.agreement import ordinal_alpha
+
+SCALES = ("readability", "informativeness")
+
+
+class Sheet(NamedTuple):
+    """One article with all its drafts and final texts, each text once."""
+
+    revision: Revision
+    slot: Slot
+    texts: dict[str, str]
+    """In random order, under keys that say nothing about them."""
+
+
+class Agreement(NamedTuple):
+    raters: int
+    texts: int
+    """Those that at least two have rated."""
+    alphas: list[float | None]
+    """For each of `SCALES`."""
+
+
+def possible_raters(study: Study) -> QuerySet[User]:
+    """Not the participants, who know their own texts, nor anyone who can open the export.
+
+    Nor someone who is to edit one of these articles in a later study.
+    """
+    elsewhere = Trial.objects.filter(
+        participant__study__state=Study.State.RUNNING,
+        revision__article__in=trials_of(study).values("revision__article"),
+    )
+    others = User.objects.filter(is_active=True).exclude(pk__in=study.editors.all())
+    others = others.exclude(pk__in=elsewhere.values("participant__user"))
+    return others.exclude(pk__in=people_who_can(Ability.RESEARCH)).order_by("username")
+
+
+def remaining(study: Study, rater: User) -> tuple[list[int], int]:
+    """The revisions still to rate, in this rater's own order, and how many there are in all."""
+    everything = sorted(set(_submitted(study).values_list("claim__revision", flat=True)))
+    Random(f"{study.seed} {rater.pk}").shuffle(everything)
+    done = set(study.judgements.filter(rater=rater).values_list("revision", flat=True))
+    return [pk for pk in everything if pk not in done], len(everything)
+
+
+def sheet(study: Study, rater: User, revision_id: int) -> Sheet | None:
+    edits = list(_submitted(study).filter(claim__revision=revision_id).select_related("draft"))
+    if not edits:
+        return None
+    texts = {edit.text for edit in edits} | {edit.draft.text for edit in edits if edit.draft}
+    salt = f"{study.seed} {rater.pk} "
+    keyed = {hashlib.sha256((salt + text).encode()).hexdigest()[:16]: text for text in texts}
+    return Sheet(edits[0].claim.revision, edits[0].slot, dict(sorted(keyed.items())))
+
+
+@transaction.atomic
+def judge(study: Study, rater: User, revision_id: int, scores: Mapping[str, str]) -> None:
+    """`scores` has `scale-key` for each scale and text. The first set stands."""
+    if (shown := sheet(study, rater, revision_id)) is None:
+        return
+    judgements = []
+    for key, text in shown.texts.items():
+        given = {scale: scores.get(f"{scale}-{key}", "") for scale in SCALES}
+        if not set(given.values()) <= set("12345"):
+            raise RefusalError(_("Rate every text on both scales."))
+        judgements.append(
+            Judgement(study=study, revision=shown.revision, rater=rater, text=text, **given)
+        )
+    Judgement.objects.bulk_create(judgements, ignore_conflicts=True)
+
+
+def forget_unused(study: Study) -> None:
+    """After a withdrawal, a text that nobody else wrote or was shown goes, with its ratings."""
+    same_text = Q(text=OuterRef("text")) | Q(draft__text=OuterRef("text"))
+    in_use = _submitted(study).filter(same_text, claim__revision=OuterRef("revision"))
+    study.judgements.exclude(Exists(in_use)).delete()
+
+
+def agreement(study: Study, slot: Slot) -> Agreement:
+    articles = _submitted(study).filter(slot=slot).values("claim__revision")
+    found = study.judgements.filter(revision__in=articles)
+    units: dict[tuple[int, str], list[Judgement]] = defaultdict(list)
+    for judgement in found:
+        units[judgement.revision_id, judgement.text].append(judgement)
+    return Agreement(
+        found.values("rater").distinct().count(),
+        sum(len(unit) > 1 for unit in units.values()),
+        [
+            ordinal_alpha([getattr(j, scale) for j in unit] for unit in units.values())
+            for scale in SCALES
+        ],
+    )
+
+
+def _submitted(study: Study) -> QuerySet[Edit]:
+    return Edit.objects.filter(
+        claim__trial__participant__study=study, purpose=Purpose.STUDY, state=Edit.State.SUBMITTED
+    )

@@ -1,0 +1,76 @@
+"""Starting and closing a study."""
+
+from random import SystemRandom
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from editorapp.articles.models import Revision
+from editorapp.desk import claims, reservations
+from editorapp.desk.models import Claim
+from editorapp.desk.refusal import RefusalError
+from editorapp.drafting.models import ModelVersion
+from editorapp.studies.models import Participant, Study, Trial, trials_of
+from editorapp.studies.planning.changes import changing
+from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.statistics.assignment import assign
+
+
+def start(study: Study, digest: str) -> None:
+    """Freezes the plan, provided that it is still the one whose `digest` the researcher saw."""
+    with changing(study):
+        study.refresh_from_db()
+        outlook = Outlook(study)
+        if outlook.problems:
+            raise RefusalError(outlook.problems[0])
+        if digest != outlook.digest:
+            raise RefusalError(_("Not started: the plan or its articles have just changed."))
+        _write_trials(outlook)
+        reservations.reserve(_article_ids(study))
+        if study.allowed_help:
+            current = ModelVersion.objects.filter(is_current=True).only("pk")
+            study.help_model = current.filter(language=outlook.slots[0].language).first()
+        study.idle_seconds, study.left_out = settings.TANZAKU_IDLE_SECONDS, outlook.left_out_counts
+        study.state, study.started_at = Study.State.RUNNING, timezone.now()
+        study.save()
+
+
+@transaction.atomic
+def close(study: Study) -> None:
+    """Ends the editing for good, and gives the articles back to the queue."""
+    running = Study.objects.filter(pk=study.pk, state=Study.State.RUNNING)
+    if running.update(state=Study.State.CLOSED, closed_at=timezone.now()):
+        claims.end(Claim.objects.filter(trial__participant__study=study))
+        reservations.release(_article_ids(study))
+    study.refresh_from_db()
+
+
+def _write_trials(outlook: Outlook) -> None:
+    study, editors = outlook.study, outlook.editors
+    # Not by the seed, which is published: that would give the pseudonyms away.
+    users = SystemRandom().sample(editors, len(editors))
+    digits = len(str(len(users)))
+    participants = [
+        Participant.objects.create(study=study, user=user, pseudonym=f"P{number:0{digits}}")
+        for number, user in enumerate(users, 1)
+    ]
+    tasks = assign(len(users), len(outlook.conditions), outlook.items, outlook.practice, study.seed)
+    Trial.objects.bulk_create(
+        Trial(
+            participant=participants[task.editor],
+            position=task.position,
+            is_practice=task.is_practice,
+            revision_id=task.item.article,
+            slot_id=task.item.slot,
+            condition=(condition := outlook.conditions[task.condition]),
+            draft=outlook.drafts.get(condition, {}).get(task.item),
+        )
+        for task in tasks
+    )
+
+
+def _article_ids(study: Study) -> list[int]:
+    used = Revision.objects.filter(pk__in=trials_of(study).values("revision"))
+    return list(used.values_list("article", flat=True))

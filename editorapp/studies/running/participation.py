@@ -1,0 +1,120 @@
+"""An editor's way through a study."""
+
+from typing import NamedTuple
+
+from django.db import models, transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from editorapp.desk.models import Claim, Edit, Purpose
+from editorapp.desk.refusal import RefusalError
+from editorapp.desk.reservations import note_sightings
+from editorapp.drafting.models import HelpRequest
+from editorapp.studies.models import Participant, Study, Trial
+from editorapp.studies.running.blind_rating import forget_unused
+
+_OVER = (Claim.State.DONE, Claim.State.SKIPPED)
+
+
+class Standing(models.TextChoices):
+    INVITED = "invited", gettext_lazy("Has not consented")
+    UNDER_WAY = "under-way", gettext_lazy("Has not finished")
+    FINISHED = "finished", gettext_lazy("Finished")
+    WITHDRAWN = "withdrawn", gettext_lazy("Withdrew")
+
+
+class Progress(NamedTuple):
+    done: int
+    total: int
+    standing: Standing
+
+
+def progress(participant: Participant) -> Progress:
+    done, total = participant.trials.aggregate(
+        done=Count("pk", filter=Q(claim__state__in=_OVER)), total=Count("pk")
+    ).values()
+    if participant.withdrawn_at:
+        return Progress(done, total, Standing.WITHDRAWN)
+    if participant.consented_at is None:
+        return Progress(done, total, Standing.INVITED)
+    return Progress(done, total, Standing.FINISHED if done == total else Standing.UNDER_WAY)
+
+
+def has_work(participant: Participant) -> bool:
+    return (
+        _active(participant).exists()
+        and participant.trials.exclude(claim__state__in=_OVER).exists()
+    )
+
+
+def statement(study: Study) -> str:
+    """What a participant consents to, in the language of the page."""
+    standard = _(
+        "This study records the texts that you write, your ratings, and when you type, point and "
+        "scroll. Nothing that you write is published as news. The researchers get these records "
+        "under a pseudonym and may share them; they see by name only whether you have consented, "
+        "finished or withdrawn. Taking part is voluntary. You can stop and go on later. You can "
+        "withdraw at any time, which deletes your records here, though not from downloads that "
+        "were made before."
+    )
+    return f"{standard}\n\n{study.consent}".strip()
+
+
+def consent(participant: Participant) -> None:
+    _active(participant).filter(consented_at=None).update(
+        consented_at=timezone.now(), consented_to=statement(participant.study)
+    )
+
+
+@transaction.atomic
+def open_next(participant: Participant) -> Trial | None:
+    """The item in hand, or else the next. `None` when there is no more to do."""
+    # Writing first makes a second request, or a withdrawal, wait for this one.
+    consenting = _active(participant).exclude(consented_at=None)
+    if not consenting.update(withdrawn_at=None):
+        raise RefusalError(_("The study is closed, or you have not agreed to take part."))
+    trial = participant.trials.exclude(claim__state__in=_OVER).order_by("position").first()
+    if trial and trial.claim is None:
+        trial.claim = _claim(trial, participant.study)
+        trial.save(update_fields=["claim"])
+        note_sightings(participant.user, [trial.revision.article_id])
+    return trial
+
+
+@transaction.atomic
+def withdraw(participant: Participant) -> None:
+    """Deletes all that they did. The plan keeps their list, so that drop-outs can be counted."""
+    Participant.objects.filter(pk=participant.pk, withdrawn_at=None).update(
+        withdrawn_at=timezone.now(), consented_at=None, consented_to=""
+    )
+    theirs = Claim.objects.filter(trial__participant=participant)
+    requests = list(HelpRequest.objects.filter(helpuse__edit__claim__in=theirs).only("pk"))
+    theirs.delete()
+    HelpRequest.objects.filter(pk__in=[request.pk for request in requests]).delete()
+    forget_unused(participant.study)
+
+
+def _active(participant: Participant) -> QuerySet[Participant]:
+    return Participant.objects.filter(
+        pk=participant.pk, withdrawn_at=None, study__state=Study.State.RUNNING
+    )
+
+
+def _claim(trial: Trial, study: Study) -> Claim:
+    purpose = Purpose.PRACTICE if trial.is_practice else Purpose.STUDY
+    claim = Claim.objects.create(
+        article_id=trial.revision.article_id,
+        revision=trial.revision,
+        editor_id=trial.participant.user_id,
+        expires_at=timezone.now(),
+        ratings_asked=True,
+        purpose=purpose,
+        allowed_help=study.allowed_help,
+        help_model_id=study.help_model_id,
+        idle_seconds=study.idle_seconds,
+    )
+    text = trial.draft.text if trial.draft else ""
+    Edit.objects.create(claim=claim, slot=trial.slot, draft=trial.draft, purpose=purpose, text=text)
+    return claim

@@ -1,0 +1,63 @@
+"""What the pages of studies share."""
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from editorapp.desk.refusal import RefusalError
+from editorapp.desk.views.pages import get_or_post
+from editorapp.roles import Ability, needs, signed_in
+from editorapp.studies.models import Study
+from editorapp.studies.running.participation import has_work
+
+CSV = "text/csv; charset=utf-8"
+Page = Callable[..., HttpResponseBase]
+
+
+def researchers_page(*states: Study.State) -> Callable[[Page], Page]:
+    """The view gets the study. A refusal, or a study in another state, leads to its overview."""
+
+    def decorate(view: Page) -> Page:
+        @wraps(view)
+        def page(request: HttpRequest, pk: int, **details: Any) -> HttpResponseBase:
+            study = get_object_or_404(Study, pk=pk)
+            try:
+                if states and study.state not in states:
+                    raise RefusalError(_why_not(study))
+                return view(request, study, **details)
+            except RefusalError as refusal:
+                messages.error(request, str(refusal))
+                return redirect("study", pk)
+
+        return get_or_post(never_cache(needs(Ability.RESEARCH)(page)))
+
+    return decorate
+
+
+def refuse_participant(request: HttpRequest, study: Study) -> None:
+    """For pages that show what the researcher is still to edit."""
+    user = signed_in(request)
+    is_to_come = study.state == Study.State.PLANNING and study.editors.contains(user)
+    if is_to_come or any(map(has_work, study.participants.filter(user=user))):
+        raise RefusalError(
+            _("You are one of this study’s editors, so you cannot see its texts yet.")
+        )
+
+
+def download(
+    parts: Iterator[str] | Iterator[bytes], name: str, content_type: str
+) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingHttpResponse(parts, content_type=content_type, headers=headers)
+
+
+def _why_not(study: Study) -> str:
+    if study.state == Study.State.PLANNING:
+        return _("The study has not started.")
+    return _("The study has started, so its plan cannot be changed.")

@@ -1,0 +1,63 @@
+"""A participant's pages."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from editorapp.desk.models import Claim
+from editorapp.desk.refusal import RefusalError
+from editorapp.desk.state import desk_context
+from editorapp.desk.views.pages import get_or_post
+from editorapp.roles import Ability, needs
+from editorapp.studies.models import Participant
+from editorapp.studies.running import participation
+
+_SKIP_REASONS = (Claim.SkipReason.UNCLEAR, Claim.SkipReason.NOT_NEWS, Claim.SkipReason.OTHER)
+
+
+@get_or_post
+@never_cache
+def take_part(request: HttpRequest, pk: int) -> HttpResponse:
+    """It needs no role, so that someone who has lost theirs can still withdraw."""
+    participant = get_object_or_404(Participant, study=pk, user=request.user)
+    if request.method == "GET":
+        context = {
+            "study": participant.study,
+            "participant": participant,
+            "progress": participation.progress(participant),
+            "statement": participant.consented_to or participation.statement(participant.study),
+            "practice": participant.trials.filter(is_practice=True).count(),
+        }
+        return render(request, "studies/take_part.html", context)
+    if "withdraw" in request.POST:
+        participation.withdraw(participant)
+    elif "consent" in request.POST:
+        participation.consent(participant)
+    else:
+        try:
+            if trial := participation.open_next(participant):
+                return redirect("study_item", pk, trial.position)
+        except RefusalError as refusal:
+            messages.error(request, str(refusal))
+    return redirect("take_part", pk)
+
+
+@require_GET
+@never_cache
+@needs(Ability.EDIT)
+def item(request: HttpRequest, pk: int, position: int) -> HttpResponse:
+    participant = get_object_or_404(Participant, study=pk, user=request.user)
+    trial = get_object_or_404(participant.trials, position=position)
+    if not trial.claim or trial.claim.state not in (Claim.State.EDITING, Claim.State.RATING):
+        return redirect("take_part", pk)
+    context = desk_context(trial.claim) | {
+        "study": participant.study,
+        "trial": trial,
+        "progress": participation.progress(participant),
+        "next_address": reverse("take_part", args=[pk]),
+        "skip_reasons": [(reason.value, reason.label) for reason in _SKIP_REASONS],
+    }
+    return render(request, "studies/item.html", context)

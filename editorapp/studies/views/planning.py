@@ -1,0 +1,164 @@
+"""The pages on which a study is planned."""
+
+from pathlib import Path
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from editorapp.articles.models import Revision
+from editorapp.desk.listing import Show, listed
+from editorapp.desk.refusal import RefusalError
+from editorapp.desk.reservations import note_sightings
+from editorapp.desk.views.home import SearchForm
+from editorapp.desk.views.pages import get_or_post
+from editorapp.drafting.models import Slot
+from editorapp.roles import Ability, needs, signed_in
+from editorapp.studies.exports.archive import article_lines
+from editorapp.studies.forms.articles import ChoiceForm
+from editorapp.studies.forms.conditions import ConditionForm, UploadForm
+from editorapp.studies.forms.rules import RulesForm
+from editorapp.studies.models import Condition, Study
+from editorapp.studies.planning import changes, paper, uploads
+from editorapp.studies.planning.eligibility import obstacles
+from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.views.pages import download, refuse_participant, researchers_page
+from summarizer.errors import InputError
+
+_ROWS = 50
+planning_page = researchers_page(Study.State.PLANNING)
+
+
+@get_or_post
+@needs(Ability.RESEARCH)
+def new(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("studies")
+    if "paper" not in request.POST:
+        study = Study.objects.create(name=_("New study"))
+        study.slots.set(Slot.objects.filter(is_active=True))
+        return redirect("study_rules", study.pk)
+    try:
+        return redirect("study", paper.set_up(signed_in(request)).pk)
+    except RefusalError as refusal:
+        messages.error(request, str(refusal))
+        return redirect("studies")
+
+
+@planning_page
+def rules(request: HttpRequest, study: Study) -> HttpResponse:
+    form = RulesForm(request.POST or None, instance=Study.objects.get(pk=study.pk))
+    if form.is_valid():
+        with changes.changing(study):
+            form.save()
+        messages.success(request, _("Saved."))
+        return redirect("study" if study.conditions.exists() else "study_conditions", study.pk)
+    return render(request, "studies/rules.html", {"study": study, "form": form})
+
+
+@planning_page
+def conditions(request: HttpRequest, study: Study) -> HttpResponse:
+    posted = request.POST
+    form = ConditionForm(posted if "add" in posted else None, label_suffix="")
+    upload = UploadForm(
+        study, *((posted, request.FILES) if "upload" in posted else ()), prefix="up"
+    )
+    for condition in study.conditions.all():
+        if posted.get("remove") == str(condition.pk):
+            changes.remove_condition(condition)
+        elif posted.get("baseline") == str(condition.pk):
+            changes.make_baseline(condition)
+    if form.is_valid():
+        _add_condition(study, form)
+    if upload.is_valid():
+        _upload(request, upload)
+    if posted and not (form.errors or upload.errors):
+        return redirect("study_conditions", study.pk)
+    takes_uploads = study.conditions.filter(kind=Condition.Kind.UPLOADED).exists()
+    context = {"study": study, "form": form, "upload": upload if takes_uploads else None}
+    return render(request, "studies/conditions.html", context)
+
+
+@planning_page
+def articles(request: HttpRequest, study: Study) -> HttpResponse:
+    search, choice = SearchForm(request.GET), ChoiceForm(request.POST or None)
+    search.full_clean()
+    found = listed(Show.ALL, search.cleaned_data.get("q", ""), search.cleaned_data.get("day"))
+    if choice.is_valid():
+        _choose(request, study, choice, list(found))
+        return redirect(request.get_full_path())
+    shows_chosen = "chosen" in request.GET
+    chosen = study.candidates.order_by("-pk").values_list("pk", flat=True)
+    others = found.exclude(article__in=study.candidates.values("article"))
+    page = Paginator(chosen if shows_chosen else others, _ROWS).get_page(request.GET.get("page"))
+    barred = Outlook(study).left_out if shows_chosen else obstacles(study, list(page))
+    revisions = Revision.objects.select_related("article").in_bulk(list(page))
+    context = {
+        "study": study,
+        "search": search,
+        "choice": choice,
+        "page": page,
+        "shows_chosen": shows_chosen,
+        "rows": [(revisions[pk], barred.get(pk)) for pk in page],
+    }
+    return render(request, "studies/articles.html", context)
+
+
+@planning_page
+def article_file(request: HttpRequest, study: Study) -> HttpResponseBase:
+    refuse_participant(request, study)
+    usable = study.candidates.filter(article__reservation=None)
+    note_sightings(signed_in(request), usable.values_list("article", flat=True))
+    name = f"tanzaku-study-{study.pk}-articles.jsonl"
+    return download(article_lines(usable), name, "application/jsonl; charset=utf-8")
+
+
+@planning_page
+def drafts(request: HttpRequest, study: Study) -> HttpResponse:
+    refuse_participant(request, study)
+    outlook = Outlook(study)
+    page = Paginator(outlook.items + outlook.practice, _ROWS).get_page(request.GET.get("page"))
+    revisions = Revision.objects.in_bulk([item.article for item in page])
+    note_sightings(signed_in(request), (revision.article_id for revision in revisions.values()))
+    rows = [
+        (revisions[item.article], [(name, found[item]) for name, found in outlook.drafts.items()])
+        for item in page
+    ]
+    return render(request, "studies/drafts.html", {"study": study, "page": page, "rows": rows})
+
+
+def _add_condition(study: Study, form: ConditionForm) -> None:
+    data = form.cleaned_data
+    over = (data["least_over"], data["most_over"])
+    try:
+        changes.add_condition(
+            study, data["name"] or data["kind"], data["kind"], data["model"], over
+        )
+    except RefusalError as refusal:
+        form.add_error("name", str(refusal))
+
+
+def _upload(request: HttpRequest, form: UploadForm) -> None:
+    condition, file, slot = (form.cleaned_data[name] for name in ("condition", "file", "slot"))
+    try:
+        stored, others = uploads.upload(condition, file.read(), Path(file.name), str(slot or ""))
+    except InputError as error:
+        form.add_error("file", f"{error} {_('Nothing was stored.')}")
+    else:
+        message = _("Drafts stored: %(stored)s. Passed over, as not in this study: %(others)s.")
+        messages.success(request, message % {"stored": stored, "others": others})
+
+
+def _choose(request: HttpRequest, study: Study, form: ChoiceForm, found: list[int]) -> None:
+    ticked = [revision.pk for revision in form.cleaned_data["ticked"]]
+    action = request.POST.get("action")
+    if action == "remove":
+        changes.remove_articles(study, ticked)
+    elif action == "clear":
+        changes.remove_articles(study, list(study.candidates.values_list("pk", flat=True)))
+    else:
+        number = form.cleaned_data["number"] if action == "sample" else None
+        added = changes.add_articles(study, found if action == "sample" else ticked, number)
+        messages.success(request, _("Articles added: %(number)s.") % {"number": added})

@@ -1,0 +1,52 @@
+"""Choosing independent raters, and their own page."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from editorapp.desk.refusal import RefusalError
+from editorapp.desk.reservations import note_sightings
+from editorapp.desk.state import article_context
+from editorapp.desk.views.pages import get_or_post
+from editorapp.roles import signed_in
+from editorapp.studies.forms.rules import RatersForm
+from editorapp.studies.models import Study
+from editorapp.studies.running import blind_rating
+from editorapp.studies.views.pages import researchers_page
+
+
+@researchers_page(Study.State.RUNNING, Study.State.CLOSED)
+def raters(request: HttpRequest, study: Study) -> HttpResponse:
+    form = RatersForm(request.POST or None, instance=study)
+    if form.is_valid():
+        study.raters.set(form.cleaned_data["raters"])
+        messages.success(request, _("Saved."))
+        return redirect("study_raters", study.pk)
+    rows = []
+    for rater in study.raters.order_by("username"):
+        left, total = blind_rating.remaining(study, rater)
+        rows.append((rater, total - len(left), total))
+    return render(request, "studies/raters.html", {"study": study, "form": form, "rows": rows})
+
+
+@get_or_post
+@never_cache
+def rate(request: HttpRequest, pk: int) -> HttpResponse:
+    rater = signed_in(request)
+    study = get_object_or_404(rater.studies_to_rate, pk=pk, state=Study.State.CLOSED)
+    left, total = blind_rating.remaining(study, rater)
+    if request.method == "POST":
+        try:
+            for revision_id in (n for n in left if str(n) == request.POST.get("revision")):
+                blind_rating.judge(study, rater, revision_id, request.POST.dict())
+            return redirect("study_rate", pk)
+        except RefusalError as refusal:
+            messages.error(request, str(refusal))
+    if not left or not (sheet := blind_rating.sheet(study, rater, left[0])):
+        messages.success(request, _("You have rated every text. Thank you."))
+        return redirect("studies")
+    note_sightings(rater, [sheet.revision.article_id])
+    context = {"study": study, "sheet": sheet, "done": total - len(left), "total": total}
+    return render(request, "studies/rate.html", article_context(sheet.revision) | context)

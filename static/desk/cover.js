@@ -1,0 +1,12 @@
+// In a study the text is covered whenever the clock is stopped, so that nobody works off the clock.
+// The style sheet does that by the phase. Idleness has no phase, because the server derives it.
+
+/** Returns the function to call at each sign of the editor. */
+export function watchIdleness(root) {
+  let timer = null;
+  return () => {
+    root.classList.remove("is-idle");
+    clearTimeout(timer);
+    timer = setTimeout(() => root.classList.add("is-idle"), 1000 * root.dataset.coverAfter);
+  };
+}
