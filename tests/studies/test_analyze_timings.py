@@ -101,6 +101,10 @@ def test_getting_faster_with_practice_is_not_taken_for_an_effect(analyze):
         ([HEADER, "e,a,long,1:30", *ROWS], 'line 2: "edit_seconds" is "1:30"'),
         ([HEADER, "e,a,long,-3", *ROWS], "line 2: .* 0 or more"),
         ([HEADER, "e,a,long,inf", *ROWS], "line 2: .* 0 or more"),
+        (
+            [HEADER, *ROWS, "e,a,Ｌong,3"],
+            "line 74: the condition is 'Ｌong' here, and 'long' on line 2",
+        ),
         ([HEADER, ",a,long,3", *ROWS], 'line 2: "editor" is empty'),
         ([HEADER, "e,a,long,12,5", *ROWS], "line 2: there are 5 cells"),
         ([HEADER, 'e,a,long,"1,234"'], "line 2: .* could mean two things"),

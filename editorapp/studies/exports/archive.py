@@ -11,17 +11,16 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.db.models import F, QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from editorapp.articles.models import Revision
 from editorapp.desk.models import Event
 from editorapp.studies.exports import columns
 from editorapp.studies.exports.plan import plan_of
+from editorapp.studies.exports.ratios import ratios_of
 from editorapp.studies.exports.spreadsheets import csv_lines, write_xlsx
 from editorapp.studies.models import Study, trials_of
 from editorapp.studies.records import Record, plain, study_records
-from editorapp.studies.results.analysis import analyse, as_data, observation
-from editorapp.studies.statistics.comparison import TIME
 
 _CHUNK = 1 << 16
 _README = """\
@@ -89,7 +88,7 @@ def _files(
     yield "edits.jsonl", _chunks(spool)
     write_xlsx(book, names, spooled())
     yield "edits.xlsx", _chunks(book)
-    yield "results.json", [_json(_results(study, spooled()), indent=2)]
+    yield "results.json", [_json(ratios_of(study, spooled()), indent=2)]
     yield "assignment.csv", csv_lines(kept(columns.ASSIGNMENT), _assignment(study))
     yield "events.csv", csv_lines(columns.EVENTS, _events(study))
     yield "ratings.csv", csv_lines(kept(columns.RATINGS), _ratings(study))
@@ -103,13 +102,6 @@ def _files(
     )
     yield "columns.csv", csv_lines(("file", "column", "meaning"), described)
     yield "recompute.py", _chunks(Path(__file__).with_name("recompute.py"))
-
-
-def _results(study: Study, records: Iterable[Record]) -> dict[str, Any]:
-    edits = [observation(record, [TIME]) for record in records if not record["excluded"]]
-    conditions = [condition.name for condition in study.conditions.all()]
-    with translation.override("en"):
-        return as_data(analyse(edits, conditions, [slot.name for slot in study.slots.all()]))
 
 
 def _assignment(study: Study) -> Iterator[Record]:

@@ -48,7 +48,7 @@ def add_condition(
 ) -> Condition:
     """`over` is the range of the larger budget, in percent."""
     with changing(study):
-        if study.conditions.filter(name=name).exists():
+        if study.conditions.filter(name__iexact=name).exists():
             raise RefusalError(_("There is a condition of that name. Choose another name."))
         recipe = None
         if kind in BY_MODEL:

@@ -63,7 +63,8 @@ def _texts(row: Row, slot_name: str, is_json: bool) -> Iterator[tuple[str, str]]
     if not isinstance(texts, dict):
         if is_json and "text" not in row.fields:
             raise row.error('there is neither "text" nor "summaries".')
-        if not (slot := str(row.fields.get("slot") or slot_name)):
+        # A spreadsheet may have made 17.0 of 17.
+        if not (slot := str(row.fields.get("slot") or slot_name).removesuffix(".0")):
             raise row.error('there is no "slot". Add one to each row, or choose the slot here.')
         texts = {slot: row.fields.get("text")}
     for slot, value in texts.items():

@@ -1,6 +1,5 @@
 """Every comparison of a set of edits, slot by slot. It needs no database."""
 
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -41,14 +40,10 @@ class Analysis:
     comparisons: list[Comparison]
 
 
-def observation(
-    record: Mapping[str, Any], measures: Iterable[str] = (TIME, *MEASURES)
-) -> Observation:
-    editor, article, condition, slot = (
-        sys.intern(record.get(name, "")) for name in ("editor", "article", "condition", "slot")
-    )
-    values = {name: record[name] for name in measures if record.get(name) is not None}
-    return Observation(editor, article, condition, values, record.get("order"), slot)
+def observation(record: Mapping[str, Any]) -> Observation:
+    labels = {name: record[name] for name in ("editor", "article", "condition", "order", "slot")}
+    values = {name: record[name] for name in (TIME, *MEASURES) if record.get(name) is not None}
+    return Observation(**labels, values=values)
 
 
 def analyse(
@@ -90,7 +85,7 @@ def as_data(analyses: Sequence[Analysis]) -> dict[str, Any]:
     return {
         "baseline": analyses[0].baseline,
         "comparisons": [
-            _comparison(analysis, comparison)
+            comparison_as_data(comparison, analysis.slot, analysis.baseline)
             for analysis in analyses
             for comparison in analysis.comparisons
         ],
@@ -102,15 +97,15 @@ def as_data(analyses: Sequence[Analysis]) -> dict[str, Any]:
     }
 
 
-def _comparison(analysis: Analysis, comparison: Comparison) -> dict[str, Any]:
+def comparison_as_data(comparison: Comparison, slot: str, baseline: str) -> dict[str, Any]:
     ratio, low, high = comparison.ratio or (None, None, None)
     return {
         "condition": comparison.condition,
         "ratio": ratio,
         "low": low,
         "high": high,
-        "slot": analysis.slot or None,
+        "slot": slot or None,
         "effects": comparison.effects,
-        "message": None if comparison.ratio else verdict(comparison, analysis.baseline),
+        "message": None if comparison.ratio else verdict(comparison, baseline),
         "differences": {name: found._asdict() for name, found in comparison.differences.items()},
     }

@@ -47,10 +47,26 @@ def read_timings(path: Path) -> tuple[list[Observation], Counter[str]]:
         lacking = [row for row, record in edits if record[name] in (None, "")]
         if 0 < len(lacking) < len(edits):
             raise lacking[0].error(f'"{name}" is empty, but other rows have it. Fill it in.')
+    for name in ("editor", "condition"):
+        _check_spelling([row for row, _ in edits], name)
     counts_from_zero = any(record["order"] == 0 for _, record in edits)
     for _, record in edits if counts_from_zero else ():
         record["order"] += 1
     return [observation(record) for _, record in edits], left_out
+
+
+def _check_spelling(rows: list[Row], name: str) -> None:
+    """Taken as it stands, a slip would pass for one more editor or condition."""
+    firsts: dict[str, Row] = {}
+    for row in rows:
+        first = firsts.setdefault(
+            "".join(filter(str.isprintable, _cell(row, name))).rstrip("."), row
+        )
+        if first.fields[name] != row.fields[name]:
+            raise row.error(
+                f"the {name} is {row.fields[name]!r} here, and {first.fields[name]!r} on line "
+                f"{first.line}. Spell it one way, or give the two clearly different names."
+            )
 
 
 def _exclusion(row: Row) -> str | None:

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from math import exp, log
+from math import exp
 from statistics import fmean, geometric_mean, median
 from typing import NamedTuple
 
 import numpy as np
 
-from editorapp.studies.statistics.effects import Codes, Design, Lack, TooLittleDataError, estimate
+from editorapp.studies.statistics.effects import Design, Lack, TooLittleDataError, estimate
+from editorapp.studies.statistics.least_squares import Codes, Floats
 
 TIME = "edit_seconds"
 RATINGS = tuple(
@@ -73,20 +75,21 @@ def describe(edits: Sequence[Observation], condition: str) -> Description | None
 def compare(edits: Sequence[Observation], condition: str, baseline: str) -> Comparison:
     """Only the edits of these two conditions are used. They must be of one slot."""
     pair = [edit for edit in edits if edit.condition in (condition, baseline)]
-    comparison = Comparison(condition)
-    try:
-        logs, comparison.effects = _effect(pair, condition, [log(e.values[TIME]) for e in pair])
-        comparison.ratio = Interval(*map(exp, logs))
-    except TooLittleDataError as error:
-        comparison.lack = error.lack
+    comparison = compare_times(condition, *_arrays(pair, condition, TIME))
     for name in MEASURES:
         known = [edit for edit in pair if name in edit.values]
-        try:
-            scores = [edit.values[name] for edit in known]
-            comparison.differences[name] = _effect(known, condition, scores)[0]
-        except TooLittleDataError:
-            continue
+        with suppress(TooLittleDataError):
+            comparison.differences[name] = _effect(*_arrays(known, condition, name))[0]
     return comparison
+
+
+def compare_times(condition: str, design: Design, seconds: Floats) -> Comparison:
+    try:
+        logs, effects = _effect(design, np.log(seconds))
+    except TooLittleDataError as error:
+        return Comparison(condition, lack=error.lack)
+    # A wild interval from a handful of edits must not overflow.
+    return Comparison(condition, Interval(*(exp(min(end, 700)) for end in logs)), effects=effects)
 
 
 def ratios_by_editor(
@@ -111,9 +114,7 @@ def ratios_by_editor(
     }
 
 
-def _effect(
-    edits: Sequence[Observation], condition: str, outcomes: list[float]
-) -> tuple[Interval, list[str]]:
+def _arrays(edits: Sequence[Observation], condition: str, name: str) -> tuple[Design, Floats]:
     has_order = all(edit.order for edit in edits)
     design = Design(
         _codes([edit.editor for edit in edits]),
@@ -121,8 +122,16 @@ def _effect(
         np.array([edit.condition == condition for edit in edits], dtype=bool),
         np.array([edit.order for edit in edits], dtype=float) if has_order else None,
     )
-    found = estimate(design, np.array(outcomes, dtype=float)[:, None])
-    fitted = {"editor": found.by_editor, "article": found.by_article, "order": has_order}
+    return design, np.array([edit.values[name] for edit in edits], dtype=float)
+
+
+def _effect(design: Design, outcomes: Floats) -> tuple[Interval, list[str]]:
+    found = estimate(design, outcomes[:, None])
+    fitted = {
+        "editor": found.by_editor,
+        "article": found.by_article,
+        "order": design.order is not None,
+    }
     interval = Interval(found.estimate.item(), found.low.item(), found.high.item())
     return interval, [name for name, is_fitted in fitted.items() if is_fitted]
 

@@ -14,17 +14,13 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Codes = NDArray[np.intp]
+from editorapp.studies.statistics.least_squares import Codes, Fit, Floats
 
 FEWEST = 3
 """Editors, articles in each condition, and residual degrees of freedom."""
 _ENOUGH_ARTICLES = 5
 _MOST_GROUPS = 200
 """Beyond this many, editors or articles are left out several at a time."""
-_RIDGE = 1e-8
-"""Lets the solver pass over effects that are redundant."""
-_NOTHING = 1e-5
 
 
 class Lack(StrEnum):
@@ -87,12 +83,15 @@ def _estimate(design: Design, outcomes: Floats, editors: "_Factor", articles: "_
     columns = [design.treated] if design.order is None else [np.log(design.order), design.treated]
     covariates, both = np.column_stack(columns).astype(float), [editors, articles]
     fitted = [factor for factor in both if factor.is_fitted]
-    fit = _Fit([factor.codes for factor in fitted], covariates, outcomes)
+    fit = Fit([factor.codes for factor in fitted], covariates, outcomes)
     effect, precision = fit.solve()
+    replicates = [np.array([fit.without(rows) for rows in factor.groups()]) for factor in both]
+    if not all(np.isfinite(found).all() for found in (effect, *replicates)):
+        raise TooLittleDataError(Lack.CONFOUNDED)
 
     # Effects that could not be fitted are no part of the residual variance, if they can be told
     # from it. They reach the interval through their jackknife.
-    full = fit if fitted == both else _Fit([f.codes for f in both], covariates, outcomes)
+    full = fit if fitted == both else Fit([f.codes for f in both], covariates, outcomes)
     noise, freedom = full.residual_variance()
     if freedom < FEWEST:
         noise, freedom = fit.residual_variance()
@@ -101,9 +100,7 @@ def _estimate(design: Design, outcomes: Floats, editors: "_Factor", articles: "_
     residual = noise / precision
 
     total, spread, share = residual.copy(), np.zeros_like(residual), np.ones_like(residual)
-    for factor in both:
-        groups = factor.groups()
-        left_out = np.array([fit.without(groups == group) for group in range(groups.max() + 1)])
+    for factor, left_out in zip(both, replicates, strict=True):
         jackknifed = (len(left_out) - 1) * left_out.var(axis=0)
         exceeds = jackknifed > residual
         total += exceeds * (jackknifed - residual)
@@ -136,11 +133,11 @@ class _Factor:
         telling = self.linked.sum() - 1 if self.is_fitted else min(welch, self.size - 1)
         return float(min(telling, _MOST_GROUPS - 1))
 
-    def groups(self) -> Codes:
-        """For each edit. The levels that tell are spread evenly."""
+    def groups(self) -> list[Codes]:
+        """The edits to leave out together. The levels that tell are spread evenly."""
         rank = np.argsort(np.lexsort([self.sides[0], self.linked]))
-        groups: Codes = rank[self.codes] % _MOST_GROUPS
-        return groups
+        groups = rank[self.codes] % _MOST_GROUPS
+        return np.split(np.argsort(groups), np.cumsum(np.bincount(groups))[:-1])
 
 
 def _check_size(editors: _Factor, articles: _Factor) -> None:
@@ -148,58 +145,3 @@ def _check_size(editors: _Factor, articles: _Factor) -> None:
         raise TooLittleDataError(Lack.ARTICLES)
     if (editors.linked.sum() or min(side.sum() for side in editors.sides)) < FEWEST:
         raise TooLittleDataError(Lack.EDITORS)
-
-
-class _Fit:
-    """Least squares for the last covariate. The larger factor is swept out by its means."""
-
-    def __init__(self, factors: list[Codes], covariates: Floats, outcomes: Floats) -> None:
-        self._swept, *others = sorted(factors, key=np.max, reverse=True) or [
-            np.zeros(len(outcomes), dtype=np.intp)
-        ]
-        x = np.column_stack([*(np.eye(codes.max() + 1)[codes] for codes in others), covariates])
-        self._width = x.shape[1]
-        self._table = _centred(np.column_stack([x, outcomes]), self._swept)
-        self._counts = np.bincount(self._swept)
-        self._products = self._table[:, : self._width].T @ self._table
-
-    def solve(self) -> tuple[Floats, float]:
-        """The estimates, and the information in the design."""
-        return self._solve(self._products)
-
-    def without(self, rows: NDArray[np.bool_]) -> Floats:
-        """The estimates without these edits, by updating the normal equations."""
-        gone, levels = self._table[rows], self._swept[rows]
-        touched, codes, lost = np.unique(levels, return_inverse=True, return_counts=True)
-        sums = _sums(gone, codes)
-        # What remains of a level is centred anew.
-        shift = sums / np.maximum(1, self._counts[touched] - lost)[:, None]
-        removed = gone[:, : self._width].T @ gone + sums[:, : self._width].T @ shift
-        return self._solve(self._products - removed)[0]
-
-    def residual_variance(self) -> tuple[Floats, int]:
-        """With its degrees of freedom."""
-        x, y = np.hsplit(self._table, [self._width])
-        coefficients, _, rank, _ = scipy.linalg.lstsq(x, y, cond=1e-9)
-        freedom = len(y) - len(self._counts) - rank
-        return ((y - x @ coefficients) ** 2).sum(axis=0) / max(1, freedom), freedom
-
-    def _solve(self, products: Floats) -> tuple[Floats, float]:
-        last = self._width - 1
-        nuisance = products[:last, :last] + _RIDGE * np.eye(last)
-        explained = np.linalg.solve(nuisance, products[:last, last]) @ products[:last, last:]
-        information, *covariances = products[last, last:] - explained
-        if information < _NOTHING:
-            raise TooLittleDataError(Lack.CONFOUNDED)
-        return np.array(covariances) / information, information
-
-
-def _sums(table: Floats, codes: Codes) -> Floats:
-    sums = np.zeros((codes.max() + 1, table.shape[1]))
-    np.add.at(sums, codes, table)
-    return sums
-
-
-def _centred(table: Floats, codes: Codes) -> Floats:
-    centred: Floats = table - (_sums(table, codes) / np.bincount(codes)[:, None])[codes]
-    return centred

@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from editorapp.studies.statistics.assignment import Item, assign
-from editorapp.studies.statistics.effects import Codes, Design, Floats, TooLittleDataError, estimate
+from editorapp.studies.statistics.effects import Design, TooLittleDataError, estimate
+from editorapp.studies.statistics.least_squares import Codes, Floats
 
 NOISES = (0.25, 0.4, 0.6)
 """Residual standard deviations of log time."""
