@@ -23,7 +23,7 @@ def _roles_field() -> forms.MultipleChoiceField:
         initial=[Role.EDITOR],
         widget=forms.CheckboxSelectMultiple,
         help_text=_(
-            "A desk chief also reviews and withdraws. A researcher reads and downloads timings."
+            "A desk chief also reviews and withdraws. A researcher sees timings and runs studies."
         ),
     )
 
