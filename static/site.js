@@ -1,18 +1,24 @@
 // What every page does.
 
 import { csrfToken } from "./http.js";
-import { onKey } from "./keys.js";
+import { onKey, REACTION_MS } from "./keys.js";
 import { watchPastes } from "./paste.js";
 
 const REFRESH_MS = 5000;
+const sentAt = new WeakMap();
 
 addEventListener("keydown", onKey);
 addEventListener("formdata", ({ formData }) => {
   if (formData.has("csrfmiddlewaretoken")) formData.set("csrfmiddlewaretoken", csrfToken());
 });
 addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  const isDoubleClick = performance.now() - sentAt.get(form) < REACTION_MS;
+  if (isDoubleClick || (form.dataset.confirm && !confirm(form.dataset.confirm))) {
+    event.preventDefault();
+  } else if (form.method === "post" && !event.defaultPrevented) {
+    sentAt.set(form, performance.now());
+  }
 });
 watchPastes();
 

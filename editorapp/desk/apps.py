@@ -9,6 +9,8 @@ class DeskConfig(AppConfig):
         from editorapp.articles.intake import articles_changed
         from editorapp.desk.claims import release_untouched
         from editorapp.desk.publishing import take_note
+        from editorapp.desk.reservations import lift_urgent
 
+        articles_changed.connect(lift_urgent)
         articles_changed.connect(take_note)
         user_logged_out.connect(release_untouched)

@@ -111,11 +111,9 @@ def skip(claim: Claim, reason: str = Claim.SkipReason.OTHER, note: str = "") -> 
 
 
 @transaction.atomic
-def end(claims: QuerySet[Claim]) -> None:
-    """What is being edited is abandoned, and what waits for its ratings goes without."""
+def abandon(claims: QuerySet[Claim]) -> None:
+    """What has been submitted can still be rated."""
     _give_up(claims, Claim.State.ABANDONED)
-    rating = claims.filter(state=Claim.State.RATING)
-    rating.update(state=Claim.State.DONE, finished_at=timezone.now())
 
 
 def renew(claim: Claim) -> None:

@@ -49,7 +49,7 @@ def _skips() -> QuerySet[Claim]:
 def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Revision, int]:
     """Ids of current revisions that have all the `words`, whatever their width or case."""
     found = Revision.objects.filter(_conditions().get(show, Q()), is_current=True)
-    found = found.exclude(article__in=Reservation.objects.values("article"))
+    found = found.exclude(article__in=Reservation.objects.filter(is_lifted=False).values("article"))
     for word in normalised(words).split():
         found = found.filter(search_text__contains=word)
     if day:

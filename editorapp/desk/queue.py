@@ -23,7 +23,7 @@ def refresh(article_ids: Collection[int]) -> None:
     settled = Claim.objects.daily().filter(revision=OuterRef("pk"), submitted_at__isnull=False)
     settled = settled.exclude(origin=Claim.Origin.CORRECTION)
     wanted = Revision.objects.filter(article__in=article_ids, is_current=True, dismissal=None)
-    wanted = wanted.filter(article__reservation=None)
+    wanted = wanted.exclude(article__reservation__is_lifted=False)
     rows = wanted.values_list("pk", "article", "article__is_urgent", Exists(settled), is_stale())
     sent_back = Claim.objects.filter(article__in=article_ids, review=Claim.Review.RETURNED)
     returns = {claim.article_id: claim for claim in sent_back}

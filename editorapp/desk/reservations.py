@@ -1,13 +1,16 @@
 """Keeping articles unseen for a study, and knowing who has seen which."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from editorapp.articles.models import Article, Revision
 from editorapp.desk import queue
-from editorapp.desk.models import Reservation, Sighting
+from editorapp.desk.models import Claim, Reservation, Sighting
 from editorapp.desk.refusal import RefusalError
 
 
@@ -23,13 +26,28 @@ def release(article_ids: Collection[int]) -> None:
     queue.refresh(article_ids)
 
 
+def lift_urgent(articles: Sequence[Article], **_: Any) -> None:
+    """News comes before a study."""
+    urgent = Reservation.objects.filter(article__in=articles, article__is_urgent=True)
+    if lifted := list(urgent.filter(is_lifted=False).values_list("article", flat=True)):
+        urgent.update(is_lifted=True)
+        queue.refresh(lifted)
+
+
 def is_reserved(article_id: int) -> bool:
-    return Reservation.objects.filter(article=article_id).exists()
+    return Reservation.objects.filter(article=article_id, is_lifted=False).exists()
 
 
 def refuse_reserved(article_id: int) -> None:
     if is_reserved(article_id):
         raise RefusalError(_("That article is set aside for a study, until the study is closed."))
+
+
+def seen_by(users: QuerySet[User]) -> QuerySet[Revision]:
+    """Every text of the articles that any of them has opened."""
+    seen = Q(article__in=Claim.objects.filter(editor__in=users).values("article"))
+    seen |= Q(article__in=Sighting.objects.filter(user__in=users).values("article"))
+    return Revision.objects.filter(seen)
 
 
 def note_sightings(user: User, article_ids: Iterable[int]) -> None:

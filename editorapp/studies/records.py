@@ -47,7 +47,8 @@ class Exclusion(models.TextChoices):
     WITHDREW = "withdrew", _("The editor withdrew")
     NOT_OPENED = "not-opened", _("Not opened")
     UNFINISHED = "unfinished", _("Opened, but not submitted")
-    SKIPPED = "skipped", _("Skipped")
+    SKIPPED = "skipped", _("Skipped by the editor")
+    SEEN = "seen", _("The editor had seen the article")
     INTERRUPTED = "interrupted", _("Too long a break")
     TOO_SHORT = "too-short", _("Too short a time")
     TOO_LONG = "too-long", _("Too long a time")
@@ -67,6 +68,7 @@ def study_records(study: Study) -> Iterator[Record]:
         "editor": "claim__trial__participant__pseudonym",
         "condition": "claim__trial__condition__name",
         "order": "claim__trial__position",
+        "was_seen": "claim__trial__was_seen",
         "settings": "draft__settings",
     }
     for name in RATINGS:
@@ -121,6 +123,7 @@ def _exclusion(record: Record, study: Study) -> str | None:
         Exclusion.PRACTICE: record["purpose"] == Purpose.PRACTICE,
         Exclusion.SKIPPED: record["state"] == Edit.State.SKIPPED,
         Exclusion.UNFINISHED: record["state"] != Edit.State.SUBMITTED,
+        Exclusion.SEEN: record["was_seen"],
         Exclusion.INTERRUPTED: (record["break_seconds"] or 0) > study.most_break_seconds,
         Exclusion.TOO_SHORT: seconds <= 0 or seconds < study.least_seconds,
         Exclusion.TOO_LONG: seconds > study.most_seconds,

@@ -37,7 +37,7 @@ def test_from_plan_to_export(page, installation, tmp_path):
     press(page, "Add")
 
     follow(page, "Studies")
-    press(page, "Set up the paper’s comparison")
+    page.get_by_role("button", name="Set up the paper’s comparison").dblclick()
     expect(notice(page, "the paper had 7, and this study has 1")).to_be_visible()
     follow(page, "Editors and rules")
     page.get_by_label("54", exact=True).uncheck()
@@ -90,9 +90,10 @@ def test_from_plan_to_export(page, installation, tmp_path):
     assert (over["decoding"], over["edit_distance"]) == ("overlength", over["draft_excess"])
     assert 2 <= int(over["draft_excess"]) <= 5
     assert all(float(row["edit_seconds"]) > 0 and row["final_readability"] == "4" for row in rows)
-    assert json.loads(archive.read("plan.json"))["standings"] == {"finished": 1}
+    assert json.loads(archive.read("plan.json"))["standings"]["finished"] == 1
     assert b",editing,input," in archive.read("events.csv")
     assert installation.column("select id from desk_summary") == []
+    assert installation.column("select id from studies_study") == [1]
     assert "Traceback" not in installation.output
 
 
@@ -169,12 +170,12 @@ def test_a_rater_works_by_keyboard(page, visit, slots, editor):
     lifecycle.close(study)
     visit(editor)
     follow(page, "Lengths")
-    for number, keys in ((1, "1212"), (2, "3434")):
-        expect(notice(page, f"Article {number} / 2")).to_be_visible()
+    for number, keys in enumerate(("12", "34", "55", "21"), 1):
+        expect(notice(page, f"Item {number} / 4")).to_be_visible()
         expect(page.get_by_role("radio").first).to_be_focused()
         expect(page.get_by_role("radio", checked=True)).to_have_count(0)
         page.keyboard.type(keys)
         page.keyboard.press("Enter")
     expect(notice(page, "You have rated every text")).to_be_visible()
     scores = Judgement.objects.order_by("pk").values_list("readability", "informativeness")
-    assert list(scores) == [(1, 2), (1, 2), (3, 4), (3, 4)]
+    assert list(scores) == [(1, 2), (3, 4), (5, 5), (2, 1)]

@@ -69,10 +69,10 @@ def start(study):
 
 
 def edit_next(participant, seconds=10, text="市議会が開会", score=3):
-    """`seconds` and `score` may be functions of the trial."""
+    """`seconds`, `text` and `score` may be functions of the trial."""
     if (trial := participation.open_next(participant)) is None:
         return None
-    seconds, score = (value(trial) if callable(value) else value for value in (seconds, score))
+    seconds, text, score = (v(trial) if callable(v) else v for v in (seconds, text, score))
     trial.claim.edits.update(text=text, edit_seconds=seconds)
     edit = trial.claim.edits.get()
     editing.submit(trial.claim, {edit.pk: text})

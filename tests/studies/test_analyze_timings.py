@@ -80,6 +80,22 @@ def test_slots_are_analysed_apart_and_a_thin_one_gets_a_message(analyze):
     assert "at least 3 editors" in found[-1]["message"]
 
 
+def test_a_design_with_one_condition_for_each_article_says_what_it_assumes(analyze):
+    rows = [
+        f"e{e},a{a},{'fits' if a % 2 else 'long'},{noise(9, 11)}"
+        for e in range(4)
+        for a in range(8)
+    ]
+    assert "only if they were allotted to the conditions at random" in analyze([HEADER, *rows])
+    assert "at random" not in analyze([HEADER, *ROWS])
+
+
+def test_ratings_that_never_vary_within_a_condition_get_no_interval(analyze):
+    rows = [f"{row},{4 + ('long' in row)},{noise(1, 5)}" for row in ROWS]
+    found = analyze([f"{HEADER},draft_readability,final_readability", *rows], "--json")
+    assert list(found[0]["differences"]) == ["final_readability"]
+
+
 def test_getting_faster_with_practice_is_not_taken_for_an_effect(analyze):
     rows = [
         f"e{e},a{(n + e) % 12},{'fits' if n >= 4 + e % 3 else 'long'},{60 / (n + 1) ** 0.5},{n}"
@@ -96,7 +112,7 @@ def test_getting_faster_with_practice_is_not_taken_for_an_effect(analyze):
         ([], "no column called editor, article, condition, edit_seconds"),
         (["editor,article,condition,time", *ROWS], "no column called edit_seconds"),
         ([HEADER], "two conditions with times are needed"),
-        ([HEADER, *ROWS[:12]], "Too little data: at least 3 editors"),
+        ([HEADER, *ROWS[:12]], "Too little data: each condition needs at least 3 editors"),
         ([HEADER, *(row.replace("long", "over") for row in ROWS)], "It has fits, none, over"),
         ([HEADER, "e,a,long,1:30", *ROWS], 'line 2: "edit_seconds" is "1:30"'),
         ([HEADER, "e,a,long,-3", *ROWS], "line 2: .* 0 or more"),
@@ -105,6 +121,7 @@ def test_getting_faster_with_practice_is_not_taken_for_an_effect(analyze):
             [HEADER, *ROWS, "e,a,Ｌong,3"],
             "line 74: the condition is 'Ｌong' here, and 'long' on line 2",
         ),
+        ([f"{HEADER},final_readability", "e,a,long,3,99"], "line 2: .* from 1 to 5"),
         ([HEADER, ",a,long,3", *ROWS], 'line 2: "editor" is empty'),
         ([HEADER, "e,a,long,12,5", *ROWS], "line 2: there are 5 cells"),
         ([HEADER, 'e,a,long,"1,234"'], "line 2: .* could mean two things"),

@@ -127,5 +127,6 @@ def test_a_researcher_who_takes_part_cannot_look_ahead(admin_client, admin_user)
     study.editors.add(admin_user)
     participants, address = start(study), f"/studies/{study.pk}/export.zip"
     assert admin_client.get(address).status_code == 302
+    assert admin_client.get(f"/studies/{study.pk}/results/").status_code == 302
     edit_all(participants)
     assert admin_client.get(address).status_code == 200

@@ -24,7 +24,7 @@ def left_out(study):
     return {keys[pk]: reason for pk, reason in Outlook(study).left_out.items()}
 
 
-def test_one_click_sets_up_the_papers_comparison(client, editor, colleague, chief):
+def test_one_click_sets_up_the_papers_comparison(client, editor, colleague, chief, admin_user):
     assert "no model yet" in client.post("/studies/new/", {"paper": ""}, follow=True).text
     add_model(is_current=True)
     add_articles(60)
@@ -100,8 +100,8 @@ def test_whoever_reads_the_drafts_has_seen_the_articles(client, admin_user):
     assert "第0回の市議会、予算案" in client.get(f"/studies/{study.pk}/drafts/").text
     study.editors.add(admin_user)
     assert set(left_out(study).values()) == {"seen"}
-    for page in ("drafts/", "articles.jsonl"):
-        assert "cannot see its texts" in client.get(f"/studies/{study.pk}/{page}", follow=True).text
+    for page in ("drafts/", "articles.jsonl", "articles/?chosen"):
+        assert "cannot see this yet" in client.get(f"/studies/{study.pk}/{page}", follow=True).text
 
 
 def test_only_the_plan_that_was_shown_starts():

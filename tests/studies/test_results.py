@@ -22,6 +22,7 @@ def test_the_page_can_show_slower_but_more_informative(client):
     edit_all(
         start(study),
         seconds=lambda trial: 500 if trial.is_practice else halved_by_fitting(trial),
+        text=lambda trial: "市議会が開会した"[: 5 + trial.position % 3],
         score=lambda trial: 2 + 2 * (trial.condition.name == "overlength") + (trial.position == 3),
     )
     response = client.get(f"/studies/{study.pk}/results/")
@@ -36,7 +37,7 @@ def test_the_page_can_show_slower_but_more_informative(client):
         assert len(section["time_plot"].dots) == len(section["excess_plot"].dots) == 24
     assert response.text.count("% less time than “overlength”") == 2
     assert "they rated their own work" in response.text
-    assert "person" not in response.text
+    assert "person" not in response.text + client.get(f"/studies/{study.pk}/").text
 
 
 def test_exclusions_and_drop_outs_are_counted_by_reason_and_condition(client):
@@ -48,11 +49,11 @@ def test_exclusions_and_drop_outs_are_counted_by_reason_and_condition(client):
         "Too short a time": edit_next(staying, 1.9),
         "Too long a time": edit_next(staying, 101),
         "Too long a break": edit_next(staying, 30),
-        "Skipped": participation.open_next(staying),
+        "Skipped by the editor": participation.open_next(staying),
     }
     interrupted = trials["Too long a break"].claim
     interrupted.edits.update(started_at=interrupted.submitted_at - timedelta(seconds=91))
-    claims.skip(trials["Skipped"].claim)
+    claims.skip(trials["Skipped by the editor"].claim)
     trials["Opened, but not submitted"] = participation.open_next(staying)
     edit_next(leaving)
     participation.withdraw(leaving)
@@ -65,13 +66,13 @@ def test_exclusions_and_drop_outs_are_counted_by_reason_and_condition(client):
         label: [trial.condition.name == name for name in ("overlength", "in-length")]
         for label, trial in trials.items()
     }
-    assert [number for _, number in found["standings"]] == [0, 1, 0, 1]
+    assert list(found["standings"].values()) == [0, 1, 0, 1]
     assert "Too little data" in client.get(f"/studies/{study.pk}/results/").text
 
 
 def rate_all(client, study, rater, score):
     client.force_login(rater)
-    address = f"/studies/{study.pk}/rate/"
+    address, shown = f"/studies/{study.pk}/rate/", []
     while (page := client.get(address)).status_code == 200:
         assert not any(word in page.text for word in ("overlength", "in-length", "person", "P1"))
         sheet = page.context["sheet"]
@@ -80,7 +81,9 @@ def rate_all(client, study, rater, score):
             for key, text in sheet.texts.items()
             for scale in blind_rating.SCALES
         }
-        client.post(address, scores | {"revision": sheet.revision.pk})
+        client.post(address, scores | {"done": page.context["done"]})
+        shown.append(sorted(sheet.texts.values()))
+    return shown
 
 
 def test_independent_raters_are_blind_and_their_agreement_is_shown(client, editor, colleague):
@@ -93,14 +96,15 @@ def test_independent_raters_are_blind_and_their_agreement_is_shown(client, edito
     client.post(address, {"raters": [editor.pk, colleague.pk]})
     lifecycle.close(study)
     with pytest.raises(RefusalError, match="every text"):
-        blind_rating.judge(study, editor, study.candidates.first().pk, {})
-    rate_all(client, study, editor, lambda text: 5 if "予算" in text else 1)
+        blind_rating.judge(study, editor, blind_rating.remaining(study, editor)[0][0], {})
+    shown = rate_all(client, study, editor, lambda text: 5 if "予算" in text else 1)
+    assert shown[:2] == [["市議会が開会", "開会"]] * 2  # No draft until every final text is rated.
     rate_all(client, study, colleague, lambda text: 4 if "予算" in text else 1)
 
     [section] = report(study)["sections"]
     assert section["blind_ratings"]["means"] == [
-        ("overlength", [4.5, 4.5, 1, 1]),
-        ("in-length", [1, 1, 1, 1]),
+        ("overlength", [(4.5, 2), (4.5, 2), (1, 2), (1, 2)]),
+        ("in-length", [(1, 2)] * 4),
     ]
     assert section["agreement"][:2] == (2, 8)
     assert 0.9 < section["agreement"].alphas[0] < 1

@@ -45,11 +45,12 @@ def test_the_shortcuts_give_what_refitting_gives(editors, articles):
     assert found == pytest.approx([effect, effect - margin, effect + margin], abs=1e-6)
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
-def test_the_interval_covers_the_truth_with_seven_editors(name):
-    result = simulate(SCENARIOS[name], 7, 20, replications=150)
-    assert 0.92 <= result.coverage < 1
-    assert result.ratio == pytest.approx(RATIO, rel=0.07)
+def test_the_interval_covers_the_truth_with_seven_editors():
+    results = {name: simulate(scenario, 7, 20, 150) for name, scenario in SCENARIOS.items()}
+    for name, result in results.items():
+        assert result.coverage >= 0.92, name
+        assert result.ratio == pytest.approx(RATIO, rel=0.07), name
+    assert 0.95 <= np.mean([result.coverage for result in results.values()]) <= 0.985
 
 
 @pytest.mark.slow
@@ -72,6 +73,9 @@ def test_fast_editors_with_more_of_one_condition_fool_only_the_raw_means():
         (crossed(7, 20, lambda editor, article: article % 2), (True, False)),
         (crossed(7, 20, lambda e, a: np.where(a == 0, e, a) % 2), (True, False)),
         (crossed(6, 20, lambda editor, article: editor % 2), (False, True)),
+        # A few stray rows change neither design.
+        (crossed(30, 20, lambda e, a: (e + ((a == 0) & (e < 3))) % 2), (False, True)),
+        (crossed(7, 200, lambda e, a: (a + ((e == 0) & (a < 5))) % 2), (True, False)),
         (crossed(4, 450), (True, True)),
     ],
 )
@@ -87,7 +91,7 @@ def test_effects_are_fitted_where_the_design_allows(design, fitted):
     [
         (crossed(1, 40), "editors"),
         (crossed(2, 40), "editors"),
-        (crossed(9, 20, lambda e, a: np.where(e == 0, a, e) % 2), "editors"),
+        (crossed(4, 20, lambda editor, article: editor % 2), "editors"),
         (crossed(9, 2), "articles"),
         (crossed(9, 9, lambda editor, article: 0 * editor), "articles"),
     ],

@@ -10,6 +10,7 @@ from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Draft, HelpRequest, Worker
 from editorapp.studies.models import Trial
 from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.records import study_records
 from editorapp.studies.running import lifecycle, participation
 from tests.studies.steps import edit_all, edit_next, make_drafts, plan, start
 
@@ -64,6 +65,7 @@ def test_articles_leave_the_queue_and_the_search_until_the_study_is_closed(clien
     client.force_login(editor)
     for page in (
         client.get(f"/articles/{article.pk}/", follow=True).text,
+        client.get(f"/articles/{article.pk}/paste/", follow=True).text,
         client.post(f"/articles/{article.pk}/open/", follow=True).text,
     ):
         assert "set aside for a study" in page
@@ -80,6 +82,34 @@ def test_articles_leave_the_queue_and_the_search_until_the_study_is_closed(clien
     claim = claims.switch_to(editor, study.candidates.last().article)
     assert claim.origin == "new"
     assert "市議会が開会" not in [edit.text for edit in claim.edits.all()]
+
+
+def test_urgent_news_and_copies_reach_the_desk_and_are_excluded_for_whoever_saw_them():
+    study = plan(editors=2)
+    first, second = start(study)
+    urgent, copied = study.candidates.order_by("pk")[:2]
+    receive([Incoming("速報", "市議会が解散した。", urgent.article.key, is_urgent=True)])
+    receive([Incoming("別の見出し", f"{copied.body}\n", "copy")])
+    assert len(listing.listed(listing.Show.ALL, "解散")) == 1
+    for key in (urgent.article.key, "copy"):
+        claims.skip(claim := claims.claim_next(first.user))
+        assert claim.article.key == key
+    edit_all([first, second])
+    excluded = {
+        (r["editor"], r["article"], r["excluded"]) for r in study_records(study) if r["excluded"]
+    }
+    assert excluded == {(first.pseudonym, key, "seen") for key in ("s0", "s1")}
+
+
+def test_ratings_in_hand_when_the_study_is_closed_are_kept(client):
+    trial = opened(client)
+    trial.claim.edits.update(text="議会")
+    edit = trial.claim.edits.get()
+    editing.submit(trial.claim, {edit.pk: edit.text})
+    lifecycle.close(trial.participant.study)
+    editing.rate(trial.claim, {edit: dict.fromkeys(RATINGS, 4)})
+    assert Edit.objects.get().final_readability == 4
+    assert participation.open_next(trial.participant) is None
 
 
 def test_study_edits_are_never_published_reviewed_or_exported_by_name(admin_client, review_is_on):

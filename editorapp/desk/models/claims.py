@@ -52,6 +52,8 @@ class Reservation(models.Model):
     """An article that a running study keeps from the queue, the search and training."""
 
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
+    is_lifted = models.BooleanField(default=False)
+    """The story has turned urgent, so the desk has it back. It still stays out of training."""
 
     def __str__(self) -> str:
         return str(self.article)

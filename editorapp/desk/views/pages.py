@@ -46,6 +46,8 @@ def open_article(request: HttpRequest, pk: int, slot_id: int | None = None) -> H
 def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """With `pk`, the text is a newer one of that article."""
     current = None if pk is None else get_object_or_404(Revision, article=pk, is_current=True)
+    if current and request.method == "GET" and is_reserved(current.article_id):
+        return redirect("article", current.article_id)
     form = PasteForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "desk/paste.html", {"form": form, "current": current})

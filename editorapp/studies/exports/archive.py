@@ -42,7 +42,9 @@ CSV files are UTF-8 with a byte order mark. A text that a spreadsheet would take
 that starts with an apostrophe, has an apostrophe in front: drop one to read the original.
 
 Editors saw a length counter, so they could tell the conditions apart, and they rated their own
-work. Only the blind_ columns come from people who knew neither the condition nor the author.
+work. Only the blind_ columns come from people who were told neither condition nor author.
+
+For the intervals on ratings and edit distance: tanzaku analyze_timings edits.csv --baseline NAME
 """
 
 
@@ -113,12 +115,14 @@ def _assignment(study: Study) -> Iterator[Record]:
         "slot": "slot__name",
         "condition": "condition__name",
         "edit": "claim__edits",
+        "withdrew": "participant__withdrawn_at",
         "draft": "draft__text",
     }
     trials = trials_of(study).order_by("participant", "position")
     for values in trials.values_list(*fields.values()).iterator():
         record = dict(zip(fields, values, strict=True))
-        yield record | {"purpose": "practice" if record["is_practice"] else "study"}
+        purpose = "practice" if record["is_practice"] else "study"
+        yield record | {"purpose": purpose, "withdrew": bool(record["withdrew"])}
 
 
 def _events(study: Study) -> Iterator[Record]:

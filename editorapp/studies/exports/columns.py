@@ -21,7 +21,8 @@ EDITS = {
     **_ITEM,
     "edit_seconds": "Reading and editing, from first sight to submit",
     "excluded": "Empty if the edit is analysed. Otherwise the first reason that applies: practice, "
-    "skipped, unfinished, interrupted, too-short or too-long. plan.json has the limits",
+    "skipped, unfinished, seen (the editor knew the article), interrupted, too-short or "
+    "too-long. plan.json has the limits",
     "state": "open, submitted, skipped, or abandoned (open when the study was closed)",
     "skip_reason": "not-news, duplicate, unclear or other",
     "started_at": "When the item was opened: ISO 8601, in the desk's time zone",
@@ -63,6 +64,7 @@ EDITS = {
 ASSIGNMENT = {
     **_ITEM,
     "edit": "The edit's number; empty if the item was never opened, or the editor withdrew",
+    "withdrew": "1 if the editor withdrew, else 0",
     "draft": "The draft frozen for this item",
 }
 EVENTS = {

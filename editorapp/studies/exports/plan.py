@@ -1,11 +1,10 @@
 """A study's frozen plan, as data."""
 
-from collections import Counter
 from typing import Any
 
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.records import plain
-from editorapp.studies.running.participation import progress
+from editorapp.studies.running.participation import standings
 
 FORMAT = 1
 """Of the whole download. Columns and keys may be added without changing it."""
@@ -31,8 +30,7 @@ def plan_of(study: Study) -> dict[str, Any]:
         "articles_chosen": study.candidates.count(),
         "articles_left_out": study.left_out,
         "editors": [participant.pseudonym for participant in participants],
-        # By pseudonym, these would tie one to a name: the study's page shows them by name.
-        "standings": Counter(progress(participant).standing.value for participant in participants),
+        "standings": standings(study),
         "consent": sorted({p.consented_to for p in participants if p.consented_at}),
     }
 

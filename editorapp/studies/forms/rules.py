@@ -47,7 +47,10 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
         choices=HELP_LABELS,
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text=_("Each kind gives a text that fits, so it can erase the effect of length."),
+        help_text=_(
+            "Each kind gives a text that fits, so it can erase the effect of length, or of "
+            "having no draft."
+        ),
     )
     least_seconds = forms.IntegerField(
         label=_("Exclude edits shorter than (seconds)"), min_value=0, max_value=_DAY
@@ -114,5 +117,8 @@ class RatersForm(forms.ModelForm):  # type: ignore[type-arg]
             label=_("Raters"),
             required=False,
             widget=forms.CheckboxSelectMultiple,
-            help_text=_("Participants, researchers and admins cannot be raters."),
+            help_text=_(
+                "Participants, researchers and admins cannot be raters. "
+                "An admin adds people under Settings."
+            ),
         )

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 
+from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Substr
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Revision
-from editorapp.desk.models import Claim, Sighting
+from editorapp.desk.models import Claim
+from editorapp.desk.reservations import seen_by
 from editorapp.drafting.models import ModelVersion
 from editorapp.drafting.versions import articles_learnt
 from editorapp.studies.models import Study, Trial
@@ -33,19 +35,26 @@ def models_of(study: Study) -> QuerySet[ModelVersion]:
     return ModelVersion.objects.filter(used).only("name", "checksum")
 
 
+def has_seen(user_id: int, revision: Revision) -> bool:
+    """The article, or one that begins as it does. A copy can reach the queue during a study."""
+    seen = seen_by(User.objects.filter(pk=user_id))
+    alike = seen.filter(body__contains=revision.body.strip()[:10]).values_list("body", flat=True)
+    is_copy = fingerprint(revision.body) in map(fingerprint, alike.iterator())
+    return is_copy or seen.filter(article=revision.article_id).exists()
+
+
 def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle]:
     """For those that have one. Of articles that begin alike, the first to have come is kept."""
     editors = study.editors.all()
-    seen = Q(article__in=Claim.objects.filter(editor__in=editors).values("article"))
-    seen |= Q(article__in=Sighting.objects.filter(user__in=editors).values("article"))
     to_be_rated = Trial.objects.filter(participant__study__raters__in=editors)
-    seen |= Q(pk__in=to_be_rated.values("revision"))
+    seen = Q(checksum__in=seen_by(editors).values("checksum"))
+    seen |= Q(article__in=to_be_rated.values("revision__article"))
     worked_on = Claim.objects.daily().filter(
         Q(state=Claim.State.EDITING) | Q(submitted_at__isnull=False), article=OuterRef("article")
     )
     rules = {
         Obstacle.RESERVED: Q(article__reservation__isnull=False),
-        Obstacle.SEEN: Q(checksum__in=Revision.objects.filter(seen).values("checksum")),
+        Obstacle.SEEN: seen,
         Obstacle.ON_DESK: Q(Exists(worked_on)) | Q(article__is_urgent=True),
     }
     first = Case(*(When(rule, then=Value(name.value)) for name, rule in rules.items()))

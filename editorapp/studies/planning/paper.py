@@ -1,6 +1,5 @@
 """The post-editing study of Makino et al. (2019), section 8.4."""
 
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
@@ -21,8 +20,8 @@ _CANDIDATES = 50
 
 
 @transaction.atomic
-def set_up(researcher: User) -> Study:
-    """With everyone else who edits, and articles picked at random."""
+def set_up() -> Study:
+    """With articles picked at random, and all who edit but cannot see the hypothesis."""
     model = ModelVersion.objects.filter(is_current=True, language="ja").only("pk").first()
     if model is None:
         raise RefusalError(_("There is no model yet. Try again once a worker has started."))
@@ -34,7 +33,7 @@ def set_up(researcher: User) -> Study:
     )
     slots = Slot.objects.filter(is_active=True)
     study.slots.set(slots.filter(name__in=map(str, SECONDS)) or slots)
-    study.editors.set(people_who_can(Ability.EDIT).exclude(pk=researcher.pk))
+    study.editors.set(people_who_can(Ability.EDIT).exclude(pk__in=people_who_can(Ability.RESEARCH)))
     for kind in (Condition.Kind.OVERLENGTH, Condition.Kind.IN_LENGTH):
         changes.add_condition(study, kind.value, kind, model)
     everything = Revision.objects.filter(is_current=True).values_list("pk", flat=True)

@@ -19,9 +19,7 @@ from editorapp.studies.statistics.comparison import (
 from editorapp.studies.statistics.effects import Lack
 
 _LACKS = {
-    Lack.EDITORS: gettext_lazy(
-        "Too little data: at least 3 editors must have worked under both conditions."
-    ),
+    Lack.EDITORS: gettext_lazy("Too little data: each condition needs at least 3 editors."),
     Lack.ARTICLES: gettext_lazy("Too little data: each condition needs at least 3 articles."),
     Lack.EDITS: gettext_lazy("Too little data: more edits are needed for an interval."),
     Lack.CONFOUNDED: gettext_lazy(
@@ -80,12 +78,30 @@ def verdict(comparison: Comparison, baseline: str) -> str:
     )
 
 
+def assumptions(comparison: Comparison) -> list[str]:
+    """What the ratio takes on trust, for want of an effect that could not be fitted."""
+    texts = {
+        "editor": _(
+            "Few editors or none met both conditions, so this holds only if editors were allotted "
+            "to them at random."
+        ),
+        "article": _(
+            "Articles could not be compared with themselves, so this holds only if they were "
+            "allotted to the conditions at random."
+        ),
+    }
+    return [
+        text for name, text in texts.items() if comparison.ratio and name not in comparison.effects
+    ]
+
+
 def as_data(analyses: Sequence[Analysis]) -> dict[str, Any]:
     """What `analyze_timings --json` prints."""
     return {
         "baseline": analyses[0].baseline,
         "comparisons": [
             comparison_as_data(comparison, analysis.slot, analysis.baseline)
+            | {"differences": {name: d._asdict() for name, d in comparison.differences.items()}}
             for analysis in analyses
             for comparison in analysis.comparisons
         ],
@@ -107,5 +123,5 @@ def comparison_as_data(comparison: Comparison, slot: str, baseline: str) -> dict
         "slot": slot or None,
         "effects": comparison.effects,
         "message": None if comparison.ratio else verdict(comparison, baseline),
-        "differences": {name: found._asdict() for name, found in comparison.differences.items()},
+        "assumptions": assumptions(comparison),
     }

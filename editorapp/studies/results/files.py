@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from editorapp.studies.results.analysis import observation
-from editorapp.studies.statistics.comparison import MEASURES, TIME, Observation
+from editorapp.studies.statistics.comparison import (
+    BLIND_RATINGS,
+    MEASURES,
+    RATINGS,
+    TIME,
+    Observation,
+)
 from editorapp.studies.tables import table_rows
 from summarizer.jsonlines import Row
 from summarizer.textfiles import read_text
@@ -105,4 +111,6 @@ def _number(row: Row, name: str, decimal_mark: str) -> float | None:
         raise row.error(f"{shown}. It must be a plain number, such as 12.5.") from None
     if not isfinite(number) or not 0 <= number < 1e12:
         raise row.error(f"{shown}. It must be 0 or more, and less than 10¹².")
+    if name in (*RATINGS, *BLIND_RATINGS) and not 1 <= number <= 5:
+        raise row.error(f"{shown}. A rating is from 1 to 5; leave a missing one empty.")
     return number

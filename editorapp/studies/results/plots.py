@@ -14,6 +14,7 @@ WIDTH, _LEFT, _RIGHT, _TOP, _BELOW = 500, 110, 484, 10, 42
 _MOST_DOTS = 400
 """For each condition. More would only hide each other."""
 _RATIOS = (0.01, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 10, 100)
+_TICK_GAP = 28
 SHAPES = 4
 
 
@@ -95,5 +96,8 @@ def _log_axis(
     powers = range(floor(log10(low)), ceil(log10(high)))
     steps = (1, 2, 5) if high / low < 1000 else (1,)
     marks = marks or [step * 10.0**power for power in powers for step in steps]
-    ticks = [(linear(log(mark)), f"{mark:g}") for mark in marks if low <= mark <= high]
+    ticks: list[tuple[float, str]] = []
+    for mark in sorted((m for m in marks if low <= m <= high), key=lambda mark: abs(log(mark))):
+        if all(abs(linear(log(mark)) - place) >= _TICK_GAP for place, _ in ticks):
+            ticks.append((linear(log(mark)), f"{mark:g}"))
     return lambda value: linear(log(value)), ticks

@@ -9,9 +9,9 @@ from editorapp.studies.models import Study, trials_of
 from editorapp.studies.planning import paper
 from editorapp.studies.records import Exclusion, study_records
 from editorapp.studies.results import plots
-from editorapp.studies.results.analysis import Analysis, analyse, observation, verdict
+from editorapp.studies.results.analysis import Analysis, analyse, assumptions, observation, verdict
 from editorapp.studies.running.blind_rating import agreement
-from editorapp.studies.running.participation import Standing, progress
+from editorapp.studies.running.participation import standings
 from editorapp.studies.statistics.comparison import (
     BLIND_RATINGS,
     RATINGS,
@@ -58,12 +58,11 @@ def report(study: Study) -> dict[str, Any]:
                 "exclusions": [row for n, row in enumerate(counts) if n == 0 or any(row[1])],
             }
         )
-    standings = Counter(progress(participant).standing for participant in study.participants.all())
     return {
         "conditions": [(name, n % plots.SHAPES) for n, name in enumerate(conditions)],
         "baseline": conditions[0],
         "sections": sections,
-        "standings": [(standing.label, standings[standing]) for standing in Standing],
+        "standings": standings(study),
     }
 
 
@@ -96,6 +95,7 @@ def _comparison(analysis: Analysis, comparison: Comparison, series: int) -> dict
         "condition": comparison.condition,
         "ratio": comparison.ratio,
         "verdict": verdict(comparison, analysis.baseline),
+        "assumptions": assumptions(comparison),
         "effects": [_EFFECTS[name] for name in comparison.effects],
         "plot": ratios and plots.editors_ratios(ratios, comparison.ratio, series),
     }
@@ -103,7 +103,10 @@ def _comparison(analysis: Analysis, comparison: Comparison, series: int) -> dict
 
 def _table(analysis: Analysis, names: tuple[str, ...]) -> dict[str, Any]:
     return {
-        "means": [(d.condition, [d.means.get(n) for n in names]) for d in analysis.descriptions],
+        "means": [
+            (d.condition, [(d.means.get(n), d.counts.get(n)) for n in names])
+            for d in analysis.descriptions
+        ],
         "differences": [
             (c.condition, [c.differences.get(n) for n in names]) for c in analysis.comparisons
         ],

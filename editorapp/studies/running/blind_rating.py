@@ -7,11 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from editorapp.articles.models import Revision
 from editorapp.desk.models import Edit, Purpose
 from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Slot
@@ -23,10 +21,10 @@ SCALES = ("readability", "informativeness")
 
 
 class Sheet(NamedTuple):
-    """One article with all its drafts and final texts, each text once."""
+    """One article's final texts, or those of its drafts that are not among them."""
 
-    revision: Revision
-    slot: Slot
+    revision_id: int
+    limit: int
     texts: dict[str, str]
     """In random order, under keys that say nothing about them."""
 
@@ -53,37 +51,41 @@ def possible_raters(study: Study) -> QuerySet[User]:
     return others.exclude(pk__in=people_who_can(Ability.RESEARCH)).order_by("username")
 
 
-def remaining(study: Study, rater: User) -> tuple[list[int], int]:
-    """The revisions still to rate, in this rater's own order, and how many there are in all."""
-    everything = sorted(set(_submitted(study).values_list("claim__revision", flat=True)))
-    Random(f"{study.seed} {rater.pk}").shuffle(everything)
-    done = set(study.judgements.filter(rater=rater).values_list("revision", flat=True))
-    return [pk for pk in everything if pk not in done], len(everything)
+def remaining(study: Study, rater: User) -> tuple[list[Sheet], int]:
+    """The sheets still to rate, in this rater's own order, and how many there are in all.
+
+    All final texts come before any draft, which would show what they were made from.
+    """
+    finals: dict[tuple[int, int], set[str]] = defaultdict(set)
+    drafts: dict[tuple[int, int], set[str]] = defaultdict(set)
+    rows = _submitted(study).values_list("claim__revision", "slot__limit", "text", "draft__text")
+    for revision_id, limit, final, draft in rows.iterator():
+        finals[revision_id, limit].add(final)
+        drafts[revision_id, limit] |= {draft} - {None}
+    salt, sheets = f"{study.seed} {rater.pk} ", []
+    random = Random(salt)
+    for texts in (finals, {place: drafts[place] - finals[place] for place in finals}):
+        places = sorted(place for place in texts if texts[place])
+        sheets += [
+            Sheet(*place, _keyed(texts[place], salt))
+            for place in random.sample(places, len(places))
+        ]
+    done = set(study.judgements.filter(rater=rater).values_list("revision", "text"))
+    left = [
+        s for s in sheets if any((s.revision_id, text) not in done for text in s.texts.values())
+    ]
+    return left, len(sheets)
 
 
-def sheet(study: Study, rater: User, revision_id: int) -> Sheet | None:
-    edits = list(_submitted(study).filter(claim__revision=revision_id).select_related("draft"))
-    if not edits:
-        return None
-    texts = {edit.text for edit in edits} | {edit.draft.text for edit in edits if edit.draft}
-    salt = f"{study.seed} {rater.pk} "
-    keyed = {hashlib.sha256((salt + text).encode()).hexdigest()[:16]: text for text in texts}
-    return Sheet(edits[0].claim.revision, edits[0].slot, dict(sorted(keyed.items())))
-
-
-@transaction.atomic
-def judge(study: Study, rater: User, revision_id: int, scores: Mapping[str, str]) -> None:
+def judge(study: Study, rater: User, sheet: Sheet, scores: Mapping[str, str]) -> None:
     """`scores` has `scale-key` for each scale and text. The first set stands."""
-    if (shown := sheet(study, rater, revision_id)) is None:
-        return
+    place = {"study": study, "revision_id": sheet.revision_id, "rater": rater}
     judgements = []
-    for key, text in shown.texts.items():
+    for key, text in sheet.texts.items():
         given = {scale: scores.get(f"{scale}-{key}", "") for scale in SCALES}
         if not set(given.values()) <= set("12345"):
             raise RefusalError(_("Rate every text on both scales."))
-        judgements.append(
-            Judgement(study=study, revision=shown.revision, rater=rater, text=text, **given)
-        )
+        judgements.append(Judgement(**place, text=text, **given))
     Judgement.objects.bulk_create(judgements, ignore_conflicts=True)
 
 
@@ -108,6 +110,11 @@ def agreement(study: Study, slot: Slot) -> Agreement:
             for scale in SCALES
         ],
     )
+
+
+def _keyed(texts: set[str], salt: str) -> dict[str, str]:
+    keyed = {hashlib.sha256((salt + text).encode()).hexdigest()[:16]: text for text in texts}
+    return dict(sorted(keyed.items()))
 
 
 def _submitted(study: Study) -> QuerySet[Edit]:

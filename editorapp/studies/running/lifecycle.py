@@ -42,7 +42,7 @@ def close(study: Study) -> None:
     """Ends the editing for good, and gives the articles back to the queue."""
     running = Study.objects.filter(pk=study.pk, state=Study.State.RUNNING)
     if running.update(state=Study.State.CLOSED, closed_at=timezone.now()):
-        claims.end(Claim.objects.filter(trial__participant__study=study))
+        claims.abandon(Claim.objects.filter(trial__participant__study=study))
         reservations.release(_article_ids(study))
     study.refresh_from_db()
 

@@ -1,5 +1,6 @@
 """An editor's way through a study."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from django.db import models, transaction
@@ -9,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from editorapp.desk.models import Claim, Edit, Purpose
-from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import note_sightings
 from editorapp.drafting.models import HelpRequest
 from editorapp.studies.models import Participant, Study, Trial
+from editorapp.studies.planning.eligibility import has_seen
 from editorapp.studies.running.blind_rating import forget_unused
 
 _OVER = (Claim.State.DONE, Claim.State.SKIPPED)
@@ -42,6 +43,12 @@ def progress(participant: Participant) -> Progress:
     return Progress(done, total, Standing.FINISHED if done == total else Standing.UNDER_WAY)
 
 
+def standings(study: Study) -> dict[Standing, int]:
+    """Only numbers: by name, they could be matched with the pseudonyms in an export."""
+    counts = Counter(progress(participant).standing for participant in study.participants.all())
+    return {standing: counts[standing] for standing in Standing}
+
+
 def has_work(participant: Participant) -> bool:
     return (
         _active(participant).exists()
@@ -54,8 +61,8 @@ def statement(study: Study) -> str:
     standard = _(
         "This study records the texts that you write, your ratings, and when you type, point and "
         "scroll. Nothing that you write is published as news. The researchers get these records "
-        "under a pseudonym and may share them; they see by name only whether you have consented, "
-        "finished or withdrawn. Taking part is voluntary. You can stop and go on later. You can "
+        "under a pseudonym and may share them; someone who knows when you worked might still "
+        "guess which are yours. Taking part is voluntary. You can stop and go on later. You can "
         "withdraw at any time, which deletes your records here, though not from downloads that "
         "were made before."
     )
@@ -70,15 +77,16 @@ def consent(participant: Participant) -> None:
 
 @transaction.atomic
 def open_next(participant: Participant) -> Trial | None:
-    """The item in hand, or else the next. `None` when there is no more to do."""
+    """The item in hand, or else the next. `None` if they have no more to do, or may not."""
     # Writing first makes a second request, or a withdrawal, wait for this one.
     consenting = _active(participant).exclude(consented_at=None)
     if not consenting.update(withdrawn_at=None):
-        raise RefusalError(_("The study is closed, or you have not agreed to take part."))
+        return None
     trial = participant.trials.exclude(claim__state__in=_OVER).order_by("position").first()
     if trial and trial.claim is None:
+        trial.was_seen = has_seen(participant.user_id, trial.revision)
         trial.claim = _claim(trial, participant.study)
-        trial.save(update_fields=["claim"])
+        trial.save(update_fields=["claim", "was_seen"])
         note_sightings(participant.user, [trial.revision.article_id])
     return trial
 
@@ -92,6 +100,7 @@ def withdraw(participant: Participant) -> None:
     theirs = Claim.objects.filter(trial__participant=participant)
     requests = list(HelpRequest.objects.filter(helpuse__edit__claim__in=theirs).only("pk"))
     theirs.delete()
+    participant.trials.update(was_seen=False)
     HelpRequest.objects.filter(pk__in=[request.pk for request in requests]).delete()
     forget_unused(participant.study)
 

@@ -20,6 +20,7 @@ RATINGS = tuple(
 BLIND_RATINGS = tuple(f"blind_{name}" for name in RATINGS)
 MEASURES = ("edit_distance", *RATINGS, *BLIND_RATINGS)
 """These are compared by their difference, and time by its ratio."""
+_NO_WIDTH = 1e-4
 
 
 class Observation(NamedTuple):
@@ -46,7 +47,8 @@ class Description:
     median: float
     geometric_mean: float
     means: dict[str, float]
-    """Of the other measures."""
+    counts: dict[str, int]
+    """Both are of the other measures."""
 
 
 @dataclass
@@ -67,8 +69,9 @@ def describe(edits: Sequence[Observation], condition: str) -> Description | None
     times = [row[TIME] for row in values]
     known = {name: [row[name] for row in values if name in row] for name in MEASURES}
     means = {name: fmean(scores) for name, scores in known.items() if scores}
+    counts = {name: len(known[name]) for name in means}
     return Description(
-        condition, len(times), fmean(times), median(times), geometric_mean(times), means
+        condition, len(times), fmean(times), median(times), geometric_mean(times), means, counts
     )
 
 
@@ -79,7 +82,10 @@ def compare(edits: Sequence[Observation], condition: str, baseline: str) -> Comp
     for name in MEASURES:
         known = [edit for edit in pair if name in edit.values]
         with suppress(TooLittleDataError):
-            comparison.differences[name] = _effect(*_arrays(known, condition, name))[0]
+            difference = _effect(*_arrays(known, condition, name))[0]
+            # A few ratings can all agree, which would pass for certainty.
+            if difference.high - difference.low > _NO_WIDTH:
+                comparison.differences[name] = difference
     return comparison
 
 

@@ -18,7 +18,8 @@ from editorapp.studies.statistics.least_squares import Codes, Fit, Floats
 
 FEWEST = 3
 """Editors, articles in each condition, and residual degrees of freedom."""
-_ENOUGH_ARTICLES = 5
+_LEAST_SHARE = 0.1
+"""Of the contrast, within editors or articles. Fitting them on less would discard most edits."""
 _MOST_GROUPS = 200
 """Beyond this many, editors or articles are left out several at a time."""
 
@@ -66,9 +67,6 @@ def estimate(design: Design, outcomes: Floats) -> Effects:
     _check_size(editors, articles)
     if not np.ptp(outcomes, axis=0).all():
         raise TooLittleDataError(Lack.VARIATION)
-    editors.is_fitted = bool(editors.linked.any())
-    # A handful of articles that happen to be in both conditions must not decide the result alone.
-    articles.is_fitted = bool(articles.linked.sum() >= min(_ENOUGH_ARTICLES, articles.size))
     try:
         return _estimate(design, outcomes, editors, articles)
     except TooLittleDataError:
@@ -115,8 +113,6 @@ def _estimate(design: Design, outcomes: Floats, editors: "_Factor", articles: "_
 class _Factor:
     """Editors or articles."""
 
-    is_fitted = False
-
     def __init__(self, labels: Codes, treated: NDArray[np.bool_]) -> None:
         levels, self.codes = np.unique(labels, return_inverse=True)
         self.size = len(levels)
@@ -124,6 +120,11 @@ class _Factor:
             np.bincount(self.codes[side], minlength=self.size) > 0 for side in (treated, ~treated)
         ]
         self.linked = self.sides[0] & self.sides[1]
+        self.is_fitted = bool(self.linked.sum() >= FEWEST)
+        if self.is_fitted:
+            means = np.bincount(self.codes, treated) / np.bincount(self.codes)
+            within = (treated - means[self.codes]).var()
+            self.is_fitted = bool(within >= _LEAST_SHARE * treated.var())
 
     @property
     def freedom(self) -> float:
@@ -143,5 +144,5 @@ class _Factor:
 def _check_size(editors: _Factor, articles: _Factor) -> None:
     if min(side.sum() for side in articles.sides) < FEWEST:
         raise TooLittleDataError(Lack.ARTICLES)
-    if (editors.linked.sum() or min(side.sum() for side in editors.sides)) < FEWEST:
+    if min(side.sum() for side in editors.sides) < FEWEST:
         raise TooLittleDataError(Lack.EDITORS)

@@ -45,9 +45,7 @@ def refuse_participant(request: HttpRequest, study: Study) -> None:
     user = signed_in(request)
     is_to_come = study.state == Study.State.PLANNING and study.editors.contains(user)
     if is_to_come or any(map(has_work, study.participants.filter(user=user))):
-        raise RefusalError(
-            _("You are one of this study’s editors, so you cannot see its texts yet.")
-        )
+        raise RefusalError(_("You are one of this study’s editors, so you cannot see this yet."))
 
 
 def download(

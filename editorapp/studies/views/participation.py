@@ -1,6 +1,5 @@
 """A participant's pages."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -8,7 +7,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from editorapp.desk.models import Claim
-from editorapp.desk.refusal import RefusalError
 from editorapp.desk.state import desk_context
 from editorapp.desk.views.pages import get_or_post
 from editorapp.roles import Ability, needs
@@ -36,12 +34,8 @@ def take_part(request: HttpRequest, pk: int) -> HttpResponse:
         participation.withdraw(participant)
     elif "consent" in request.POST:
         participation.consent(participant)
-    else:
-        try:
-            if trial := participation.open_next(participant):
-                return redirect("study_item", pk, trial.position)
-        except RefusalError as refusal:
-            messages.error(request, str(refusal))
+    elif trial := participation.open_next(participant):
+        return redirect("study_item", pk, trial.position)
     return redirect("take_part", pk)
 
 

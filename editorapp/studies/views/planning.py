@@ -41,7 +41,7 @@ def new(request: HttpRequest) -> HttpResponse:
         study.slots.set(Slot.objects.filter(is_active=True))
         return redirect("study_rules", study.pk)
     try:
-        return redirect("study", paper.set_up(signed_in(request)).pk)
+        return redirect("study", paper.set_up().pk)
     except RefusalError as refusal:
         messages.error(request, str(refusal))
         return redirect("studies")
@@ -90,6 +90,8 @@ def articles(request: HttpRequest, study: Study) -> HttpResponse:
         _choose(request, study, choice, list(found))
         return redirect(request.get_full_path())
     shows_chosen = "chosen" in request.GET
+    if shows_chosen:
+        refuse_participant(request, study)
     chosen = study.candidates.order_by("-pk").values_list("pk", flat=True)
     others = found.exclude(article__in=study.candidates.values("article"))
     page = Paginator(chosen if shows_chosen else others, _ROWS).get_page(request.GET.get("page"))

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from editorapp.articles.models import Revision
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import note_sightings
 from editorapp.desk.state import article_context
@@ -37,16 +38,19 @@ def rate(request: HttpRequest, pk: int) -> HttpResponse:
     rater = signed_in(request)
     study = get_object_or_404(rater.studies_to_rate, pk=pk, state=Study.State.CLOSED)
     left, total = blind_rating.remaining(study, rater)
+    if not left:
+        messages.success(request, _("You have rated every text. Thank you."))
+        return redirect("studies")
+    sheet, done = left[0], total - len(left)
     if request.method == "POST":
         try:
-            for revision_id in (n for n in left if str(n) == request.POST.get("revision")):
-                blind_rating.judge(study, rater, revision_id, request.POST.dict())
+            # A sheet that was sent twice must not count against the next.
+            if request.POST.get("done") == str(done):
+                blind_rating.judge(study, rater, sheet, request.POST.dict())
             return redirect("study_rate", pk)
         except RefusalError as refusal:
             messages.error(request, str(refusal))
-    if not left or not (sheet := blind_rating.sheet(study, rater, left[0])):
-        messages.success(request, _("You have rated every text. Thank you."))
-        return redirect("studies")
-    note_sightings(rater, [sheet.revision.article_id])
-    context = {"study": study, "sheet": sheet, "done": total - len(left), "total": total}
-    return render(request, "studies/rate.html", article_context(sheet.revision) | context)
+    revision = Revision.objects.get(pk=sheet.revision_id)
+    note_sightings(rater, [revision.article_id])
+    context = {"study": study, "sheet": sheet, "done": done, "total": total}
+    return render(request, "studies/rate.html", article_context(revision) | context)

@@ -16,7 +16,7 @@ from editorapp.studies.planning.eligibility import Obstacle
 from editorapp.studies.planning.outlook import Outlook
 from editorapp.studies.results.report import report
 from editorapp.studies.running import lifecycle
-from editorapp.studies.running.participation import progress
+from editorapp.studies.running.participation import progress, standings
 from editorapp.studies.views.pages import download, refuse_participant, researchers_page
 
 started_page = researchers_page(Study.State.RUNNING, Study.State.CLOSED)
@@ -51,11 +51,10 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
         context = _plan(study, outlook.left_out_counts, list(outlook.sizes.values()))
         context |= {"outlook": outlook, "has_worker": Worker.alive(DRAFT_QUEUE).exists()}
         return render(request, "studies/outlook.html", context)
-    participants = study.participants.select_related("user").order_by("user__username")
     counted = trials_of(study).filter(is_practice=False)
     used = Revision.objects.filter(pk__in=trials_of(study).values("revision"))
     context = _plan(study, study.left_out, paper.sizes_of(study)) | {
-        "people": [(p.user, progress(p).standing) for p in participants],
+        "standings": standings(study),
         "total": counted.count(),
         "submitted": counted.filter(claim__submitted_at__isnull=False).count(),
         "updated": used.filter(is_current=False).count(),
@@ -65,6 +64,7 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
 
 @started_page
 def results(request: HttpRequest, study: Study) -> HttpResponse:
+    refuse_participant(request, study)
     context = _plan(study, study.left_out, paper.sizes_of(study)) | report(study)
     return render(request, "studies/results.html", context)
 

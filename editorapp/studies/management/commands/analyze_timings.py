@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from editorapp.studies.results.analysis import Analysis, analyse, as_data, verdict
+from editorapp.studies.results.analysis import Analysis, analyse, as_data, assumptions, verdict
 from editorapp.studies.results.files import read_timings
 from summarizer.errors import InputError
 
@@ -61,5 +61,6 @@ def _lines(analysis: Analysis) -> Iterator[str]:
             yield "  Time ratio {:.3f} (95% interval {:.3f} to {:.3f})".format(*ratio)
             yield f"  Effects fitted: {', '.join(comparison.effects) or 'none'}"
         yield f"  {verdict(comparison, analysis.baseline)}"
+        yield from (f"  {assumption}" for assumption in assumptions(comparison))
         for name, difference in comparison.differences.items():
             yield "  Difference in {}: {:+.2f} ({:+.2f} to {:+.2f})".format(name, *difference)
