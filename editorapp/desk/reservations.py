@@ -40,7 +40,9 @@ def is_reserved(article_id: int) -> bool:
 
 def refuse_reserved(article_id: int) -> None:
     if is_reserved(article_id):
-        raise RefusalError(_("That article is set aside for a study, until the study is closed."))
+        raise RefusalError(
+            _("That article is set aside for a study. A researcher can give it back.")
+        )
 
 
 def seen_by(users: QuerySet[User]) -> QuerySet[Revision]:

@@ -8,16 +8,18 @@ from django.db import transaction
 from editorapp.drafting.models import ModelVersion
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import learnt_by
-from summarizer.models.folder import ModelFiles
+from summarizer.models.folder import MANIFEST, ModelFiles
 
 
 @transaction.atomic
 def install_starter(files: ModelFiles) -> None:
     """Stores the shipped model. It replaces an earlier starter, never a newsroom's own model."""
-    if ModelVersion.objects.filter(checksum=files.checksum).exists():
-        return
     language = files.description["language"]
     current = ModelVersion.objects.filter(language=language, is_current=True)
+    if (stored := ModelVersion.objects.filter(checksum=files.checksum)).exists():
+        if not current.exists():  # It was imported before any worker had run.
+            stored.update(is_starter=True, is_current=True)
+        return
     current.filter(is_starter=True).update(is_current=False)
     ModelVersion.objects.create(
         name=f"starter-{files.checksum[:8]}",
@@ -33,6 +35,14 @@ def install_starter(files: ModelFiles) -> None:
 @transaction.atomic
 def add_version(files: ModelFiles, name: str) -> ModelVersion:
     """Stores a model for studies to use. The desk goes on drafting with the current one."""
+    for key, kind in {
+        "kind": str,
+        "language": str,
+        "architecture": dict,
+        "vocabulary": dict,
+    }.items():
+        if not isinstance(files.description.get(key), kind):
+            raise files.error(MANIFEST, f'"{key}" is missing or damaged. Copy the folder again.')
     if stored := ModelVersion.objects.filter(checksum=files.checksum).first():
         return stored
     if ModelVersion.objects.filter(name=name).exists():
@@ -40,7 +50,7 @@ def add_version(files: ModelFiles, name: str) -> ModelVersion:
     return ModelVersion.objects.create(
         name=name,
         checksum=files.checksum,
-        language=files.description.get("language", "ja"),
+        language=files.description["language"],
         manifest=files.manifest,
         weights=files.weights,
     )

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.drafting.models import Slot
 from editorapp.drafting.slots import remove_slot, save_slot
 from editorapp.operations.pages import admin_page, form_page, posted
+from editorapp.studies.models import Study
 from summarizer.checks.charset import Charset
 from summarizer.corpus import LONGEST_SUMMARY
 from summarizer.text.counting import Rule
@@ -84,6 +85,8 @@ def slot(request: HttpRequest, pk: int) -> HttpResponse:
     if "remove" in request.POST:
         if _is_last(found):
             messages.error(request, _("At least one slot must stay in use."))
+        elif Study.objects.filter(slots=found).exists():
+            messages.error(request, _("A study uses this slot. Take it out of use instead."))
         elif not remove_slot(found):
             messages.error(request, _("This slot has edits. Take it out of use instead."))
         return redirect("slots")

@@ -108,8 +108,8 @@ class Trial(models.Model):
     condition = models.ForeignKey(Condition, models.PROTECT, related_name="trials")
     draft = models.ForeignKey(Draft, models.PROTECT, null=True, blank=True, related_name="+")
     claim = models.OneToOneField(Claim, models.SET_NULL, null=True, blank=True)
-    was_seen = models.BooleanField(default=False)
-    """The editor had met the article elsewhere by the time the item was opened."""
+    is_exposed = models.BooleanField(default=False)
+    """The article has reached the desk during the study."""
 
     class Meta:
         constraints = (

@@ -48,7 +48,7 @@ class Exclusion(models.TextChoices):
     NOT_OPENED = "not-opened", _("Not opened")
     UNFINISHED = "unfinished", _("Opened, but not submitted")
     SKIPPED = "skipped", _("Skipped by the editor")
-    SEEN = "seen", _("The editor had seen the article")
+    EXPOSED = "exposed", _("The article reached the desk")
     INTERRUPTED = "interrupted", _("Too long a break")
     TOO_SHORT = "too-short", _("Too short a time")
     TOO_LONG = "too-long", _("Too long a time")
@@ -68,7 +68,7 @@ def study_records(study: Study) -> Iterator[Record]:
         "editor": "claim__trial__participant__pseudonym",
         "condition": "claim__trial__condition__name",
         "order": "claim__trial__position",
-        "was_seen": "claim__trial__was_seen",
+        "is_exposed": "claim__trial__is_exposed",
         "settings": "draft__settings",
     }
     for name in RATINGS:
@@ -123,7 +123,7 @@ def _exclusion(record: Record, study: Study) -> str | None:
         Exclusion.PRACTICE: record["purpose"] == Purpose.PRACTICE,
         Exclusion.SKIPPED: record["state"] == Edit.State.SKIPPED,
         Exclusion.UNFINISHED: record["state"] != Edit.State.SUBMITTED,
-        Exclusion.SEEN: record["was_seen"],
+        Exclusion.EXPOSED: record["is_exposed"],
         Exclusion.INTERRUPTED: (record["break_seconds"] or 0) > study.most_break_seconds,
         Exclusion.TOO_SHORT: seconds <= 0 or seconds < study.least_seconds,
         Exclusion.TOO_LONG: seconds > study.most_seconds,

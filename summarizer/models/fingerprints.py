@@ -24,10 +24,9 @@ def fingerprints(bodies: Iterable[str]) -> list[str]:
 
 def learnt_by(description: dict[str, Any]) -> frozenset[str] | None:
     """From a model's manifest. `None` if it does not say."""
-    if "fingerprints" in description:
-        return frozenset(description["fingerprints"])
+    if isinstance(description.get("fingerprints"), list):
+        return frozenset(map(str, description["fingerprints"]))
     # The starter has its list beside it, under the checksums of its two files of examples.
     heading, *listed = (STARTER / "fingerprints.txt").read_text().splitlines()
-    training = description.get("training", {})
-    checksums = [training.get(part, {}).get("sha256") for part in ("train", "valid")]
-    return frozenset(listed) if checksums == heading.split() else None
+    training = str(description.get("training"))
+    return frozenset(listed) if all(checksum in training for checksum in heading.split()) else None

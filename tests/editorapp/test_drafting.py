@@ -9,7 +9,7 @@ from editorapp.drafting import batches, jobs
 from editorapp.drafting.models import SILENCE, Draft, Job, ModelVersion, Recipe, Worker
 from editorapp.drafting.versions import articles_learnt, install_starter
 from summarizer.decoding.drafter import Drafter
-from summarizer.models.folder import STARTER, ModelFiles, read_folder
+from summarizer.models.folder import STARTER, ModelFiles, read_folder, write_folder
 from tests.files import ROOT, SAMPLES
 
 
@@ -177,6 +177,11 @@ def test_free_decoding_by_an_imported_model_keeps_only_overruns(queued, slots):
 def test_importing_a_model_refuses_a_wrong_folder_or_a_taken_name(db, tmp_path):
     with pytest.raises(CommandError, match="cannot be read"):
         call_command("import_model", tmp_path)
+    write_folder(ModelFiles.describing(b"", {"kind": "other"}), tmp_path)
+    with pytest.raises(CommandError, match='"language" is missing'):
+        call_command("import_model", tmp_path)
     call_command("import_model", STARTER, name="mine")
+    install_starter(read_folder(STARTER))
+    assert ModelVersion.objects.get().is_current
     with pytest.raises(CommandError, match="Another model"):
         call_command("import_model", ROOT / "tests/summarizer/format-1", name="mine")

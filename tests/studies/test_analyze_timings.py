@@ -122,6 +122,16 @@ def test_getting_faster_with_practice_is_not_taken_for_an_effect(analyze):
             "line 74: the condition is 'Ｌong' here, and 'long' on line 2",
         ),
         ([f"{HEADER},final_readability", "e,a,long,3,99"], "line 2: .* from 1 to 5"),
+        (
+            [
+                HEADER,
+                *(
+                    f"e{n // 6},a{n % 6},{'long' if n % 2 else 'fits'},{5 + n // 6}"
+                    for n in range(18)
+                ),
+            ],
+            "Too little data",
+        ),
         ([HEADER, ",a,long,3", *ROWS], 'line 2: "editor" is empty'),
         ([HEADER, "e,a,long,12,5", *ROWS], "line 2: there are 5 cells"),
         ([HEADER, 'e,a,long,"1,234"'], "line 2: .* could mean two things"),

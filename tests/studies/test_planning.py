@@ -148,6 +148,21 @@ def test_drafting_stops_for_what_is_taken_out_of_a_plan():
     assert ordered.count() == 0
 
 
+def test_a_plans_slot_cannot_be_removed_and_blocks_the_start_if_retired(admin_client):
+    study = plan()
+    make_drafts()
+    address = f"/settings/slots/{study.slots.get().pk}/"
+    assert "A study uses this slot" in admin_client.post(address, {"remove": ""}, follow=True).text
+    admin_client.post(address, {"charset": ""})
+    assert Outlook(study).problems == ["Slot 17 is no longer in use."]
+
+
+def test_a_model_that_cannot_draft_is_reported(client):
+    study = plan()
+    Job.objects.update(state="failed", attempts=3, error="InputError: an unknown kind")
+    assert client.get(f"/studies/{study.pk}/").text.count("an unknown kind") == 1
+
+
 def test_a_study_is_planned_from_its_pages(client, editor):
     model, revisions = add_model(is_current=True), add_articles(12)
     rules = client.post("/studies/new/", follow=True)

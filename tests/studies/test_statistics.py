@@ -76,6 +76,8 @@ def test_fast_editors_with_more_of_one_condition_fool_only_the_raw_means():
         # A few stray rows change neither design.
         (crossed(30, 20, lambda e, a: (e + ((a == 0) & (e < 3))) % 2), (False, True)),
         (crossed(7, 200, lambda e, a: (a + ((e == 0) & (a < 5))) % 2), (True, False)),
+        # Lopsided, but every editor met both conditions.
+        (crossed(30, 200, lambda e, a: (e + ((a + 7 * e) % 200 < 3)) % 2), (True, True)),
         (crossed(4, 450), (True, True)),
     ],
 )

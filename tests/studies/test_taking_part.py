@@ -84,7 +84,7 @@ def test_articles_leave_the_queue_and_the_search_until_the_study_is_closed(clien
     assert "市議会が開会" not in [edit.text for edit in claim.edits.all()]
 
 
-def test_urgent_news_and_copies_reach_the_desk_and_are_excluded_for_whoever_saw_them():
+def test_urgent_news_and_copies_reach_the_desk_and_are_excluded_for_everyone():
     study = plan(editors=2)
     first, second = start(study)
     urgent, copied = study.candidates.order_by("pk")[:2]
@@ -98,7 +98,17 @@ def test_urgent_news_and_copies_reach_the_desk_and_are_excluded_for_whoever_saw_
     excluded = {
         (r["editor"], r["article"], r["excluded"]) for r in study_records(study) if r["excluded"]
     }
-    assert excluded == {(first.pseudonym, key, "seen") for key in ("s0", "s1")}
+    assert excluded == {(editor, key, "exposed") for editor in ("P1", "P2") for key in ("s0", "s1")}
+
+
+def test_a_researcher_gives_an_article_back_even_while_it_is_being_edited(admin_client):
+    study = plan()
+    [participant] = start(study)
+    trial = participation.open_next(participant)
+    admin_client.post(f"/studies/{study.pk}/", {"release": trial.revision_id})
+    assert Entry.objects.get().revision == trial.revision
+    edit_next(participant)
+    assert [record["excluded"] for record in study_records(study)] == ["exposed"]
 
 
 def test_ratings_in_hand_when_the_study_is_closed_are_kept(client):
@@ -107,6 +117,8 @@ def test_ratings_in_hand_when_the_study_is_closed_are_kept(client):
     edit = trial.claim.edits.get()
     editing.submit(trial.claim, {edit.pk: edit.text})
     lifecycle.close(trial.participant.study)
+    page = client.get(f"/studies/{trial.participant.study_id}/take-part/")
+    assert "Rate your last item" in page.text
     editing.rate(trial.claim, {edit: dict.fromkeys(RATINGS, 4)})
     assert Edit.objects.get().final_readability == 4
     assert participation.open_next(trial.participant) is None

@@ -21,7 +21,7 @@ EDITS = {
     **_ITEM,
     "edit_seconds": "Reading and editing, from first sight to submit",
     "excluded": "Empty if the edit is analysed. Otherwise the first reason that applies: practice, "
-    "skipped, unfinished, seen (the editor knew the article), interrupted, too-short or "
+    "skipped, unfinished, exposed (the article reached the desk), interrupted, too-short or "
     "too-long. plan.json has the limits",
     "state": "open, submitted, skipped, or abandoned (open when the study was closed)",
     "skip_reason": "not-news, duplicate, unclear or other",

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Substr
@@ -33,14 +32,6 @@ def models_of(study: Study) -> QuerySet[ModelVersion]:
     if study.allowed_help:
         used |= Q(is_current=True)
     return ModelVersion.objects.filter(used).only("name", "checksum")
-
-
-def has_seen(user_id: int, revision: Revision) -> bool:
-    """The article, or one that begins as it does. A copy can reach the queue during a study."""
-    seen = seen_by(User.objects.filter(pk=user_id))
-    alike = seen.filter(body__contains=revision.body.strip()[:10]).values_list("body", flat=True)
-    is_copy = fingerprint(revision.body) in map(fingerprint, alike.iterator())
-    return is_copy or seen.filter(article=revision.article_id).exists()
 
 
 def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from editorapp.drafting.jobs import MOST_ATTEMPTS
 from editorapp.drafting.models import Draft, Job, Slot
 from editorapp.drafting.versions import articles_learnt
 from editorapp.roles import Ability, abilities_of
@@ -43,6 +44,8 @@ class Outlook:
         # Counted before the drafts are read, so that none can arrive between the two unnoticed.
         self.ordered = jobs.count()
         self.made = jobs.filter(state__in=(Job.State.DONE, Job.State.FAILED)).count()
+        crashed = jobs.filter(state=Job.State.FAILED, attempts__gte=MOST_ATTEMPTS)
+        self.errors = crashed.values_list("error", flat=True).distinct()[:3]
         self.drafts = {
             condition: {Item(draft.revision_id, draft.slot_id): draft for draft in found}
             for condition in self.conditions
@@ -129,6 +132,8 @@ class Outlook:
                 found.append(_("%(name)s can no longer edit.") % {"name": editor.username})
         if not self.slots:
             found.append(_("Choose at least one slot."))
+        retired = _("Slot %(slot)s is no longer in use.")
+        found += [retired % {"slot": slot} for slot in self.slots if not slot.is_active]
         if len(self.conditions) < 2:
             found.append(_("Add at least two conditions."))
         if not self.candidates:

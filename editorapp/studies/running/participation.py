@@ -13,8 +13,8 @@ from editorapp.desk.models import Claim, Edit, Purpose
 from editorapp.desk.reservations import note_sightings
 from editorapp.drafting.models import HelpRequest
 from editorapp.studies.models import Participant, Study, Trial
-from editorapp.studies.planning.eligibility import has_seen
 from editorapp.studies.running.blind_rating import forget_unused
+from editorapp.studies.running.exposure import note_copies
 
 _OVER = (Claim.State.DONE, Claim.State.SKIPPED)
 
@@ -84,9 +84,9 @@ def open_next(participant: Participant) -> Trial | None:
         return None
     trial = participant.trials.exclude(claim__state__in=_OVER).order_by("position").first()
     if trial and trial.claim is None:
-        trial.was_seen = has_seen(participant.user_id, trial.revision)
+        note_copies(trial)
         trial.claim = _claim(trial, participant.study)
-        trial.save(update_fields=["claim", "was_seen"])
+        trial.save(update_fields=["claim"])
         note_sightings(participant.user, [trial.revision.article_id])
     return trial
 
@@ -100,7 +100,6 @@ def withdraw(participant: Participant) -> None:
     theirs = Claim.objects.filter(trial__participant=participant)
     requests = list(HelpRequest.objects.filter(helpuse__edit__claim__in=theirs).only("pk"))
     theirs.delete()
-    participant.trials.update(was_seen=False)
     HelpRequest.objects.filter(pk__in=[request.pk for request in requests]).delete()
     forget_unused(participant.study)
 

@@ -21,6 +21,8 @@ BLIND_RATINGS = tuple(f"blind_{name}" for name in RATINGS)
 MEASURES = ("edit_distance", *RATINGS, *BLIND_RATINGS)
 """These are compared by their difference, and time by its ratio."""
 _NO_WIDTH = 1e-4
+_BEYOND_CHANCE = 20
+"""Fewer times than this, if they are rounded, can fit perfectly by chance."""
 
 
 class Observation(NamedTuple):
@@ -94,6 +96,8 @@ def compare_times(condition: str, design: Design, seconds: Floats) -> Comparison
         logs, effects = _effect(design, np.log(seconds))
     except TooLittleDataError as error:
         return Comparison(condition, lack=error.lack)
+    if logs.high - logs.low < _NO_WIDTH and len(seconds) < _BEYOND_CHANCE:
+        return Comparison(condition, lack=Lack.EDITS)
     # A wild interval from a handful of edits must not overflow.
     return Comparison(condition, Interval(*(exp(min(end, 700)) for end in logs)), effects=effects)
 

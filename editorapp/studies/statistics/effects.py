@@ -18,8 +18,9 @@ from editorapp.studies.statistics.least_squares import Codes, Fit, Floats
 
 FEWEST = 3
 """Editors, articles in each condition, and residual degrees of freedom."""
-_LEAST_SHARE = 0.1
-"""Of the contrast, within editors or articles. Fitting them on less would discard most edits."""
+_LEAST_LINKED, _LEAST_WITHIN = 0.25, 0.1
+"""Effects are fitted if this share of the editors or articles meet both conditions, or that share
+of the contrast lies within them. Below both, a few stray edits would decide the result alone."""
 _MOST_GROUPS = 200
 """Beyond this many, editors or articles are left out several at a time."""
 
@@ -121,10 +122,10 @@ class _Factor:
         ]
         self.linked = self.sides[0] & self.sides[1]
         self.is_fitted = bool(self.linked.sum() >= FEWEST)
-        if self.is_fitted:
+        if self.is_fitted and self.linked.mean() < _LEAST_LINKED:
             means = np.bincount(self.codes, treated) / np.bincount(self.codes)
             within = (treated - means[self.codes]).var()
-            self.is_fitted = bool(within >= _LEAST_SHARE * treated.var())
+            self.is_fitted = bool(within >= _LEAST_WITHIN * treated.var())
 
     @property
     def freedom(self) -> float:

@@ -40,11 +40,15 @@ def researchers_page(*states: Study.State) -> Callable[[Page], Page]:
     return decorate
 
 
-def refuse_participant(request: HttpRequest, study: Study) -> None:
-    """For pages that show what the researcher is still to edit."""
+def is_taking_part(request: HttpRequest, study: Study) -> bool:
+    """Whether the researcher is one of the editors, and has not finished."""
     user = signed_in(request)
     is_to_come = study.state == Study.State.PLANNING and study.editors.contains(user)
-    if is_to_come or any(map(has_work, study.participants.filter(user=user))):
+    return is_to_come or any(map(has_work, study.participants.filter(user=user)))
+
+
+def refuse_participant(request: HttpRequest, study: Study) -> None:
+    if is_taking_part(request, study):
         raise RefusalError(_("You are one of this study’s editors, so you cannot see this yet."))
 
 

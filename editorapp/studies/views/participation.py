@@ -27,6 +27,7 @@ def take_part(request: HttpRequest, pk: int) -> HttpResponse:
             "participant": participant,
             "progress": participation.progress(participant),
             "statement": participant.consented_to or participation.statement(participant.study),
+            "unrated": participant.trials.filter(claim__state=Claim.State.RATING).first(),
             "practice": participant.trials.filter(is_practice=True).count(),
         }
         return render(request, "studies/take_part.html", context)

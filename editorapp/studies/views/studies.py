@@ -1,10 +1,14 @@
 """The list of studies, and a study's overview, results and download."""
 
+from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from editorapp.articles.intake import set_urgent
 from editorapp.articles.models import Revision
 from editorapp.drafting.models import DRAFT_QUEUE, Worker
 from editorapp.roles import signed_in
@@ -17,7 +21,12 @@ from editorapp.studies.planning.outlook import Outlook
 from editorapp.studies.results.report import report
 from editorapp.studies.running import lifecycle
 from editorapp.studies.running.participation import progress, standings
-from editorapp.studies.views.pages import download, refuse_participant, researchers_page
+from editorapp.studies.views.pages import (
+    download,
+    is_taking_part,
+    refuse_participant,
+    researchers_page,
+)
 
 started_page = researchers_page(Study.State.RUNNING, Study.State.CLOSED)
 
@@ -42,6 +51,11 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
         return redirect("studies")
     if "start" in request.POST:
         lifecycle.start(study, request.POST["start"])
+    elif "release" in request.POST:
+        for revision in _held_back(study):
+            if str(revision.pk) == request.POST["release"]:
+                set_urgent(revision.article, True)
+                messages.success(request, _("The article is back in the queue, marked urgent."))
     elif "close" in request.POST:
         lifecycle.close(study)
     if request.method == "POST":
@@ -57,6 +71,7 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
         "standings": standings(study),
         "total": counted.count(),
         "submitted": counted.filter(claim__submitted_at__isnull=False).count(),
+        "held_back": [] if is_taking_part(request, study) else _held_back(study),
         "updated": used.filter(is_current=False).count(),
     }
     return render(request, "studies/progress.html", context)
@@ -74,6 +89,12 @@ def export(request: HttpRequest, study: Study) -> HttpResponseBase:
     refuse_participant(request, study)
     asked = {f"with_{part}": part in request.GET for part in ("articles", "summaries")}
     return download(archive(study, **asked), f"tanzaku-study-{study.pk}.zip", "application/zip")
+
+
+def _held_back(study: Study) -> QuerySet[Revision]:
+    trials = trials_of(study).filter(participant__study__state=Study.State.RUNNING)
+    used = Revision.objects.filter(pk__in=trials.values("revision"))
+    return used.filter(article__reservation__is_lifted=False).order_by("-pk")
 
 
 def _plan(study: Study, left_out: dict[str, int], sizes: list[int]) -> dict[str, object]:

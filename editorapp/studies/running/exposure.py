@@ -1,0 +1,30 @@
+"""Articles that reach the desk while their study runs.
+
+Such an article is excluded for every editor. That keeps the conditions even, and does not show
+which pseudonym worked on it by name.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from editorapp.articles.models import Article
+from editorapp.desk.reservations import seen_by
+from editorapp.studies.models import Study, Trial, trials_of
+from summarizer.models.fingerprints import fingerprint
+
+
+def note_urgent(articles: Sequence[Article], **_: Any) -> None:
+    running = Trial.objects.filter(participant__study__state=Study.State.RUNNING)
+    urgent = Article.objects.filter(pk__in=[article.pk for article in articles], is_urgent=True)
+    running.filter(revision__article__in=urgent).update(is_exposed=True)
+
+
+def note_copies(trial: Trial) -> None:
+    """Call it before the item opens. The story may have come again under another id."""
+    body, participant = trial.revision.body, trial.participant
+    seen = seen_by(User.objects.filter(pk=participant.user_id))
+    alike = seen.filter(body__contains=body.strip()[:10]).values_list("body", flat=True)
+    if fingerprint(body) in map(fingerprint, alike.iterator()):
+        trials_of(participant.study).filter(revision=trial.revision).update(is_exposed=True)
