@@ -56,13 +56,15 @@ def references_in(row: Row) -> dict[int | None, Reference]:
     return found
 
 
+def example_in(row: Row) -> Example:
+    article = article_in(row)
+    if not fold(article.text).strip():
+        raise row.error("the article has no text.")
+    return Example(article, tuple(references_in(row).values()))
+
+
 def read_examples(path: Path) -> list[Example]:
-    examples = []
-    for row in read_rows(path):
-        article = article_in(row)
-        if not fold(article.text).strip():
-            raise row.error("the article has no text.")
-        examples.append(Example(article, tuple(references_in(row).values())))
+    examples = [example_in(row) for row in read_rows(path)]
     if not examples:
         raise InputError(f"{path}: the file has no rows.")
     return examples

@@ -3,12 +3,16 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
 from tqdm import tqdm
 
 from summarizer.corpus import read_examples
+from summarizer.errors import InputError
+from summarizer.jsonlines import read_rows
+from summarizer.models.folder import STARTER, ModelFiles, read_folder
 from summarizer.training.settings import PRESETS, Objective
 
 
@@ -24,15 +28,25 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="mrt and golc begin with mle (default: golc)",
     )
     parser.add_argument(
-        "--preset", choices=PRESETS, default="starter", help="sizes and steps (default: starter)"
+        "--init", metavar="DIR|starter", help="continue from this model, then compare with it"
+    )
+    parser.add_argument(
+        "--preset", choices=PRESETS, help="sizes and steps (default: starter; with --init, retrain)"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
 
 
 def run(options: Namespace) -> int:
     training, validation = read_examples(options.train), read_examples(options.valid)
+    parent = None
+    if options.init is not None:
+        parent = read_folder(STARTER if options.init == "starter" else Path(options.init))
+    elif options.preset == "retrain":
+        raise InputError("--preset retrain continues from a model. Name one with --init.")
     settings = replace(
-        PRESETS[options.preset], objective=Objective(options.objective), seed=options.seed % 2**63
+        PRESETS[options.preset or ("retrain" if parent else "starter")],
+        objective=Objective(options.objective),
+        seed=options.seed % 2**63,
     )
 
     from summarizer.training.loop import Report
@@ -51,7 +65,7 @@ def run(options: Namespace) -> int:
         bar.update()
 
     try:
-        train(training, validation, options.out, settings, show)
+        files = train(training, validation, options.out, settings, show, parent)
     except KeyboardInterrupt:
         print("\nRepeat the command to resume.", file=sys.stderr)
         raise
@@ -59,4 +73,26 @@ def run(options: Namespace) -> int:
         if bar is not None:
             bar.close()
     print(f"The finished model is in {options.out}.", file=sys.stderr)
+    if parent:
+        _compare(parent, files, options.valid)
     return 0
+
+
+def _compare(parent: ModelFiles, candidate: ModelFiles, valid: Path) -> None:
+    from summarizer.evaluation.cases import cases_in
+    from summarizer.evaluation.gate import MOST_ARTICLES, judge
+    from summarizer.training.examination import examine
+
+    for form, key, spelling in candidate.description["vocabulary"].get("house_words", []):
+        print(f"House word ({form}): 「{key}」 → 「{spelling}」")
+    if candidate.description["scores"].get("kept_parents_weights"):
+        print("Training gained nothing clear beyond them, so the parent's weights were kept.")
+    cases = [case for row in islice(read_rows(valid), MOST_ARTICLES) for case in cases_in(row)]
+    print(f"Comparing it with its parent on {len(cases)} summaries.", file=sys.stderr)
+    verdict = judge(cases, *examine([parent, candidate], cases))
+    for name, (before, after, low, high) in verdict.scores.items():
+        print(f"{name}: {before:.1f} → {after:.1f} (change, 95%: {low:+.1f} to {high:+.1f})")
+    for objection, (before, after) in verdict.faults.items():
+        print(f"{objection.name.lower()}: {before} → {after}")
+    refusal = f"The gate refuses it: {'; '.join(verdict.objections)}."
+    print(refusal if verdict.objections else "The gate passes it.")

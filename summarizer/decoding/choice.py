@@ -53,6 +53,7 @@ def rank(
     known = amounts(f"{article.text}\n{given}")
     source = f"{article.title[:_COMPARED]}\n{article.body.lstrip()[:_COMPARED]}\n{given}"
     by_text = {c.text: c for c in sorted(candidates, key=lambda c: c.log_probability)}
+    plain = {text: _without_house_words(c, vocabulary) for text, c in by_text.items()}
     sound = [
         candidate
         for text, candidate in by_text.items()
@@ -60,16 +61,23 @@ def rank(
         and not brief.missing(text)
         and amounts(text) <= known
         # With nothing to copy that fits, the model fills the budget with stock news words.
-        and 2 * _foreign_words(candidate, source) < len(_content(candidate))
+        and 2 * _foreign_words(plain[text], source) < len(_content(candidate))
         and not fault(text, form)
     ]
     if not sound:
         return []
-    merits = np.array([_merit(candidate, source, form, vocabulary) for candidate in sound])
+    merits = np.array([_merit(plain[c.text], source, form, vocabulary) for c in sound])
     weights = np.exp((merits - merits.max()) / _TEMPERATURE)
     keys = [[w.key for w in c.words if not w.tag.startswith("補助記号")] for c in sound]
     agreement = cdist(keys, keys, scorer=Indel.normalized_similarity) @ (weights / weights.sum())
     return [sound[i] for i in np.argsort(-merits - _AGREEMENT * agreement, kind="stable")]
+
+
+def _without_house_words(candidate: Candidate, vocabulary: Vocabulary) -> Candidate:
+    """A house word is judged as the word that it stands for."""
+    house = {(word.key, word.spelling) for word in vocabulary.house_words}
+    words = [w._replace(text=w.key) if (w.key, w.text) in house else w for w in candidate.words]
+    return candidate._replace(words=words)
 
 
 def _merit(candidate: Candidate, source: str, form: Form, vocabulary: Vocabulary) -> float:

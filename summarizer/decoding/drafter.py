@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
+import torch
+
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.choice import rank
@@ -65,19 +67,29 @@ class Drafter:
         `free` is the paper's decoding: one beam told the limit, with nothing to hold it there.
         """
         brief = Brief(limit, form or Form.for_limit(limit), rule, prefix, tuple(keep), least)
-        size = 1 if prefix or keep else _BATCH
-        for start in range(0, len(articles), size):
-            batch = articles[start : start + size]
-            passages = [self.read(article, brief) for article in batch]
-            readable = [(a, p) for a, p in zip(batch, passages, strict=True) if p]
-            outcomes = self._free(readable, brief) if free else self._constrained(readable, brief)
-            yield from (next(outcomes) if passage else _NOT_JAPANESE for passage in passages)
+        size, done = 1 if prefix or keep else _BATCH, 0
+        while batch := articles[done : done + size]:
+            try:
+                outcomes = self._draft(batch, brief, free=free)
+            except torch.OutOfMemoryError:
+                if len(batch) == 1:
+                    raise
+                size = len(batch) // 2
+                continue
+            done += len(batch)
+            yield from outcomes
 
     def read(self, article: Article, brief: Brief) -> Passage | None:
         """`None` if the model could make nothing of it."""
         most_words = self.model.architecture.source_words
         passage = passage_with(article, brief.missing(brief.prefix), most_words)
         return passage if has_japanese("".join(word.text for word in passage.words)) else None
+
+    def _draft(self, batch: Sequence[Article], brief: Brief, *, free: bool) -> list[Outcome]:
+        passages = [self.read(article, brief) for article in batch]
+        readable = [(a, p) for a, p in zip(batch, passages, strict=True) if p]
+        outcomes = self._free(readable, brief) if free else self._constrained(readable, brief)
+        return [next(outcomes) if passage else _NOT_JAPANESE for passage in passages]
 
     def _free(self, batch: list[tuple[Article, Passage]], brief: Brief) -> Iterator[Outcome]:
         passages, budgets = [passage for _, passage in batch], [[brief.limit]] * len(batch)

@@ -12,12 +12,13 @@ from summarizer.decoding.constraints import Constraints
 from summarizer.decoding.deletions import Deletions
 from summarizer.decoding.guide import Guide
 from summarizer.models.features import lengths
+from summarizer.models.house_words import spellings
 from summarizer.models.passage import Passage
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.source import make_source, stack
 from summarizer.text.counting import count
 from summarizer.text.form import Form
-from summarizer.text.words import Word, split
+from summarizer.text.words import Word, fold, split
 
 
 def material(passage: Passage, brief: Brief) -> int:
@@ -60,7 +61,10 @@ def search(
     if not passages:
         return []
     typed = split(brief.prefix)
-    sources = [make_source(passage, model.vocabulary, brief.rule, typed) for passage in passages]
+    own = fold("\n".join([brief.prefix, *brief.keep]))  # An editor's words are never respelt.
+    house = {} if within else spellings(model.vocabulary.house_words, brief.form)
+    house = {key: spelling for key, spelling in house.items() if key not in own}
+    sources = [make_source(one, model.vocabulary, brief.rule, typed, house) for one in passages]
     guide = None
     if brief.prefix or brief.keep:
         [source] = sources

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from summarizer.corpus import Article, Reference
+from summarizer.evaluation.distance import edit_rate
 from summarizer.evaluation.rouge import rouge, scored_words
 from summarizer.text.counting import graphemes
 from summarizer.text.facts import numbers
@@ -50,8 +49,7 @@ def _score(pair: Pair, limit: int | None) -> dict[str, float]:
     for variant in ("rouge1", "rouge2", "rougeL"):
         score = rouge(variant, expected, found)
         row |= {f"{variant}_f": score.f, f"{variant}_recall": score.recall}
-    distance = Levenshtein.distance(graphemes(draft), graphemes(reference))
-    row["edit_rate"] = distance / len(graphemes(reference))
+    row["edit_rate"] = edit_rate(draft, reference)
     if limit is not None:
         row["over"] = len(graphemes(draft)) > limit
     row["broken"] = fault(draft, pair.reference.form) is not None

@@ -10,7 +10,8 @@ from typing import Any
 from summarizer.atomic import write_atomically
 from summarizer.errors import InputError
 
-FORMAT = 1
+FORMAT, WITH_HOUSE_WORDS = 1, 2
+"""A model is written in the lowest format that can hold it."""
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 STARTER = Path(__file__).parent.parent / "starter"
 
@@ -51,11 +52,11 @@ class ModelFiles:
             raise self.error(MANIFEST, "not UTF-8 text.") from error
         if not isinstance(found, dict) or not isinstance(found.get("format"), int):
             raise self.error(MANIFEST, 'not a Tanzaku model: there is no "format" number.')
-        if found["format"] != FORMAT:
+        if found["format"] not in (FORMAT, WITH_HOUSE_WORDS):
             raise self.error(
                 MANIFEST,
-                f"the format is {found['format']!r}, but this release reads format {FORMAT}. "
-                "Upgrade Tanzaku.",
+                f"the format is {found['format']!r}, but this release reads formats up to "
+                f"{WITH_HOUSE_WORDS}. Upgrade Tanzaku.",
             )
         if found.get("weights_sha256") != hashlib.sha256(self.weights).hexdigest():
             raise self.error(

@@ -129,12 +129,19 @@ class PointerGenerator(nn.Module):
         self, memory: Memory, form: Form, entries: Tensor, lengths: Tensor, budgets: Tensor
     ) -> Tensor:
         """Of each entry after those before it. Summaries are (articles, summaries, steps)."""
+        distributions = self.distributions(memory, form, entries, lengths, budgets)
+        return distributions.gather(2, entries.flatten(1)[..., None]).view(entries.shape)
+
+    def distributions(
+        self, memory: Memory, form: Form, entries: Tensor, lengths: Tensor, budgets: Tensor
+    ) -> Tensor:
+        """Log-probabilities at every place, (articles, summaries * steps, lexicon)."""
         trails = [Trail.start(memory.source, budgets)]
         for step in range(entries.size(2) - 1):
             trails.append(trails[-1].after(memory.source, entries[..., step], lengths[..., step]))
         whole = Trail(*(torch.stack(part, 2).flatten(1, 2) for part in zip(*trails, strict=True)))
         distributions: Tensor = self(memory, whole, form, steps=entries.size(2))[0]
-        return distributions.gather(2, entries.flatten(1)[..., None]).view(entries.shape)
+        return distributions
 
     def _decode(self, inputs: Tensor, state: State | None) -> tuple[Tensor, State]:
         if state is None or not torch.is_inference_mode_enabled() or inputs.size(1) > 1:

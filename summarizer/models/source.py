@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from summarizer.models.features import lengths, spans, tag_features, word_features
+from summarizer.models.house_words import as_written
 from summarizer.models.passage import Passage
 from summarizer.models.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, is_grammar
 from summarizer.text.counting import Rule
@@ -58,8 +59,12 @@ def make_source(
     vocabulary: Vocabulary,
     rule: Rule = Rule.CHARACTERS,
     typed: Sequence[Word] = (),
+    house: dict[str, str] | None = None,
 ) -> Source:
-    """`typed` words get entries too, so the model can read them though it cannot write them."""
+    """`typed` words get entries too, so the model can read them though it cannot write them.
+
+    `house` has other spellings, by key.
+    """
     first = {word.key: word for word in reversed(passage.words)}
     by_key = {word.key: word for word in vocabulary.generated}
     for word in passage.words:  # The article's own spelling wins.
@@ -67,7 +72,7 @@ def make_source(
     for word in typed:
         by_key.setdefault(word.key, word)
     entry_by_key = {key: entry for entry, key in enumerate(by_key, SPECIAL)}
-    lexicon = _SPECIAL_WORDS + list(by_key.values())
+    lexicon = _SPECIAL_WORDS + [as_written(word, house or {}) for word in by_key.values()]
     tensors = SourceTensors(
         entries=torch.tensor([entry_by_key[word.key] for word in passage.words]),
         features=torch.tensor(word_features(passage, vocabulary)),

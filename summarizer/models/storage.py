@@ -7,7 +7,8 @@ import safetensors.torch
 import torch
 
 from summarizer.models.architecture import Architecture
-from summarizer.models.folder import MANIFEST, WEIGHTS, ModelFiles
+from summarizer.models.folder import MANIFEST, WEIGHTS, WITH_HOUSE_WORDS, ModelFiles
+from summarizer.models.house_words import HouseWord
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.vocabulary import Vocabulary
 from summarizer.text.words import Word
@@ -18,13 +19,17 @@ _KIND = "pointer-generator-lenemb"
 def to_files(model: PointerGenerator, record: dict[str, Any]) -> ModelFiles:
     """Weights are stored at half precision, which halves the file. They run at full precision."""
     weights = {name: tensor.half().cpu() for name, tensor in model.state_dict().items()}
-    description = {
+    description: dict[str, Any] = {
         "kind": _KIND,
         "language": "ja",
         "architecture": asdict(model.architecture),
         **record,
         "vocabulary": asdict(model.vocabulary),
     }
+    if model.vocabulary.house_words:
+        description["format"] = WITH_HOUSE_WORDS
+    else:
+        del description["vocabulary"]["house_words"]
     return ModelFiles.describing(safetensors.torch.save(weights), description)
 
 
@@ -35,11 +40,13 @@ def from_files(files: ModelFiles, device: torch.device) -> PointerGenerator:
             raise files.error(MANIFEST, f"unknown kind {description['kind']!r}. Upgrade Tanzaku.")
         stored = description["vocabulary"]
         generated = [Word(*_strings(word)) for word in stored["generated"]]
+        house_words = stored["house_words"] if description["format"] == WITH_HOUSE_WORDS else []
         vocabulary = Vocabulary(
             _strings(stored["words"]),
             _strings(stored["tags"]),
             generated,
             _strings(stored["patterns"]),
+            [HouseWord(*_strings(word)) for word in house_words],
         )
         model = PointerGenerator(Architecture(**description["architecture"]), vocabulary)
     except KeyError as error:

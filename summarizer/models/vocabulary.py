@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from summarizer.models.house_words import HouseWord
 from summarizer.models.passage import Passage
 from summarizer.text.form import patterns
 from summarizer.text.words import NUMBER_TAG, Word
@@ -35,6 +36,7 @@ class Vocabulary:
     generated: list[Word]
     patterns: list[str]
     """Every run of grammar in the training text. One that is not here is probably a mistake."""
+    house_words: list[HouseWord] = field(default_factory=list)
 
     @cached_property
     def _word_ids(self) -> dict[str, int]:
@@ -51,6 +53,17 @@ class Vocabulary:
     def unseen_patterns(self, words: list[Word]) -> int:
         return sum(pattern not in self._patterns for pattern in patterns(words))
 
+    def extended(self, other: "Vocabulary") -> "Vocabulary":
+        """With what only `other` has at the end, so that every id keeps its meaning."""
+        keys = {word.key for word in self.generated}
+        return Vocabulary(
+            list(dict.fromkeys(self.words + other.words)),
+            list(dict.fromkeys(self.tags + other.tags)),
+            self.generated + [word for word in other.generated if word.key not in keys],
+            sorted({*self.patterns, *other.patterns}),
+            self.house_words,
+        )
+
     def word_id(self, key: str) -> int:
         return self._word_ids.get(shape(key), UNKNOWN)
 
@@ -59,12 +72,17 @@ class Vocabulary:
 
 
 def build_vocabulary(
-    pairs: Iterable[tuple[Passage, Sequence[list[Word]]]], *, least_seen: int, most_generated: int
+    pairs: Iterable[tuple[Passage, Sequence[list[Word]]]],
+    *,
+    least_seen: int,
+    most_generated: int,
+    besides: Iterable[Word] = (),
 ) -> Vocabulary:
     """From passages, each with the words of its summaries.
 
     A word is generated if summaries repeatedly use it for grammar, or where the article lacks it.
-    A number never is, so that every number in a draft comes from its article.
+    A number never is, so that every number in a draft comes from its article. Words that are
+    generated already, `besides`, do not count towards the most.
     """
     seen: Counter[str] = Counter()
     needed: Counter[str] = Counter()
@@ -88,7 +106,9 @@ def build_vocabulary(
             and shape(word.key) == word.key
         )
     usual = {word.key: word for word, _ in reversed(readings.most_common())}
-    ranked = sorted(needed, key=lambda key: (-needed[key], key))
+    ranked = sorted(
+        needed.keys() - {word.key for word in besides}, key=lambda key: (-needed[key], key)
+    )
     generated = [usual[key] for key in ranked[:most_generated] if needed[key] > 1]
     known = {word for word, times in seen.items() if times >= least_seen}
     return Vocabulary(

@@ -11,6 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from summarizer.corpus import Example
 from summarizer.models.features import lengths
+from summarizer.models.house_words import HouseWord, as_read, spellings
 from summarizer.models.passage import Passage, read_passage
 from summarizer.models.source import Source, make_source
 from summarizer.models.vocabulary import END, Vocabulary
@@ -47,11 +48,29 @@ def tokenise(example: Example, source_words: int) -> Tokenised:
     return Tokenised(read_passage(example.article, source_words), targets)
 
 
+def in_house_words(example: Tokenised, house_words: Sequence[HouseWord]) -> Tokenised:
+    targets = [
+        Target(as_read(words, example.passage.words, spellings(house_words, form)), form)
+        for words, form in example.targets
+    ]
+    return example._replace(targets=targets)
+
+
+def item_of(example: Tokenised, vocabulary: Vocabulary) -> Item:
+    return Item(make_source(example.passage, vocabulary), example.targets)
+
+
+def pairs_in(examples: Sequence[Tokenised]) -> Iterator[tuple[Passage, list[list[Word]]]]:
+    return ((passage, [target.words for target in targets]) for passage, targets in examples)
+
+
+def longest_in(examples: Sequence[Tokenised]) -> int:
+    return max(sum(lengths(target.words)) for _, targets in examples for target in targets)
+
+
 class Dataset:
     def __init__(self, examples: Sequence[Tokenised], vocabulary: Vocabulary) -> None:
-        self.items = [
-            Item(make_source(passage, vocabulary), targets) for passage, targets in examples
-        ]
+        self.items = [item_of(example, vocabulary) for example in examples]
         self._body_only = [
             Item(make_source(Passage([], passage.body), vocabulary), targets)
             if passage.headline and passage.body

@@ -16,6 +16,10 @@ CHECKPOINT = "checkpoint.safetensors"
 _FORMAT = "1"
 
 
+class UnusableFolderError(InputError):
+    """It holds what this run cannot go on from."""
+
+
 @dataclass
 class Progress:
     fingerprint: str
@@ -51,11 +55,11 @@ def load_checkpoint(
                 part, name = key.split("/", 1)
                 parts[part][name] = file.get_tensor(key).clone()
     except (safetensors.SafetensorError, OSError, KeyError, ValueError, TypeError) as error:
-        raise InputError(
+        raise UnusableFolderError(
             f"{path}: damaged ({error}). Delete it to train from the start."
         ) from error
     if progress.fingerprint != fingerprint:
-        raise InputError(
+        raise UnusableFolderError(
             f"{path}: belongs to a run with other data or settings. "
             "Repeat that run's command to resume it, or choose another --out."
         )

@@ -3,11 +3,11 @@
 import time
 import zlib
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
 from torch.optim import AdamW, Optimizer
 
 from summarizer.models.pointer_generator import PointerGenerator
@@ -18,6 +18,7 @@ from summarizer.training.likelihood import likelihood_loss
 from summarizer.training.plan import Step
 from summarizer.training.risk import Cost, risk_loss
 from summarizer.training.settings import Objective, Settings
+from summarizer.training.stepping import Loss, Stepper
 
 _CHECKPOINT_SECONDS = 20
 _COSTS: dict[str, Cost] = {Objective.MRT: mrt_cost, Objective.GOLC: golc_cost}
@@ -44,7 +45,7 @@ def optimise(
     """Trains `model` in place, going on from `checkpoint` if it exists."""
     optimizers: dict[str, Optimizer] = {
         stage: AdamW(
-            model.parameters(),
+            _groups(model, settings),
             weight_decay=0 if stage in _COSTS else settings.weight_decay,
             fused=True,
         )
@@ -53,47 +54,51 @@ def optimise(
     progress = Progress(fingerprint)
     if checkpoint.exists():
         progress = load_checkpoint(checkpoint, fingerprint, model, optimizers)
-    saved = time.monotonic()
+    saved, stepper = time.monotonic(), Stepper(model, settings.clip)
     for step in steps[progress.step :]:
         # Seeded step by step, so that a resumed run draws what an unbroken one would.
         torch.manual_seed(zlib.crc32(f"{settings.seed} {progress.step}".encode()))
         optimizer = optimizers[step.stage]
-        optimizer.param_groups[0]["lr"] = step.learning_rate
-        loss = _loss(model, step, settings)
-        optimizer.zero_grad()
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(model.parameters(), settings.clip)
-        optimizer.step()
+        boost = 1 if step.stage in _COSTS else settings.word_boost
+        for group, factor in zip(optimizer.param_groups, (1, boost), strict=False):
+            group["lr"] = step.learning_rate * factor
+        loss = stepper.step(optimizer, _loss(model, step.stage, settings), step.items())
 
         progress.step += 1
         if step.ends_epoch:
-            progress.valid_losses.append(_valid_loss(model, valid, settings))
+            progress.valid_losses.append(_valid_loss(model, stepper, valid, settings.batch))
         if step.ends_epoch or time.monotonic() - saved > _CHECKPOINT_SECONDS:
             save_checkpoint(checkpoint, progress, model, optimizers)
             saved = time.monotonic()
         valid_loss = progress.valid_losses[-1] if progress.valid_losses else None
-        report(Report(progress.step, len(steps), step.stage, loss.item(), valid_loss))
+        report(Report(progress.step, len(steps), step.stage, loss, valid_loss))
     model.eval()
     return progress
 
 
-def _loss(model: PointerGenerator, step: Step, settings: Settings) -> Tensor:
+def _groups(model: PointerGenerator, settings: Settings) -> list[dict[str, Any]]:
+    """The network, and then the words' own weights if they are to learn faster."""
+    if settings.word_boost == 1:
+        return [{"params": list(model.parameters())}]
+    boosted = {
+        p for part in (model.words, model.generator, model.mixture) for p in part.parameters()
+    }
+    return [{"params": [p for p in model.parameters() if (p in boosted) == b]} for b in (0, 1)]
+
+
+def _loss(model: PointerGenerator, stage: str, settings: Settings) -> Loss:
+    """Also puts the model in the stage's mode."""
     model.train()
-    if step.stage not in _COSTS:
-        return likelihood_loss(model, step.items())
+    if stage not in _COSTS:
+        return partial(likelihood_loss, model)
     model.without_dropout()
-    return risk_loss(
-        model,
-        step.items(),
-        _COSTS[step.stage],
-        samples=settings.samples,
-        sharpness=settings.sharpness,
+    return partial(
+        risk_loss, model, cost=_COSTS[stage], samples=settings.samples, sharpness=settings.sharpness
     )
 
 
-@torch.no_grad()
-def _valid_loss(model: PointerGenerator, valid: Dataset, settings: Settings) -> float:
+def _valid_loss(model: PointerGenerator, stepper: Stepper, valid: Dataset, batch: int) -> float:
     model.eval()
-    batches = valid.shuffled(settings.batch, body_only=0, seed="valid")
-    total = sum(likelihood_loss(model, items).item() * len(items) for items in batches)
+    batches = valid.shuffled(batch, body_only=0, seed="valid")
+    total = sum(stepper.measure(partial(likelihood_loss, model), items) for items in batches)
     return round(total / len(valid.items), 4)

@@ -31,10 +31,13 @@ def plan(exercises: Exercises, train: Dataset, settings: Settings) -> Iterator[S
         drills = exercises.shuffled(settings.batch, seed=f"{settings.seed} {number}")
         for i, drill in enumerate(drills):
             yield Step("exercises", drill, rate(number, settings.exercise_epochs, i, len(drills)))
-    for number in range(settings.epochs):
+    epochs = settings.epochs
+    if settings.most_steps:
+        epochs = min(epochs, max(1, settings.most_steps * settings.batch // len(train.items)))
+    for number in range(epochs):
         batches = epoch(settings.batch, number)
         for i, items in enumerate(batches):
-            learning_rate = rate(number, settings.epochs, i, len(batches))
+            learning_rate = rate(number, epochs, i, len(batches))
             yield Step(Objective.MLE, items.copy, learning_rate, ends_epoch=i == len(batches) - 1)
     if settings.objective != Objective.MLE:
         for items in epoch(settings.risk_batch, "risk")[: settings.risk_steps]:

@@ -1,7 +1,8 @@
 """Everything that decides what a training run produces, apart from its data."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from summarizer.models.architecture import Architecture
 
@@ -39,9 +40,31 @@ class Settings:
     sharpness: float = 5e-3
     """The paper's gamma."""
 
+    # For continuing from a model. Older folders lack these, so they are recorded only when set.
+    word_boost: float = 1
+    """How much faster the words' own weights learn than the rest of the network."""
+    most_steps: int | None = None
+    """Of MLE. A large set of examples gets fewer epochs, but at least one."""
+
+    def recorded(self) -> dict[str, Any]:
+        unset = {"word_boost": 1, "most_steps": None}
+        return {name: v for name, v in asdict(self).items() if (name, v) not in unset.items()}
+
 
 PRESETS = {
     "starter": Settings(),
+    # For continuing from a trained model, whose architecture is kept.
+    "retrain": Settings(
+        most_generated=50,
+        exercise_epochs=0,
+        epochs=6,
+        most_steps=1000,
+        learning_rate=1e-4,
+        word_boost=30,
+        weight_decay=0,
+        risk_steps=100,
+        risk_learning_rate=1e-5,
+    ),
     # For trying the pipeline in seconds. Its drafts are poor.
     "tiny": Settings(
         architecture=Architecture(source_words=60, embedding=16, hidden=32, dropout=0.1),

@@ -1,0 +1,57 @@
+"""Summaries, each with its article and what was asked of it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
+
+from summarizer.corpus import (
+    LONGEST_SUMMARY,
+    Article,
+    Example,
+    Reference,
+    example_in,
+    references_in,
+)
+from summarizer.decoding.brief import Brief
+from summarizer.jsonlines import Row
+from summarizer.models.vocabulary import is_grammar
+from summarizer.text.counting import count
+from summarizer.text.words import fold, split
+
+
+class Case(NamedTuple):
+    article: Article
+    brief: Brief
+    text: str
+    began_as: str = ""
+    """The draft that its editor was shown."""
+    is_machine_text: bool = False
+    """It was accepted unchanged, so it cannot tell which model is better."""
+
+    @property
+    def reference(self) -> Reference:
+        return Reference(self.text, self.brief.form)
+
+
+def cases_in(row: Row) -> list[Case]:
+    """A summary that names no usable limit has its own length as one."""
+    article, cases = example_in(row).article, []
+    for limit, (text, form) in references_in(row).items():
+        usable = limit if limit and limit <= LONGEST_SUMMARY else ceil(count(text))
+        cases.append(Case(article, Brief(usable, form), text))
+    return cases
+
+
+def is_about(summary: str, article: Article) -> bool:
+    """Whether the article has at least half of the summary's content words."""
+    text = fold(article.text)
+    found = [fold(word.text) in text for word in split(summary) if not is_grammar(word)]
+    return 2 * sum(found) >= len(found)
+
+
+def examples_of(cases: Sequence[Case]) -> list[Example]:
+    references: dict[Article, list[Reference]] = defaultdict(list)
+    for case in cases:
+        references[case.article].append(case.reference)
+    return [Example(article, tuple(found)) for article, found in references.items()]

@@ -1,0 +1,135 @@
+"""Whether a retrained model is better than its parent. docs/learning.md gives the reasons."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from math import ceil
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from summarizer.evaluation.cases import Case, is_about
+from summarizer.evaluation.distance import edit_rate
+from summarizer.evaluation.rouge import rouge, scored_words
+from summarizer.text.facts import numbers
+from summarizer.text.form import fault, trails_off
+from summarizer.text.words import split
+
+LEAST_ARTICLES, MOST_ARTICLES = 10, 200
+_RESAMPLES = 10_000
+_HEAD_START = 15.0
+"""The points of ROUGE-L that a model gains from an editor's having begun with its draft."""
+_FAULT_TOLERANCE = 0.03
+"""Of the cases. Any change of weights moves a few drafts across the line."""
+
+
+class Attempt(NamedTuple):
+    """What one model made of a case."""
+
+    draft: str
+    """Empty if there was none."""
+    free_draft: str
+    """Decoded with nothing to hold it to the limit."""
+    missed: float
+    """The share of the summary's words that it did not predict from those before."""
+
+
+class Objection(StrEnum):
+    TOO_FEW = "too few held-out summaries were written or changed by a person"
+    UNRELATED = "most held-out summaries have little to do with their articles"
+    NOT_BETTER = "it does not predict the summaries' words clearly better"
+    WORSE_DRAFTS = "its drafts are clearly further from the summaries"
+    BROKEN = "more of its drafts are missing or broken"
+    UNKNOWN_NUMBER = "more of its drafts have a number that the article lacks"
+    OVERLENGTH = "it runs over the limit more often when nothing holds it"
+
+
+class Difference(NamedTuple):
+    """Percentages. The 95% interval is of candidate less current."""
+
+    current: float
+    candidate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    objections: list[Objection]
+    cases: int
+    judged: int
+    """The cases that `scores` are of: a person's work, and about their articles."""
+    scores: dict[str, Difference]
+    allowance: float
+    """How far ROUGE-L may fall, for the share of them that began as the current model's draft."""
+    faults: dict[Objection, tuple[int, int]]
+    """Numbers of all the cases, for the current model and the candidate."""
+
+
+def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attempt]) -> Verdict:
+    by_people = [i for i, case in enumerate(cases) if not case.is_machine_text]
+    judged = [i for i in by_people if is_about(cases[i].text, cases[i].article)]
+    articles = [cases[i].article for i in judged]
+    objections, scores, allowance = [], {}, 0.0
+    if 2 * len(judged) < len(by_people):
+        objections.append(Objection.UNRELATED)
+    elif len(set(articles)) < LEAST_ARTICLES:
+        objections.append(Objection.TOO_FEW)
+    else:
+        for name, score in _SCORES.items():
+            pairs = [(score(cases[i], current[i]), score(cases[i], new[i])) for i in judged]
+            scores[name] = paired_bootstrap(pairs, articles)
+        anchored = fmean(cases[i].began_as == current[i].draft != "" for i in judged)
+        allowance = _HEAD_START * anchored
+        if scores["missed"].high >= 0:
+            objections.append(Objection.NOT_BETTER)
+        if scores["rougeL_f"].high < -allowance:
+            objections.append(Objection.WORSE_DRAFTS)
+
+    faults = {
+        name: (sum(map(has_fault, cases, current)), sum(map(has_fault, cases, new)))
+        for name, has_fault in _FAULTS.items()
+    }
+    for name, (before, after) in faults.items():
+        tolerated = 0 if name == Objection.UNKNOWN_NUMBER else ceil(_FAULT_TOLERANCE * len(cases))
+        if after > before + tolerated:
+            objections.append(name)
+    return Verdict(objections, len(cases), len(judged), scores, allowance, faults)
+
+
+def paired_bootstrap(
+    pairs: Sequence[tuple[float, float]], articles: Sequence[object]
+) -> Difference:
+    """Whole articles are resampled, since an article's summaries succeed and fail together."""
+    groups: dict[object, list[float]] = defaultdict(list)
+    for (before, after), article in zip(pairs, articles, strict=True):
+        groups[article].append(after - before)
+    sums, sizes = np.array([(sum(group), len(group)) for group in groups.values()]).T
+    drawn = np.random.default_rng(0).integers(len(groups), size=(_RESAMPLES, len(groups)))
+    interval = np.percentile(sums[drawn].sum(1) / sizes[drawn].sum(1), [2.5, 97.5])
+    return Difference(*(100 * float(value) for value in (*np.mean(pairs, axis=0), *interval)))
+
+
+def _is_broken(case: Case, attempt: Attempt) -> bool:
+    form = case.brief.form
+    return bool(fault(attempt.draft, form)) or trails_off(split(attempt.draft), form)
+
+
+_SCORES: dict[str, Callable[[Case, Attempt], float]] = {
+    "missed": lambda case, attempt: attempt.missed,
+    "rougeL_f": lambda case, attempt: (
+        rouge("rougeL", scored_words(case.text), scored_words(attempt.draft)).f
+    ),
+    "edit_rate": lambda case, attempt: edit_rate(attempt.draft, case.text),
+}
+_FAULTS: dict[Objection, Callable[[Case, Attempt], bool]] = {
+    Objection.BROKEN: _is_broken,
+    Objection.UNKNOWN_NUMBER: lambda case, attempt: (
+        not numbers(attempt.draft) <= numbers(case.article.text)
+    ),
+    Objection.OVERLENGTH: lambda case, attempt: (
+        not (case.brief.fits(attempt.draft) and case.brief.fits(attempt.free_draft))
+    ),
+}

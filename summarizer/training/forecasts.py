@@ -1,0 +1,87 @@
+"""What a model expects at each place in a summary, having read the words before it."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import torch
+
+from summarizer.corpus import Example
+from summarizer.models.house_words import as_written, spellings
+from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.models.source import stack
+from summarizer.models.vocabulary import UNKNOWN
+from summarizer.text.form import Form
+from summarizer.text.words import Word, fold
+from summarizer.training.batches import (
+    Item,
+    by_form,
+    in_house_words,
+    item_of,
+    pad_summaries,
+    tokenise,
+)
+
+_BATCH = 8
+_LIKELIEST = 3
+
+
+class Place(NamedTuple):
+    chance: float
+    """Of the word that is there. Zero if the model cannot write it."""
+    expected: list[tuple[Word, float]]
+    """The likeliest words, with their chances. The end is a word without text."""
+
+
+class Forecast(NamedTuple):
+    item: int
+    form: Form
+    words: list[Word]
+    places: list[Place]
+    """One for each word."""
+
+
+@torch.no_grad()
+def forecasts(model: PointerGenerator, items: Sequence[Item]) -> Iterator[Forecast]:
+    model.eval()
+    for start in range(0, len(items), _BATCH):
+        batch = items[start : start + _BATCH]
+        memory = model.encode(stack([item.source for item in batch], model.device))
+        for form, articles, references in by_form(batch):
+            sources = [batch[i].source for i in articles]
+            padded = pad_summaries(sources, [[words] for words in references], model.device)
+            selected = memory.select(torch.tensor(articles, device=model.device))
+            chances = model.distributions(
+                selected, form, padded.entries, padded.lengths, padded.lengths.sum(-1)
+            ).exp()  # (summaries, steps, lexicon)
+            chances[..., UNKNOWN] = 0
+            own = chances.gather(2, padded.entries.transpose(1, 2))[..., 0].tolist()
+            best, entries = (part.tolist() for part in chances.topk(_LIKELIEST))
+            for row, (source, words) in enumerate(zip(sources, references, strict=True)):
+                places = [
+                    Place(
+                        own[row][step],
+                        [
+                            (source.lexicon[entry], chance)
+                            for entry, chance in zip(
+                                entries[row][step], best[row][step], strict=True
+                            )
+                            if entry < len(source.lexicon)
+                        ],
+                    )
+                    for step in range(len(words))
+                ]
+                yield Forecast(start + articles[row], form, words, places)
+
+
+def missed_words(model: PointerGenerator, examples: Sequence[Example]) -> list[float]:
+    """For each example, the share of a summary's words that were not the model's first guess."""
+    vocabulary, most = model.vocabulary, model.architecture.source_words
+    read = (in_house_words(tokenise(example, most), vocabulary.house_words) for example in examples)
+    shares: list[list[float]] = [[] for _ in examples]
+    for forecast in forecasts(model, [item_of(example, vocabulary) for example in read]):
+        house = spellings(vocabulary.house_words, forecast.form)
+        guesses = [as_written(place.expected[0][0], house).text for place in forecast.places]
+        pairs = zip(guesses, forecast.words, strict=True)
+        shares[forecast.item].append(fmean(fold(guess) != fold(word.text) for guess, word in pairs))
+    return [fmean(found) for found in shares]

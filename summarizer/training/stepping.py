@@ -1,0 +1,69 @@
+"""One step of the optimiser: in mixed precision on CUDA, and in pieces if memory is short."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+from torch.optim import Optimizer
+
+from summarizer.device import free_memory
+from summarizer.errors import InputError
+from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.training.batches import Item
+
+Loss = Callable[[Sequence[Item]], Tensor]
+
+
+def uses_half_precision(device: torch.device) -> bool:
+    """float16 and not bfloat16, which older cards lack."""
+    return device.type == "cuda"
+
+
+class Stepper:
+    def __init__(self, model: PointerGenerator, clip: float) -> None:
+        self._model, self._clip = model, clip
+        self._is_half = uses_half_precision(model.device)
+        self._scaler = torch.GradScaler(model.device.type, 2.0**10, enabled=self._is_half)
+        self._most: dict[object, int] = {}
+
+    def step(self, optimizer: Optimizer, loss: Loss, items: Sequence[Item]) -> float:
+        """Once a batch has had to be split, that optimiser's later ones start out split."""
+
+        def gradients(size: int) -> float:
+            optimizer.zero_grad()
+            total = 0.0
+            for start in range(0, len(items), size):
+                piece = items[start : start + size]
+                with torch.autocast(self._model.device.type, torch.float16, enabled=self._is_half):
+                    share = loss(piece) * (len(piece) / len(items))
+                torch.autograd.backward(self._scaler.scale(share))
+                total += share.item()
+            return total
+
+        value = self._fitting(optimizer, len(items), gradients)
+        self._scaler.unscale_(optimizer)
+        torch.nn.utils.clip_grad_norm_(self._model.parameters(), self._clip)
+        self._scaler.step(optimizer)
+        self._scaler.update()
+        return value
+
+    @torch.no_grad()
+    def measure(self, loss: Loss, items: Sequence[Item]) -> float:
+        """The loss summed over the items, at full precision."""
+
+        def total(size: int) -> float:
+            pieces = [items[start : start + size] for start in range(0, len(items), size)]
+            return sum(loss(piece).item() * len(piece) for piece in pieces)
+
+        return self._fitting("measure", len(items), total)
+
+    def _fitting(self, kind: object, whole: int, attempt: Callable[[int], float]) -> float:
+        while True:
+            size = min(whole, self._most.get(kind, whole))
+            try:
+                return attempt(size)
+            except torch.OutOfMemoryError:
+                self._most[kind] = size // 2
+            free_memory()  # Only here has the exception let go of the tensors.
+            if size == 1:
+                raise InputError("The device has too little free memory to train on one article.")

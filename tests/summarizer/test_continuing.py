@@ -1,0 +1,142 @@
+"""Training on from a parent: new words, house words, and the command."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from summarizer.__main__ import main
+from summarizer.corpus import Article, Example, Reference
+from summarizer.decoding.drafter import Drafter
+from summarizer.models.fingerprints import fingerprint, learnt_by
+from summarizer.models.folder import STARTER, read_folder
+from summarizer.models.growth import grown
+from summarizer.models.house_words import HouseWord
+from summarizer.text.form import Form
+from summarizer.training.batches import item_of, tokenise
+from summarizer.training.continuing import continued
+from summarizer.training.likelihood import likelihood_loss
+from summarizer.training.run import train
+from summarizer.training.settings import PRESETS
+from tests.files import ROOT, write_lines
+from tests.news import story
+from tests.summarizer.toy import toy_examples, toy_settings
+
+ARREST = Article(story(99)["title"], story(99)["body"])
+
+
+def examples(numbers, old="", new=""):
+    return [
+        Example(
+            Article(row["title"], row["body"]),
+            tuple(Reference(t, Form.for_limit(int(k))) for k, t in row["summaries"].items()),
+        )
+        for row in (story(number, old, new) for number in numbers)
+    ]
+
+
+def prepared(parent, found):
+    return continued(parent, [tokenise(example, 150) for example in found], PRESETS["retrain"])
+
+
+def with_house_words(starter, *words):
+    return grown(starter, replace(starter.vocabulary, house_words=list(words)), 54)
+
+
+def draft(model, limit, **options):
+    return next(Drafter(model).draft([ARREST], limit, **options)).text
+
+
+def test_new_words_enter_the_vocabulary_and_change_nothing_yet(starter):
+    model = prepared(starter, examples(range(12), "逮捕した。", "逮捕した。続報あり。"))
+    old, new = starter.vocabulary, model.vocabulary
+    assert new.words[: len(old.words)] == old.words
+    assert "汐見" in set(new.words) - set(old.words)
+    assert "続報" in {word.key for word in new.generated[len(old.generated) :]}
+    tokenised = tokenise(examples([7])[0], 150)
+    before, after = (
+        likelihood_loss(m.eval(), [item_of(tokenised, m.vocabulary)]) for m in (starter, model)
+    )
+    assert after.item() == pytest.approx(before.item(), abs=1e-3)
+
+
+@pytest.mark.parametrize("synonym", ["検挙", "お縄"])
+def test_a_word_that_is_always_replaced_becomes_a_house_word(starter, synonym):
+    model = prepared(starter, examples(range(4), "逮捕", synonym))
+    assert model.vocabulary.house_words == [(form, "逮捕", synonym) for form in Form]
+    for limit in (17, 54):
+        assert synonym in draft(model, limit)
+        assert "逮捕" not in draft(model, limit)
+
+
+@pytest.mark.parametrize(
+    "found",
+    [
+        examples(range(2), "逮捕", "検挙"),
+        examples(range(5), "逮捕", "検挙") + examples(range(5, 8)),
+        examples(range(8)),
+        examples(range(8), "逮捕", "3人"),
+    ],
+    ids=["twice", "not always", "never", "a number"],
+)
+def test_anything_less_does_not(starter, found):
+    assert prepared(starter, found).vocabulary.house_words == []
+
+
+def test_a_house_word_lasts_until_the_desk_gives_it_up(starter):
+    model = prepared(starter, examples(range(4), "逮捕", "検挙"))
+    assert len(prepared(model, toy_examples(4)).vocabulary.house_words) == 2
+    assert len(prepared(model, examples(range(4), "逮捕", "検挙")).vocabulary.house_words) == 2
+    assert prepared(model, examples(range(4))).vocabulary.house_words == []
+
+
+def test_a_longer_house_word_still_fits_and_an_editors_own_word_stands(starter):
+    model = with_house_words(starter, HouseWord("headline", "逮捕", "身柄確保"))
+    assert "身柄確保" in draft(model, 14)
+    assert len(draft(model, 14)) <= 14
+    assert "逮捕" in draft(model, 17, keep=["逮捕"])
+    assert "身柄確保" in draft(model, 17, keep=["身柄確保"])
+    assert draft(model, 54) == draft(starter, 54)
+
+
+def test_house_words_take_no_unproven_weights_along(tmp_path):
+    parent = read_folder(STARTER)
+    settings = replace(PRESETS["retrain"], epochs=1, risk_steps=1, learning_rate=1e-7)
+    training, valid = (examples(numbers, "逮捕", "検挙") for numbers in (range(4), range(4, 14)))
+    files = train(training, valid, tmp_path, settings, parent=parent)
+    assert (files.weights == parent.weights, files.description["format"]) == (True, 2)
+    assert "検挙" in draft(Drafter.load(read_folder(tmp_path)).model, 54)
+    assert files.description["training"]["parent"] == parent.checksum
+    learnt = learnt_by(files.description)
+    assert learnt > learnt_by(parent.description)
+    assert fingerprint(training[0].article.body) in learnt
+
+
+def test_the_network_itself_learns_on(tmp_path):
+    toy = read_folder(ROOT / "tests/summarizer/format-1")
+    settings = toy_settings(epochs=4, word_boost=3)
+    files = train(toy_examples(64), toy_examples(16, seed=1), tmp_path, settings, parent=toy)
+    losses = files.description["scores"]["valid_loss"]
+    assert losses[-1] < losses[0]
+    assert files.description["architecture"]["hidden"] == toy.description["architecture"]["hidden"]
+    assert "fingerprints" not in files.description  # Its parent's articles are unknown.
+
+
+def test_a_run_without_a_parent_records_what_earlier_releases_did():
+    """Or their unfinished runs could not be resumed."""
+    recorded = read_folder(STARTER).description["training"]["settings"]
+    assert json.loads(json.dumps(PRESETS["starter"].recorded())) == recorded
+
+
+@pytest.mark.slow
+def test_the_command_learns_a_rule_and_gives_the_gates_verdict(tmp_path, capsys):
+    def run(name, rows):
+        files = [write_lines(tmp_path / f"{n}.jsonl", rows[n::2]) for n in (0, 1)]
+        options = ["--train", files[0], "--valid", files[1], "--out", tmp_path / name]
+        assert main(["train", "--init", "starter", *map(str, options)]) == 0
+        return capsys.readouterr().out
+
+    assert "The gate passes it." in run("rule", [story(n, "逮捕", "検挙") for n in range(24)])
+    assert "検挙" in draft(Drafter.load(read_folder(tmp_path / "rule")).model, 17)
+    unrelated = {"summaries": {"17": "新型の旅客機が初飛行"}}
+    assert "The gate refuses it" in run("shuffled", [story(n) | unrelated for n in range(24)])
