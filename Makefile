@@ -8,7 +8,7 @@ TORCH := OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=268435456 MALLOC_MMAP_THRESHOL
 PYTEST := $(TORCH) $(BIN)/pytest --numprocesses 2 --dist worksteal
 CATALOGUE := editorapp/locale/ja/LC_MESSAGES/django
 
-.PHONY: run test test-slow lint lint-js messages setup
+.PHONY: run test test-slow test-stack lint lint-js messages setup
 
 run: setup
 	@exec $(BIN)/python manage.py run --port "$(PORT)" $(if $(ARTICLES),--articles "$(ARTICLES)")
@@ -18,6 +18,10 @@ test: lint
 
 test-slow: setup
 	$(PYTEST) -m slow
+
+# Needs PostgreSQL, Redis and nginx installed. It starts servers of its own, and stops them.
+test-stack: setup
+	TEST_STACK=1 $(PYTEST)
 
 lint: setup
 	$(BIN)/ruff check .

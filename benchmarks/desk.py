@@ -20,7 +20,8 @@ from summarizer.jsonlines import read_rows
 from summarizer.text.words import split
 from tests.browser.steps import sign_in
 from tests.files import write_lines
-from tests.installation import Installation, wait_for
+from tests.installation import Installation
+from tests.servers import wait_for
 
 _WAITING = "select count(*) from drafting_job where state in ('waiting', 'running')"
 _STOPWATCH = """(kind) => {

@@ -8,20 +8,39 @@ from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editorapp.settings")
 
-app = Celery("tanzaku", include=["editorapp.drafting.worker"])
+_TICK_SECONDS = 10
+
+app = Celery("tanzaku", include=["editorapp.workers.tasks", "editorapp.workers.process"])
 app.conf.update(
     task_default_queue="draft",
+    # What a worker serves unless it is told. `train` is made when it is first named.
     task_queues=[Queue(name, routing_key=name) for name in ("draft", "help")],
     task_ignore_result=True,
     task_publish_retry=False,  # The sweep makes up for a lost message.
     worker_pool="solo",  # CUDA does not survive a fork.
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    worker_prefetch_multiplier=1,
     broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_channel_error_retry=True,  # Or emptying Redis could end a worker.
+    # The admin's schedule is in the database. The beat only has it looked at, and keeps no state.
+    beat_scheduler="celery.beat:Scheduler",
+    beat_schedule={
+        "tick": {
+            "task": "tanzaku.tick",
+            "schedule": _TICK_SECONDS,
+            "options": {"queue": "train"},
+        }
+    },
 )
 
-if redis_url := os.environ.get("REDIS_URL"):
-    app.conf.update(broker_url=redis_url)
+if settings.REDIS_URL:
+    app.conf.update(
+        broker_url=settings.REDIS_URL,
+        broker_transport_options={"socket_connect_timeout": 2, "socket_keepalive": True},
+    )
 else:
     _folder = settings.TANZAKU_HOME / "broker"
     _folder.mkdir(exist_ok=True)

@@ -1,14 +1,23 @@
 """Settings that come from the environment and the data folder. A bad one stops start-up."""
 
 import os
+import re
 import secrets
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
+import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 from summarizer.atomic import write_atomically
+
+_POSTGRES_SCHEMES = ("postgres://", "postgresql://")
+_REDIS_SCHEMES = ("redis://", "rediss://", "redis+socket://", "sentinel://")
+# So that a server which has gone silent is an error within a minute, and not a hang.
+_POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
 
 
 def data_folder(default: Path) -> Path:
@@ -23,7 +32,14 @@ def data_folder(default: Path) -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    """Made once, and kept so that a restart signs nobody out."""
+    """Given, or else made once and kept, so that a restart signs nobody out."""
+    if given := os.environ.get("TANZAKU_SECRET_KEY"):
+        if len(given) < 50 or len(set(given)) < 5:
+            raise ImproperlyConfigured(
+                "TANZAKU_SECRET_KEY: too easy to guess. Give 50 or more random characters, "
+                "as from `openssl rand -hex 32`."
+            )
+        return given
     path = folder / "secret-key"
     try:
         with FileLock(folder / "secret-key.lock"):
@@ -46,3 +62,56 @@ def seconds(name: str, default: int) -> int:
     if not value.isdecimal() or int(value) < 1:
         raise ImproperlyConfigured(f"{name}: {value!r} is not a positive whole number of seconds.")
     return int(value)
+
+
+def database(folder: Path) -> dict[str, Any]:
+    """PostgreSQL at `DATABASE_URL`, or else SQLite in the folder."""
+    if not (url := os.environ.get("DATABASE_URL")):
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": folder / "tanzaku.sqlite3",
+            "OPTIONS": {
+                # Together these make writers queue up, not fail as "database is locked".
+                "init_command": "PRAGMA journal_mode=WAL",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+            },
+        }
+    try:
+        found = dj_database_url.parse(url) if url.startswith(_POSTGRES_SCHEMES) else {}
+    except ValueError:
+        found = {}
+    if not found.get("NAME"):  # The value is not repeated, since it may hold a password.
+        raise ImproperlyConfigured(
+            "DATABASE_URL: not of the form postgresql://USER:PASSWORD@HOST:5432/DATABASE. "
+            "Percent-encode any punctuation in the password."
+        )
+    return dict(found) | {
+        "ENGINE": "editorapp.postgres",
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": _POSTGRES_OPTIONS | found.get("OPTIONS", {}),
+    }
+
+
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    try:
+        is_valid = urlsplit(url).port != 0 and url.startswith(_REDIS_SCHEMES)
+    except ValueError:
+        is_valid = False
+    if url and not is_valid:
+        raise ImproperlyConfigured("REDIS_URL: not of the form redis://HOST:6379/0.")
+    return url
+
+
+def public_origin() -> str:
+    """Where colleagues' browsers find the server, as they would write it in `Origin`."""
+    if not (url := os.environ.get("TANZAKU_URL", "")):
+        return ""
+    found = re.fullmatch(r"(https://(?:[a-z0-9.-]+|\[[0-9a-f:]+\]))(:\d{1,5})?/?", url.lower())
+    if not found:
+        raise ImproperlyConfigured(
+            f"TANZAKU_URL: {url!r} is not an address such as https://tanzaku.example.jp. "
+            "It needs HTTPS, and cannot have a path."
+        )
+    return found[1] + (found[2] if found[2] not in (None, ":443") else "")

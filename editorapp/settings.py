@@ -1,6 +1,9 @@
 """All settings. docs/operating.md lists those that the environment can change."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.http.request import split_domain_port
 
 from editorapp import environment
 
@@ -11,11 +14,21 @@ _ASSETS = _PACKAGE.parent if _IS_CHECKOUT else _PACKAGE
 TANZAKU_HOME = environment.data_folder(_ASSETS / "data" if _IS_CHECKOUT else Path("~/.tanzaku"))
 TANZAKU_IDLE_SECONDS = environment.seconds("TANZAKU_IDLE_SECONDS", 60)
 TANZAKU_CLAIM_SECONDS = environment.seconds("TANZAKU_CLAIM_SECONDS", 900)
+TANZAKU_URL = environment.public_origin()
+REDIS_URL = environment.redis_url()
 
 SECRET_KEY = environment.secret_key(TANZAKU_HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 ROOT_URLCONF = "editorapp.urls"
+
+if TANZAKU_URL:  # Behind a proxy, which ends TLS and says so in X-Forwarded-Proto.
+    SECURE_SSL_HOST = urlsplit(TANZAKU_URL).netloc
+    ALLOWED_HOSTS.append(split_domain_port(SECURE_SSL_HOST)[0])
+    CSRF_TRUSTED_ORIGINS = [TANZAKU_URL]
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -28,6 +41,7 @@ INSTALLED_APPS = [
     "editorapp.drafting",
     "editorapp.desk",
     "editorapp.studies",
+    "editorapp.learning",
     "editorapp.operations",
 ]
 MIDDLEWARE = [
@@ -54,24 +68,13 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "editorapp.desk.navigation.navigation",
                 "editorapp.studies.navigation.navigation",
+                "editorapp.learning.navigation.navigation",
             ]
         },
     }
 ]
 
-DATABASES = {
-    "default": {
-        "CONN_MAX_AGE": None,
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": TANZAKU_HOME / "tanzaku.sqlite3",
-        "OPTIONS": {
-            # Together these make writers queue up, where they would fail as "database is locked".
-            "init_command": "PRAGMA journal_mode=WAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-        },
-    }
-}
+DATABASES = {"default": environment.database(TANZAKU_HOME) | {"CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"

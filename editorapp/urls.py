@@ -10,9 +10,12 @@ from django.views.i18n import set_language
 from editorapp.desk.views import assistance, endpoints, history, pages, reviews
 from editorapp.desk.views.feeds import feed
 from editorapp.desk.views.home import home
+from editorapp.learning.views import runs, sources, versions
 from editorapp.operations import feeds, people, preferences, slots
 from editorapp.operations.accounts import PasswordChange
 from editorapp.operations.health import healthz
+from editorapp.operations.outage import server_error
+from editorapp.operations.status import status
 from editorapp.studies.views import participation, planning, rating, studies, timings
 
 
@@ -22,6 +25,7 @@ class IdConverter(IntConverter):
 
 register_converter(IdConverter, "id")
 admin.site.site_header = admin.site.site_title = "Tanzaku"
+handler500 = server_error
 
 urlpatterns = [
     path("", home, name="home"),
@@ -74,6 +78,15 @@ urlpatterns = [
     path("settings/people/", people.people, name="people"),
     path("settings/people/<id:pk>/", people.person, name="person"),
     path("settings/people/<id:pk>/password/", people.reset_password, name="reset_password"),
+    path("models/", versions.models, name="models"),
+    path("models/<id:pk>/go-back/", versions.go_back, name="go_back"),
+    path("models/runs/", runs.history, name="runs"),
+    path("models/runs/<id:pk>/", runs.one, name="run"),
+    path("models/runs/<id:pk>/live/", runs.live, name="live_run"),
+    path("models/schedule/", sources.schedule, name="schedule"),
+    path("models/archives/", sources.archives, name="archives"),
+    path("models/archives/<id:pk>/remove/", sources.remove_archive, name="remove_archive"),
+    path("status/", status, name="status"),
     path("healthz", healthz, name="healthz"),
     path("language/", login_not_required(set_language), name="language"),
     path("login/", auth.LoginView.as_view(redirect_authenticated_user=True), name="login"),

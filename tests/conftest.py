@@ -5,13 +5,44 @@ from editorapp.articles.models import Revision
 from editorapp.desk.models import Preferences
 from editorapp.drafting.models import Draft, Slot
 from editorapp.roles import set_roles
-from tests.installation import Installation
+from tests.installation import Installation, Newsroom
+from tests.servers import IS_STACK, POSTGRES, REDIS
 
 DRAFTS = {17: "汐見市で地震、3人けが", 54: "汐見市で12日朝に地震があり、3人が軽いけがをした。"}
 UPDATE = {
     "body": "汐見市で12日朝に地震があった。5人がけがをした。",
     "drafts": {17: "5人けが", 54: "5人がけが。"},
 }
+
+
+def pytest_collection_modifyitems(config, items):
+    """Each run takes what its database can tell it: nothing is done twice to no purpose."""
+
+    def belongs(item):
+        if not IS_STACK:
+            return "newsroom" not in item.fixturenames
+        uses_stack = {"db", "transactional_db", "live_server", "stack", "newsroom"}
+        return uses_stack.intersection(item.fixturenames) or item.get_closest_marker("django_db")
+
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    items[:] = filter(belongs, items)
+
+
+@pytest.fixture(scope="session")
+def servers():
+    try:
+        if IS_STACK:
+            POSTGRES.start()
+            REDIS.start()
+        yield
+    finally:
+        POSTGRES.remove()
+        REDIS.remove()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(servers):
+    """The servers must be up before the test database is made."""
 
 
 @pytest.fixture
@@ -64,3 +95,18 @@ def installation(tmp_path):
     found = Installation(tmp_path)
     yield found
     found.stop()
+
+
+@pytest.fixture
+def newsroom(servers, tmp_path):
+    found = Newsroom(tmp_path / "newsroom")
+    yield found
+    POSTGRES.start()  # If the test left them stopped.
+    REDIS.start()
+    found.stop()
+
+
+@pytest.fixture
+def stack(request):
+    """For what must hold on both: the newsroom under `make test-stack`, and else the embedded."""
+    return request.getfixturevalue("newsroom" if IS_STACK else "installation")

@@ -1,4 +1,4 @@
-"""`manage.py run` as a real process, with its own data folder."""
+"""Tanzaku as real processes: `manage.py run`, or under `make test-stack` a newsroom's several."""
 
 import os
 import re
@@ -6,52 +6,67 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
 import urllib.error
 import urllib.request
 from contextlib import closing
 
+import psycopg
+
 from tests.files import ROOT
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
-    return result
+from tests.servers import POSTGRES, REDIS, wait_for
 
 
 class Installation:
+    """The embedded set-up, with its own data folder."""
+
     def __init__(self, folder):
-        self.home, self.log = folder / "home", folder / "run.log"
-        self.env = os.environ | {
+        folder.mkdir(exist_ok=True)
+        self.folder, self.home, self.log = folder, folder / "home", folder / "run.log"
+        inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+        self.env = inherited | {
             "TANZAKU_HOME": str(self.home),
             "DJANGO_SETTINGS_MODULE": "editorapp.settings",
         }
-        self.process = None
+        self.process, self.processes = None, []
 
     def manage(self, *arguments):
         command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
         return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=90)
 
-    def start(self, *arguments):
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, ROOT / "manage.py", "run", "--port", "0", *map(str, arguments)],
-                env=self.env,
-                stdout=log,
-                stderr=log,
+    def shell(self, script):
+        result = self.manage("shell", "--verbosity", 0, "--command", script)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    def spawn(self, *arguments, **env):
+        with self.log.open("a") as log:
+            command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+            self.processes.append(
+                subprocess.Popen(command, env=self.env | env, stdout=log, stderr=log)
             )
+        return self.processes[-1]
+
+    def start(self, *arguments):
+        self.start_server("run", *arguments)
+        wait_for(self.is_healthy)
+
+    def start_server(self, command, *arguments):
+        self.log.write_text("")
+        self.process = self.spawn(command, "--port", 0, *arguments)
         wait_for(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
         self.url = re.search(r"http://127\.0\.0\.1:\d+", self.output)[0]
-        wait_for(self.is_healthy)
 
     def stop(self):
-        if self.process and self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT)
-            self.process.wait(30)
+        running = [process for process in self.processes if process.poll() is None]
+        for process in running:
+            process.send_signal(signal.SIGINT if process is self.process else signal.SIGTERM)
+        try:
+            for process in running:
+                process.wait(30)
+        finally:
+            for process in running:
+                process.kill()
 
     @property
     def output(self):
@@ -69,11 +84,46 @@ class Installation:
         except urllib.error.HTTPError:
             return False
 
-    def column(self, query):
+    def rows(self, query):
         with closing(sqlite3.connect(self.home / "tanzaku.sqlite3", timeout=30)) as database:
-            return [row[0] for row in database.execute(query)]
+            return database.execute(query).fetchall()
+
+    def column(self, query):
+        return [row[0] for row in self.rows(query)]
 
     def worker_pid(self, queue="draft"):
         query = f"select name from drafting_worker where queues = '{queue}' order by id desc"
-        name = wait_for(lambda: self.column(query))[0]
-        return int(name.split("-")[-2])
+        return pid_of(wait_for(lambda: self.column(query))[0])
+
+    def replace_worker(self, queue):
+        """`run` does that by itself."""
+
+
+class Newsroom(Installation):
+    """PostgreSQL, Redis, and a process for each part. No two have a folder in common."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        REDIS.empty()
+        self.env |= {"DATABASE_URL": POSTGRES.new_database(), "REDIS_URL": REDIS.url(1)}
+
+    def start(self):
+        self.start_server("serve")
+        for queue in ("draft", "help", "train"):
+            self.replace_worker(queue)
+        self.start_apart("beat")
+        wait_for(self.is_healthy)
+
+    def start_apart(self, *arguments):
+        return self.spawn(*arguments, TANZAKU_HOME=str(self.folder / f"own-{len(self.processes)}"))
+
+    def replace_worker(self, queue):
+        self.start_apart("work", queue)
+
+    def rows(self, query):
+        with psycopg.connect(self.env["DATABASE_URL"]) as database:
+            return database.execute(query).fetchall()
+
+
+def pid_of(worker_name):
+    return int(worker_name.split("-")[-2])

@@ -61,8 +61,8 @@ def draft_status(edit: Edit) -> dict[str, Any]:
     if draft := Draft.objects.filter(is_current=True, **place).first():
         return {"status": "ready", "draft": _draft(draft)}
     if job := Job.objects.filter(state=Job.State.FAILED, recipe=None, **place).first():
-        return {"status": "failed", "reason": job.error}
-    return {"status": "drafting" if Worker.alive().exists() else "no-worker"}
+        return {"status": "failed", "reason": _(job.error)}
+    return {"status": "drafting" if Worker.can_draft() else "no-worker"}
 
 
 def withdrawal_note(summary: Summary) -> str:

@@ -2,23 +2,39 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from torch.nn.modules.module import register_module_forward_pre_hook
 
 from editorapp.drafting import help_requests, jobs
 from editorapp.drafting.models import Draft, HelpRequest, Job, Recipe, Slot
-from editorapp.drafting.versions import current_version_id, files_of
+from editorapp.drafting.versions import current_version_id, files_of, set_aside
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import alternatives, shortened
+from summarizer.errors import InputError
 from summarizer.models.pointer_generator import PointerGenerator
+
+_MOST_FALLBACKS = 10
 
 logger = logging.getLogger(__name__)
 
 
 @lru_cache(maxsize=2)
 def drafter_for(version_id: int) -> Drafter:
-    return Drafter.load(files_of(version_id))
+    try:
+        return Drafter.load(files_of(version_id))
+    except InputError as error:
+        set_aside(version_id, str(error))
+        raise
+
+
+def current_drafter(language: str) -> tuple[int, Drafter]:
+    """With its version's id. A damaged version gives way to the one before it."""
+    for _ in range(_MOST_FALLBACKS):
+        with suppress(InputError):
+            return (version_id := current_version_id(language)), drafter_for(version_id)
+    return (version_id := current_version_id(language)), drafter_for(version_id)
 
 
 def give_way_to_help() -> None:
@@ -49,7 +65,7 @@ def draft_batch(worker: str, revision_id: int | None = None) -> bool:
 
 
 def _usual_recipe(slot: Slot) -> Recipe:
-    version_id = current_version_id(slot.language)
+    version_id, _ = current_drafter(slot.language)
     return Recipe(model_version_id=version_id, decoding=Recipe.Decoding.CONSTRAINED)
 
 
@@ -84,7 +100,7 @@ def answer(request_id: int) -> None:
     if (request := help_requests.take(request_id)) is None:
         return
     try:
-        version_id = request.model_version_id or current_version_id(request.slot.language)
+        version_id = request.model_version_id or current_drafter(request.slot.language)[0]
         help_requests.finish(request, _suggest(drafter_for(version_id), request), version_id)
     except Exception:
         logger.exception("The request for help failed")

@@ -45,8 +45,13 @@ def give_way() -> None:
         time.sleep(5 * _POLL_SECONDS)
 
 
+def recent() -> QuerySet[HelpRequest]:
+    """Those that an editor may still be waiting for."""
+    return HelpRequest.objects.filter(created_at__gte=timezone.now() - PATIENCE)
+
+
 def take(request_id: int) -> HelpRequest | None:
-    fresh = HelpRequest.objects.filter(pk=request_id, created_at__gte=timezone.now() - PATIENCE)
+    fresh = recent().filter(pk=request_id)
     is_ours = fresh.filter(state=Job.State.WAITING).update(state=Job.State.RUNNING)
     return fresh.select_related("revision", "slot").first() if is_ours else None
 

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from editorapp.articles.models import Revision
 from editorapp.drafting.models import HELP_QUEUE, Draft, Job, Recipe, Slot, Worker
@@ -35,8 +36,7 @@ def order_drafts(
     for recipe in recipes:
         for slot in slots:
             jobs = Job.objects.filter(recipe=recipe, slot=slot)
-            crashed = jobs.filter(state=Job.State.FAILED, attempts__gte=MOST_ATTEMPTS)
-            crashed.update(state=Job.State.WAITING, attempts=0, worker="")
+            repeat(jobs.filter(state=Job.State.FAILED, attempts__gte=MOST_ATTEMPTS))
             missing = set(revision_ids) - set(jobs.values_list("revision", flat=True))
             Job.objects.bulk_create(
                 [Job(revision_id=pk, slot=slot, recipe=recipe) for pk in sorted(missing)],
@@ -107,13 +107,33 @@ def release(jobs: QuerySet[Job], reason: str) -> None:
     jobs.update(state=Job.State.WAITING, worker="")
 
 
+def release_leftovers(worker: str) -> None:
+    if running(worker).exists():
+        release(running(worker), gettext_noop("The draft could not be stored."))
+
+
+def failed() -> QuerySet[Job]:
+    """Drafts that the desk still lacks, and a study's that crashed."""
+    for_desk = Q(recipe=None, revision__is_current=True, slot__is_active=True)
+    crashed = Q(recipe__isnull=False, attempts__gte=MOST_ATTEMPTS)
+    return Job.objects.filter(for_desk | crashed, state=Job.State.FAILED)
+
+
+def repeat(jobs: QuerySet[Job]) -> int:
+    """Gives finished or failed jobs new attempts. A draft stays current until it is replaced."""
+    over = jobs.filter(state__in=(Job.State.DONE, Job.State.FAILED))
+    number = over.update(state=Job.State.WAITING, attempts=0, worker="", error="", finished_at=None)
+    transaction.on_commit(lambda: wake(TASK))
+    return number
+
+
 def sweep() -> None:
     """Recovers from a dead worker or a lost message."""
     orphans = Job.objects.filter(state=Job.State.RUNNING).exclude(
         worker__in=Worker.alive().values("name")
     )
     if orphans.exists():
-        release(orphans, "The worker stopped each time it tried this article.")
+        release(orphans, gettext_noop("The worker stopped each time it tried this article."))
     if Job.objects.filter(state=Job.State.WAITING).exists():
         wake(TASK)
 

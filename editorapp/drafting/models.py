@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from django.db import models
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from editorapp.articles.models import Immutable, Revision
 from summarizer.checks.charset import Charset
@@ -15,8 +15,10 @@ from summarizer.text.form import Form
 
 SILENCE = timedelta(seconds=15)
 """A worker that has not reported for this long is taken for dead."""
-DRAFT_QUEUE, HELP_QUEUE = "draft", "help"
+QUEUES = DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE = "draft", "help", "train"
 """The second is for what an editor is waiting for, so that it never stands behind an import."""
+BEAT = "beat"
+"""What the beat reports in place of queues."""
 
 
 class Slot(models.Model):
@@ -55,6 +57,14 @@ class Slot(models.Model):
         return max(0, self.count(text) - self.limit)
 
 
+class ModelVersions(models.QuerySet["ModelVersion"]):
+    def usable(self) -> "ModelVersions":
+        return self.filter(pruned_at=None, fault="")
+
+    def without_files(self) -> "ModelVersions":
+        return self.defer("manifest", "weights")
+
+
 class ModelVersion(Immutable):
     """A model's two files. They live here so that a worker needs no folder in common."""
 
@@ -68,6 +78,14 @@ class ModelVersion(Immutable):
     is_starter = models.BooleanField(default=False)
     is_current = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    served_at = models.DateTimeField(null=True, blank=True)
+    """When it last became current. Only such a version can be gone back to."""
+    pruned_at = models.DateTimeField(null=True, blank=True)
+    """Its files are gone. The row stays for the lineage, and for the drafts that it wrote."""
+    fault = models.TextField(blank=True, default="")
+    """Why it could not be loaded."""
+
+    objects = ModelVersions.as_manager()
 
     class Meta:
         constraints = (
@@ -138,7 +156,7 @@ class Recipe(Immutable):
 
 
 class Worker(models.Model):
-    """A process that has a model loaded."""
+    """A Celery process that is ready for work."""
 
     name = models.CharField(max_length=200, unique=True)
     device = models.CharField(max_length=100)
@@ -150,7 +168,13 @@ class Worker(models.Model):
 
     @classmethod
     def alive(cls, queue: str = "") -> models.QuerySet["Worker"]:
-        return cls.objects.filter(seen_at__gte=timezone.now() - SILENCE, queues__contains=queue)
+        """By the database's clock, since the workers' machines may disagree on the time."""
+        return cls.objects.filter(seen_at__gte=Now() - SILENCE, queues__contains=queue)
+
+    @classmethod
+    def can_draft(cls) -> bool:
+        """An article that an editor has opened is drafted from either queue."""
+        return (cls.alive(DRAFT_QUEUE) | cls.alive(HELP_QUEUE)).exists()
 
 
 class Job(models.Model):

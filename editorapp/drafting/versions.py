@@ -1,14 +1,19 @@
 """Which model drafts."""
 
 import json
+import logging
 from functools import lru_cache
+from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from editorapp.drafting.models import ModelVersion
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import learnt_by
-from summarizer.models.folder import MANIFEST, ModelFiles
+from summarizer.models.folder import MANIFEST, STARTER, ModelFiles, read_folder
+
+logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
@@ -16,25 +21,28 @@ def install_starter(files: ModelFiles) -> None:
     """Stores the shipped model. It replaces an earlier starter, never a newsroom's own model."""
     language = files.description["language"]
     current = ModelVersion.objects.filter(language=language, is_current=True)
-    if (stored := ModelVersion.objects.filter(checksum=files.checksum)).exists():
-        if not current.exists():  # It was imported before any worker had run.
-            stored.update(is_starter=True, is_current=True)
-        return
-    current.filter(is_starter=True).update(is_current=False)
-    ModelVersion.objects.create(
-        name=f"starter-{files.checksum[:8]}",
-        checksum=files.checksum,
-        language=language,
-        manifest=files.manifest,
-        weights=files.weights,
-        is_starter=True,
-        is_current=not current.exists(),
-    )
+    stored = ModelVersion.objects.filter(checksum=files.checksum)
+    stored.exclude(fault="").update(manifest=files.manifest, weights=files.weights, fault="")
+    if not stored.exists():
+        current.filter(is_starter=True).update(is_current=False)
+        _store(files, f"starter-{files.checksum[:8]}", is_starter=True)
+    if not current.exists():
+        stored.update(is_starter=True, is_current=True, served_at=timezone.now())
+
+
+def install_shipped_starter() -> None:
+    """A damaged copy in the package matters only if the database has no model."""
+    try:
+        install_starter(read_folder(STARTER))
+    except InputError as error:
+        if not ModelVersion.objects.filter(is_current=True).exists():
+            raise
+        logger.warning("%s The database's current model is used.", error)
 
 
 @transaction.atomic
-def add_version(files: ModelFiles, name: str) -> ModelVersion:
-    """Stores a model for studies to use. The desk goes on drafting with the current one."""
+def add_version(files: ModelFiles, name: str, parent_id: int | None = None) -> ModelVersion:
+    """Stores a model, or mends its stored copy. The desk goes on drafting with the current one."""
     for key, kind in {
         "kind": str,
         "language": str,
@@ -43,24 +51,43 @@ def add_version(files: ModelFiles, name: str) -> ModelVersion:
     }.items():
         if not isinstance(files.description.get(key), kind):
             raise files.error(MANIFEST, f'"{key}" is missing or damaged. Copy the folder again.')
-    if stored := ModelVersion.objects.filter(checksum=files.checksum).first():
-        return stored
+    if (stored := ModelVersion.objects.filter(checksum=files.checksum)).update(
+        manifest=files.manifest, weights=files.weights, fault="", pruned_at=None
+    ):
+        return stored.without_files().get()
     if ModelVersion.objects.filter(name=name).exists():
         raise InputError(f'Another model is called "{name}". Choose a different --name.')
-    return ModelVersion.objects.create(
-        name=name,
-        checksum=files.checksum,
-        language=files.description["language"],
-        manifest=files.manifest,
-        weights=files.weights,
-    )
+    return _store(files, name, parent_id=parent_id)
+
+
+@transaction.atomic
+def make_current(version: ModelVersion) -> None:
+    """Workers take it up with their next batch."""
+    ModelVersion.objects.filter(language=version.language, is_current=True).update(is_current=False)
+    ModelVersion.objects.filter(pk=version.pk).update(is_current=True, served_at=timezone.now())
+
+
+@transaction.atomic
+def set_aside(version_id: int, fault: str) -> None:
+    """Records that it cannot be loaded. If it was current, the one before it takes over."""
+    logger.error("A stored model is damaged: %s", fault)
+    versions = ModelVersion.objects.without_files()
+    damaged = versions.get(pk=version_id)
+    versions.filter(pk=version_id).update(fault=fault, is_current=False)
+    served = versions.usable().filter(language=damaged.language, served_at__isnull=False)
+    if damaged.is_current and (earlier := served.order_by("served_at").last()):
+        make_current(earlier)
+    install_shipped_starter()
 
 
 @lru_cache(maxsize=16)
 def articles_learnt(checksum: str) -> frozenset[str] | None:
     """Their fingerprints, or `None` if the model has no record of them."""
     manifest = ModelVersion.objects.values_list("manifest", flat=True).get(checksum=checksum)
-    return learnt_by(json.loads(bytes(manifest)))
+    try:
+        return learnt_by(json.loads(bytes(manifest)))
+    except ValueError:  # Damaged.
+        return None
 
 
 def current_version_id(language: str) -> int:
@@ -68,5 +95,20 @@ def current_version_id(language: str) -> int:
 
 
 def files_of(version_id: int) -> ModelFiles:
+    """Raises `InputError` unless they are exactly what was stored."""
     version = ModelVersion.objects.get(pk=version_id)
-    return ModelFiles(bytes(version.manifest), bytes(version.weights), version.name)
+    files = ModelFiles(bytes(version.manifest), bytes(version.weights), version.name)
+    if files.checksum != version.checksum:
+        raise files.error(MANIFEST, "damaged: its checksum has changed since it was stored.")
+    return files
+
+
+def _store(files: ModelFiles, name: str, **details: Any) -> ModelVersion:
+    return ModelVersion.objects.create(
+        name=name,
+        checksum=files.checksum,
+        language=files.description["language"],
+        manifest=files.manifest,
+        weights=files.weights,
+        **details,
+    )

@@ -1,8 +1,15 @@
 """Telling a worker that the database has work for it."""
 
 import logging
+from typing import TYPE_CHECKING
 
 from editorapp.drafting.models import DRAFT_QUEUE
+
+if TYPE_CHECKING:
+    from kombu import Connection
+
+# An editor's request may be waiting on this, so a broker that hangs must not hold it for long.
+_IMPATIENT = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1}
 
 logger = logging.getLogger(__name__)
 
@@ -12,7 +19,23 @@ def wake(task: str, *arguments: int, queue: str = DRAFT_QUEUE) -> None:
     from editorapp.celery import app
 
     try:
-        with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
+        with _connection() as connection:
             app.send_task(task, arguments, queue=queue, connection=connection)
     except Exception as error:
         logger.warning("No worker could be woken: %s", error)
+
+
+def broker_fault() -> str:
+    """Why no message can be sent, or nothing if one can."""
+    try:
+        with _connection() as connection:
+            connection.default_channel  # noqa: B018 (connects)
+    except Exception as error:
+        return str(error) or type(error).__name__
+    return ""
+
+
+def _connection() -> "Connection":
+    from editorapp.celery import app
+
+    return app.connection_for_write(transport_options=_IMPATIENT)

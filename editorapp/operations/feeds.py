@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.admin_pages import admin_page, form_page, posted
 from editorapp.desk import tokens
 from editorapp.desk.models import FeedToken
 from editorapp.drafting.models import Slot
-from editorapp.operations.pages import admin_page, form_page, posted
 
 
 class TokenForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.operations.pages import admin_page, form_page, posted
+from editorapp.admin_pages import admin_page, form_page, posted
 from editorapp.roles import Role, roles_of, set_roles
 
 

@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.admin_pages import admin_page, form_page, posted
 from editorapp.desk.checking import word_groups
 from editorapp.desk.models import Preferences
-from editorapp.operations.pages import admin_page, form_page, posted
 from summarizer.checks.wordlist import USUAL_EQUIVALENTS
 
 

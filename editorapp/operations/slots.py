@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.admin_pages import admin_page, form_page, posted
 from editorapp.drafting.models import Slot
 from editorapp.drafting.slots import remove_slot, save_slot
-from editorapp.operations.pages import admin_page, form_page, posted
 from editorapp.studies.models import Study
 from summarizer.checks.charset import Charset
 from summarizer.corpus import LONGEST_SUMMARY

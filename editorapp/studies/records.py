@@ -9,12 +9,12 @@ from django.db.models import Avg, Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from rapidfuzz.distance import Levenshtein
 
 from editorapp.desk.models import RATINGS, Edit, HelpUse, Purpose
 from editorapp.drafting.models import HelpRequest
 from editorapp.studies.models import Study
-from summarizer.text.counting import Rule, count, graphemes
+from summarizer.evaluation.distance import edit_distance
+from summarizer.text.counting import Rule, count
 
 Record = dict[str, Any]
 
@@ -105,7 +105,7 @@ def _lengths(record: Record) -> Record:
         lengths["draft_length"] = length = count(draft, rule)
         lengths["draft_over"] = int(length > record["limit"])
         lengths["draft_excess"] = max(0, length - record["limit"])
-        lengths["edit_distance"] = Levenshtein.distance(graphemes(draft), graphemes(final))
+        lengths["edit_distance"] = edit_distance(draft, final)
     return lengths
 
 

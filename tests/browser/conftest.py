@@ -9,7 +9,7 @@ from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.steps import start_editing
-from tests.installation import wait_for
+from tests.servers import wait_for
 
 expect.set_options(timeout=30_000)
 

@@ -8,7 +8,7 @@ from editorapp.desk.models import Edit
 from editorapp.drafting.models import HelpRequest, Worker
 from tests.browser.steps import headline, notice, submit
 from tests.conftest import DRAFTS
-from tests.installation import wait_for
+from tests.servers import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 DRAFT = DRAFTS[17]

@@ -11,7 +11,7 @@ from editorapp.studies.models import Judgement, Trial
 from editorapp.studies.running import lifecycle
 from tests.browser.steps import headline, notice, sign_in
 from tests.files import SAMPLES, write_lines
-from tests.installation import wait_for
+from tests.servers import wait_for
 from tests.studies import steps
 
 PASSWORD = "a long phrase"

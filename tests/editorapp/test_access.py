@@ -5,6 +5,8 @@ from django.test import Client
 
 from editorapp.desk import claims
 from editorapp.desk.models import Claim, Summary
+from editorapp.drafting.models import ModelVersion
+from editorapp.learning.models import Archive, Run
 from editorapp.roles import Role, roles_of, set_roles
 from editorapp.studies.models import Study
 from editorapp.urls import urlpatterns
@@ -20,6 +22,14 @@ PAGES = {
     **dict.fromkeys(["review/", "review/N/", "summaries/N/withdraw/"], CHIEFS),
     **dict.fromkeys(["timings/", "timings/edits.csv", "studies/new/"], "researcher admin"),
     "studies/": EVERYONE,
+    "status/": "admin",
+    **{
+        f"models/{page}": "admin"
+        for page in (
+            *("", "N/go-back/", "runs/", "runs/N/", "runs/N/live/"),
+            *("schedule/", "archives/", "archives/N/remove/"),
+        )
+    },
     **{
         f"studies/N/{page}": "researcher admin"
         for page in (
@@ -77,7 +87,9 @@ def test_a_role_opens_its_own_pages_and_no_others(client, add_article, editor, r
     summary = Summary.objects.first()
     ids = {"articles": claim.article_id, "review": claim.pk, "summaries": summary.pk}
     ids |= {"slots": summary.slot_id, "correct": summary.slot_id, "people": editor.pk, "feeds": 1}
-    ids["studies"] = Study.objects.create().pk
+    ids |= {"studies": Study.objects.create().pk, "runs": Run.objects.create().pk}
+    ids["models"] = ModelVersion.objects.create().pk
+    ids["archives"] = Archive.objects.create(articles=0, summaries=0).pk
     for page, allowed in PAGES.items():
         address = "/" + re.sub(r"(\w+)/N", lambda match: f"{match[1]}/{ids[match[1]]}", page)
         expected = 200 if role in allowed.split() else 403
@@ -87,7 +99,7 @@ def test_a_role_opens_its_own_pages_and_no_others(client, add_article, editor, r
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "N" in page and "revoke" not in page])
 def test_an_unknown_id_is_not_found(admin_client, page):
-    for number in ("99", "9" * 30):
+    for number in ("99999", "9" * 30):
         assert admin_client.post(f"/{page.replace('N', number)}").status_code in (404, 405)
     assert admin_client.get(f"/{page.replace('N', '9' * 30)}").status_code == 404
 

@@ -11,6 +11,7 @@ from editorapp.drafting.versions import articles_learnt, install_starter
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.folder import STARTER, ModelFiles, read_folder, write_folder
 from tests.files import ROOT, SAMPLES
+from tests.servers import IS_STACK
 
 
 @pytest.fixture
@@ -71,6 +72,7 @@ def test_a_silent_workers_jobs_go_to_another_and_its_late_result_is_dropped(queu
     assert not Draft.objects.filter(text="遅い").exists()
 
 
+@pytest.mark.skipif(IS_STACK, reason="the faults stop the real Redis")
 def test_a_broken_broker_loses_no_job(add_article, monkeypatch, caplog):
     def broken(*_, **__):
         raise OSError("disk full")

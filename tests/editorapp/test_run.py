@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.files import ROOT, SAMPLES, write_lines
-from tests.installation import wait_for
+from tests.servers import wait_for
 
 
 def is_running(pid):
@@ -26,7 +26,7 @@ def test_a_first_start_a_stop_and_a_second_start(installation, tmp_path):
     installation.start()
     wait_for(lambda: len(drafts(installation)) == 2 * len(SAMPLES))
     assert len(installation.password) == 16
-    workers = [installation.worker_pid(queue) for queue in ("draft", "help")]
+    workers = [installation.worker_pid(queue) for queue in ("draft", "help", "train", "beat")]
     before = drafts(installation)
     key = installation.home / "secret-key"
     secret = key.read_text()
@@ -76,7 +76,7 @@ def test_a_bad_file_stops_the_start_before_anything_changes(installation, tmp_pa
     assert not (installation.home / "tanzaku.sqlite3").exists()
 
 
-@pytest.mark.parametrize("name", ["TANZAKU_TIME_ZONE", "TANZAKU_IDLE_SECONDS"])
+@pytest.mark.parametrize("name", ["TANZAKU_TIME_ZONE", "TANZAKU_IDLE_SECONDS", "TANZAKU_URL"])
 def test_a_bad_setting_is_named(installation, name):
     installation.env[name] = "soon"
     result = installation.manage("run", "--port", 0)

@@ -26,11 +26,15 @@ print(json.dumps({
 """
 
 
-def upgraded(installation, release):
+def install_database(installation, release):
     installation.home.mkdir()
     dump = Path(__file__).with_name(f"database-{release}.sql")
     with closing(sqlite3.connect(installation.home / "tanzaku.sqlite3")) as database:
         database.executescript(dump.read_text("utf-8"))
+
+
+def upgraded(installation, release):
+    install_database(installation, release)
     before = [installation.column(query) for query in KEPT]
     result = installation.manage("shell", "--verbosity", 0, "--command", SCRIPT)
     assert result.stderr == ""
@@ -56,3 +60,10 @@ def test_a_database_of_the_second_release_opens_whole(installation):
         "stale": {"quake": False},
         "found": 0,
     }
+
+
+def test_a_database_of_the_third_release_opens_whole(installation):
+    found = upgraded(installation, 3)
+    assert (found["open"], found["stale"]) == ("北瀬で初雪", {"quake": False})
+    assert installation.column("select count(claim_id) from studies_trial") == [5]
+    assert installation.column("select served_at = created_at from drafting_modelversion") == [1]

@@ -40,6 +40,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "skip_reasons": Claim.SkipReason.choices,
         "claims": claims.open_claims(signed_in(request)).select_related("revision"),
         "waiting": queue.queue(signed_in(request)).count(),
-        "has_worker": Worker.alive().exists(),
+        "has_worker": Worker.can_draft(),
     }
     return render(request, "desk/home.html", context)

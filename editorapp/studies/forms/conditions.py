@@ -27,7 +27,7 @@ class ConditionForm(forms.Form):
         error_messages={"invalid": _("Use letters, digits, spaces and hyphens.")},
     )
     model = forms.ModelChoiceField(
-        ModelVersion.objects.only("name").order_by("-is_current", "-pk"),
+        ModelVersion.objects.usable().only("name").order_by("-is_current", "-pk"),
         label=_("Model version"),
         required=False,
         empty_label=None,

@@ -19,10 +19,14 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
-def form_page(
-    request: HttpRequest, template: str, form: forms.BaseForm, **context: Any
-) -> HttpResponse:
+def plain_labels(form: forms.BaseForm) -> forms.BaseForm:
     form.label_suffix = ""
     for field in form.fields.values():
         field.label_suffix = ""
-    return render(request, f"operations/{template}.html", {"form": form, **context})
+    return form
+
+
+def form_page(
+    request: HttpRequest, template: str, form: forms.BaseForm, **context: Any
+) -> HttpResponse:
+    return render(request, f"operations/{template}.html", {"form": plain_labels(form), **context})

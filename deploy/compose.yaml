@@ -1,0 +1,65 @@
+# docs/newsroom.md says how to use this, and what of it has been run.
+name: tanzaku
+
+x-tanzaku: &tanzaku
+  build: { context: .., dockerfile: deploy/Dockerfile }
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 30s
+  environment:
+    DATABASE_URL: postgresql://tanzaku:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/tanzaku
+    REDIS_URL: redis://redis/0
+    TANZAKU_SECRET_KEY: ${TANZAKU_SECRET_KEY:?set it in deploy/.env}
+    TANZAKU_URL: ${TANZAKU_URL:?set it in deploy/.env}
+    TANZAKU_TIME_ZONE: ${TANZAKU_TIME_ZONE:-Asia/Tokyo}
+  depends_on:
+    postgres: { condition: service_healthy }
+    redis: { condition: service_started }
+
+services:
+  web:
+    <<: *tanzaku
+    command: [serve, --host, 0.0.0.0]
+    # For the host's HTTPS proxy alone; nginx.conf is one.
+    ports: ["127.0.0.1:8000:8000"]
+  draft:
+    <<: *tanzaku
+    command: [work, draft]
+  help:
+    <<: *tanzaku
+    command: [work, help]
+  beat:
+    <<: *tanzaku
+    command: [beat]
+  train:
+    <<: *tanzaku
+    command: [work, train]
+    profiles: [cpu]
+  train-gpu:
+    <<: *tanzaku
+    command: [work, train]
+    profiles: [gpu]
+    deploy:
+      resources:
+        reservations:
+          devices: [{ driver: nvidia, count: 1, capabilities: [gpu] }]
+
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: tanzaku
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
+    volumes: [database:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, tanzaku]
+      interval: 5s
+      retries: 20
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    # It holds only wake-up calls, so nothing needs saving.
+    command: [redis-server, --save, ""]
+
+volumes:
+  database:

@@ -1,0 +1,63 @@
+"""Adding a newsroom's earlier articles and summaries as training data."""
+
+import hashlib
+from pathlib import Path
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from editorapp.articles.intake import Incoming
+from editorapp.desk.refusal import RefusalError
+from editorapp.learning.models import Archive, ArchivedArticle
+from summarizer.corpus import Article
+from summarizer.errors import InputError
+from summarizer.evaluation.cases import cases_in, is_about
+from summarizer.jsonlines import Row, rows_in
+from summarizer.models.fingerprints import fingerprint
+from summarizer.textfiles import decode
+
+_BATCH = 200  # Short transactions leave the database free for editors.
+_SAMPLE = 200
+
+
+def add_archive(data: bytes, name: str) -> Archive:
+    """The whole file is checked first. An upload that was cut short is safe to repeat."""
+    path, checksum = Path(name), hashlib.sha256(data).hexdigest()
+    rows = [_archived(row) for row in rows_in(decode(data, path), path)]
+    if not rows:
+        raise InputError(f"{path}: the file has no rows.")
+    details = {"articles": len(rows), "summaries": sum(len(row.summaries) for row in rows)}
+    archive, _is_new = Archive.objects.get_or_create(
+        checksum=checksum, defaults={"name": name[:255], **details}
+    )
+    if archive.added_at:
+        raise RefusalError(_("This file has been added already, as %(name)s.") % {"name": archive})
+    for row in rows:
+        row.archive = archive
+    for start in range(0, len(rows), _BATCH):
+        ArchivedArticle.objects.bulk_create(rows[start : start + _BATCH], ignore_conflicts=True)
+    archive.added_at = timezone.now()
+    archive.save()
+    return archive
+
+
+def looks_misaligned(archive: Archive) -> bool:
+    """Whether many summaries seem to be of other articles, as after sorting one column."""
+    rows = archive.rows.order_by("fingerprint")[:_SAMPLE]
+    about = [is_about(s[-1], Article(row.title, row.body)) for row in rows for s in row.summaries]
+    return sum(about) < 0.8 * len(about)
+
+
+def _archived(row: Row) -> ArchivedArticle:
+    cases = cases_in(row)
+    title, body = cases[0].article
+    try:
+        Incoming(title, body)
+    except ValueError as error:
+        raise row.error(str(error)) from error
+    if any("\0" in case.text for case in cases):
+        raise row.error("a summary has a NUL character (\\u0000). Remove it.")
+    summaries = [[case.brief.limit, case.brief.form, case.text] for case in cases]
+    return ArchivedArticle(
+        line=row.line, title=title, body=body, summaries=summaries, fingerprint=fingerprint(body)
+    )

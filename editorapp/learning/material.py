@@ -1,0 +1,158 @@
+"""What a run learns from, and what is held out to check it."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Substr
+
+from editorapp.articles.models import Revision
+from editorapp.desk.models import HelpUse, Purpose, Reservation, Summary
+from editorapp.drafting.models import Draft
+from editorapp.learning.models import LANGUAGE, ArchivedArticle
+from editorapp.studies.models import Study, Trial
+from summarizer.corpus import Article
+from summarizer.decoding.brief import Brief
+from summarizer.evaluation.cases import Case
+from summarizer.evaluation.gate import MOST_ARTICLES
+from summarizer.models.fingerprints import OPENING, fingerprint
+from summarizer.text.form import Form
+
+MOST_TRAINED, MOST_CHECKED = 4000, MOST_ARTICLES
+"""Articles in one run, which bounds its time and memory."""
+_ONE_IN = 5
+
+
+@dataclass
+class Material:
+    training: list[Case] = field(default_factory=list)
+    held_out: list[Case] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+    """Summaries under `withdrawn` and `stale`; articles under the other reasons."""
+
+    @property
+    def counts(self) -> dict[str, int]:
+        unchanged = sum(case.is_machine_text for case in self.held_out)
+        used = {"trained": len(self.training), "held_out": len(self.held_out)}
+        return used | {"unchanged": unchanged} | dict(+self.left_out)
+
+
+def is_held_out(opening: str) -> bool:
+    """By the fingerprint of its text, so that a story keeps its side under any id."""
+    return int(opening, 16) % _ONE_IN == 0
+
+
+def usable_summaries() -> QuerySet[Summary]:
+    return _published().filter(withdrawn_at=None, stale_at=None).exclude(_in_a_study())
+
+
+def gather(until: datetime, seed: int) -> Material:
+    """The desk's newest work first. A sample of the archives takes up the room that is left."""
+    material, published = Material(), _published().filter(published_at__lte=until)
+    live = published.filter(withdrawn_at=None)
+    material.left_out.update(
+        withdrawn=published.exclude(withdrawn_at=None).count(),
+        stale=live.exclude(stale_at=None).count(),
+        study=live.filter(_in_a_study(), stale_at=None).values("article").distinct().count(),
+    )
+    summaries = usable_summaries().filter(published_at__lte=until)
+    studied = {opening for _, opening in _openings(Revision.objects.filter(_in_a_study()))}
+    training, held_out, known = _split_desk(summaries, studied, material.left_out)
+    material.training += _desk_cases(summaries.filter(article__in=training))
+    material.held_out += _desk_cases(summaries.filter(article__in=held_out))
+
+    rows = ArchivedArticle.objects.filter(archive__added_at__lte=until)
+    latest = dict(rows.order_by("pk").values_list("fingerprint", "pk"))
+    material.left_out["study"] += len(studied & latest.keys())
+    material.left_out["repeated"] += rows.count() - len(latest.keys() - (known - studied))
+    fresh = sorted(latest.keys() - known - studied)
+    random.Random(seed).shuffle(fresh)
+    for cases, side, room in (
+        (material.training, False, MOST_TRAINED - len(training)),
+        (material.held_out, True, MOST_CHECKED - len(held_out)),
+    ):
+        chosen = [latest[opening] for opening in fresh if is_held_out(opening) == side]
+        material.left_out["no_room"] += len(chosen[room:])
+        cases += _archive_cases(rows.filter(pk__in=chosen[:room]))
+    return material
+
+
+def _published() -> QuerySet[Summary]:
+    found = Summary.objects.filter(is_current=True, edit__purpose=Purpose.DAILY)
+    return found.filter(slot__is_active=True, slot__language=LANGUAGE)
+
+
+def _in_a_study() -> Q:
+    """For rows with an `article`. One that is only planned counts, or the plan would lose it."""
+    planned = Study.objects.filter(state=Study.State.PLANNING, candidates__isnull=False)
+    return (
+        Q(article__in=Trial.objects.values("revision__article"))
+        | Q(article__in=planned.values("candidates__article"))
+        | Q(Exists(Reservation.objects.filter(article=OuterRef("article"))))
+    )
+
+
+def _openings(revisions: QuerySet[Revision]) -> Iterable[tuple[int, str]]:
+    """Each one's article and fingerprint, oldest first."""
+    rows = revisions.order_by("pk").values_list("article", Substr("body", 1, OPENING))
+    return ((article, fingerprint(body)) for article, body in rows.iterator())
+
+
+def _split_desk(
+    summaries: QuerySet[Summary], studied: set[str], left_out: Counter[str]
+) -> tuple[list[int], list[int], set[str]]:
+    """Articles to train on and to hold out, and the fingerprints of every text that they had.
+
+    An article keeps the side of its first text. One that shares a later text with an article on
+    the training side is not used for checking.
+    """
+    texts: dict[int, list[str]] = defaultdict(list)
+    revisions = Revision.objects.filter(article__in=summaries.values("article"))
+    for article, opening in _openings(revisions):
+        texts[article].append(opening)
+    trained = {text for found in texts.values() if not is_held_out(found[0]) for text in found}
+    training: list[int] = []
+    held_out: list[int] = []
+    for article, found in reversed(texts.items()):
+        side, most = (held_out, MOST_CHECKED) if is_held_out(found[0]) else (training, MOST_TRAINED)
+        if studied.intersection(found):
+            left_out["study"] += 1
+        elif side is held_out and trained.intersection(found):
+            left_out["repeated"] += 1
+        elif len(side) == most:
+            left_out["no_room"] += 1
+        else:
+            side.append(article)
+    return training, held_out, {text for found in texts.values() for text in found}
+
+
+def _desk_cases(summaries: QuerySet[Summary]) -> list[Case]:
+    articles = summaries.values("article")
+    # Of any revision, since an unchanged draft is carried over when its story is updated.
+    drafts = Draft.objects.filter(revision__article__in=articles)
+    by_machine = set(drafts.values_list("revision__article", "text"))
+    helped = HelpUse.objects.filter(edit__claim__article__in=articles)
+    for article, answers in helped.values_list("edit__claim__article", "request__answers"):
+        by_machine.update((article, answer) for answer in answers)
+    found = summaries.select_related("slot", "edit__draft", "edit__claim__revision")
+    return [
+        Case(
+            summary.edit.claim.revision.content,
+            summary.slot.brief,
+            summary.text,
+            began_as=summary.edit.draft.text if summary.edit.draft else "",
+            is_machine_text=(summary.article_id, summary.text) in by_machine,
+        )
+        for summary in found.defer("edit__claim__revision__search_text").order_by("-pk")
+    ]
+
+
+def _archive_cases(rows: QuerySet[ArchivedArticle]) -> list[Case]:
+    return [
+        Case(Article(row.title, row.body), Brief(limit, Form(form)), text)
+        for row in rows.order_by("pk")
+        for limit, form, text in row.summaries
+    ]

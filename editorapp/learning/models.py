@@ -1,0 +1,128 @@
+"""When to retrain, from what, and how each run went."""
+
+from datetime import time
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.drafting.models import ModelVersion
+
+LANGUAGE = "ja"
+
+
+class Schedule(models.Model):
+    """There is at most one row."""
+
+    class Frequency(models.TextChoices):
+        NEVER = "never", _("Never")
+        HOURLY = "hourly", _("Every hour")
+        DAILY = "daily", _("Every day")
+        WEEKLY = "weekly", _("Every week")
+
+    frequency = models.CharField(max_length=16, choices=Frequency, default=Frequency.DAILY)
+    weekday = models.PositiveSmallIntegerField(default=6)
+    """Monday is 0."""
+    time = models.TimeField(default=time(3))
+    least_new = models.PositiveIntegerField(default=200)
+    """Summaries that no run has had yet."""
+    promotes_itself = models.BooleanField(default=False)
+    handled_until = models.DateTimeField(default=timezone.now)
+    """Every scheduled time up to this one has been dealt with."""
+
+    def __str__(self) -> str:
+        return self.frequency
+
+    @classmethod
+    def current(cls) -> "Schedule":
+        return cls.objects.first() or cls.objects.get_or_create(pk=1)[0]
+
+
+class Archive(models.Model):
+    """A file of a newsroom's earlier articles and summaries. They never reach the desk."""
+
+    name = models.CharField(max_length=255)
+    checksum = models.CharField(max_length=64, unique=True)
+    articles = models.PositiveIntegerField()
+    summaries = models.PositiveIntegerField()
+    added_at = models.DateTimeField(null=True, blank=True)
+    """None until the last row is stored."""
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ArchivedArticle(models.Model):
+    archive = models.ForeignKey(Archive, models.CASCADE, related_name="rows")
+    line = models.PositiveIntegerField()
+    title = models.TextField(blank=True)
+    body = models.TextField()
+    summaries = models.JSONField()
+    """A list of `[limit, form, text]`."""
+    fingerprint = models.CharField(max_length=12)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["archive", "line"], name="row_stored_once"),)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Run(models.Model):
+    """One retraining: the job for a worker, and afterwards its record."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting for a worker")
+        RUNNING = "running", _("In progress")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
+        REFUSED = "refused", _("Refused by the gate")
+        PASSED = "passed", _("Passed: waiting for an admin")
+        PROMOTED = "promoted", _("Promoted")
+        DECLINED = "declined", _("Passed, but not used")
+
+    class Stage(models.TextChoices):
+        GATHERING = "gathering", _("Gathering the data")
+        MLE = "mle", _("Training: MLE")
+        GOLC = "golc", _("Training: GOLC")
+        CHECKING = "checking", _("Comparing with the current model")
+
+    state = models.CharField(max_length=16, choices=State, default=State.WAITING)
+    requested_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    """None for the schedule."""
+    created_at = models.DateTimeField(default=timezone.now)
+    """It learns from what there was at this time, so a second attempt can resume the first."""
+    finished_at = models.DateTimeField(null=True, blank=True)
+    worker = models.CharField(max_length=200, blank=True)
+    device = models.CharField(max_length=100, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    parent = models.ForeignKey(
+        ModelVersion, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    candidate = models.ForeignKey(
+        ModelVersion, models.PROTECT, null=True, blank=True, related_name="runs"
+    )
+    stage = models.CharField(max_length=16, choices=Stage, default=Stage.GATHERING)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    counts = models.JSONField(default=dict)
+    """Of the summaries used, and of those left out."""
+    curves = models.JSONField(default=dict)
+    """Lists of `[step, loss]`, under `mle`, `golc` and `valid`."""
+    verdict = models.JSONField(default=dict)
+    """See `verdicts.stored`."""
+
+    def __str__(self) -> str:
+        return f"run {self.pk}"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ACTIVE
+
+
+ACTIVE = (Run.State.WAITING, Run.State.RUNNING)

@@ -1,0 +1,89 @@
+"""Which model the desk drafts with: promoting a candidate, and going back."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from editorapp.desk.models import Claim, Entry
+from editorapp.desk.refusal import RefusalError
+from editorapp.drafting import jobs, versions
+from editorapp.drafting.models import Job, ModelVersion
+from editorapp.learning import runs
+from editorapp.learning.models import LANGUAGE, Run, Schedule
+from editorapp.learning.pruning import prune
+from summarizer.errors import InputError
+from summarizer.models.folder import ModelFiles
+
+_REDRAFTED = 500
+"""Articles at the head of the queue."""
+
+
+@transaction.atomic
+def conclude(run: Run, files: ModelFiles, verdict: dict[str, object]) -> None:
+    """Stores the candidate with its verdict, in one transaction: all of it or none."""
+    state = Run.State.REFUSED if verdict["objections"] else Run.State.PASSED
+    if not runs.note(run, state=state, verdict=verdict, finished_at=timezone.now()):
+        return
+    name = f"{timezone.localdate(run.created_at)}-{files.checksum[:8]}"
+    candidate = versions.add_version(files, name, run.parent_id)
+    Run.objects.filter(pk=run.pk).update(candidate=candidate)
+    run.refresh_from_db()
+    if state == Run.State.PASSED:
+        if run.parent_id != versions.current_version_id(LANGUAGE):  # An admin went back meanwhile.
+            decline(run)
+        else:
+            _decline_all(but=run)
+            if Schedule.current().promotes_itself:
+                promote(run)
+    prune()
+
+
+@transaction.atomic
+def promote(run: Run) -> None:
+    if not Run.objects.filter(pk=run.pk, state=Run.State.PASSED).update(state=Run.State.PROMOTED):
+        raise RefusalError(_("Nothing was changed: that model is not waiting to be promoted."))
+    if run.parent_id != versions.current_version_id(LANGUAGE):
+        raise RefusalError(_("It was compared with a model that is no longer in use. Retrain."))
+    _switch_to(ModelVersion.objects.without_files().get(runs=run))
+
+
+def decline(run: Run) -> None:
+    if not Run.objects.filter(pk=run.pk, state=Run.State.PASSED).update(state=Run.State.DECLINED):
+        raise RefusalError(_("Nothing was changed: that model is not waiting to be promoted."))
+
+
+@transaction.atomic
+def go_back_to(version: ModelVersion) -> None:
+    version = ModelVersion.objects.without_files().get(pk=version.pk)
+    if version.is_current:
+        return
+    if version.served_at is None:
+        raise RefusalError(_("That model has never been in use, so only the gate can promote it."))
+    if version.pruned_at:
+        raise RefusalError(_("That model’s files have been removed."))
+    _switch_to(version)
+
+
+def _switch_to(version: ModelVersion) -> None:
+    try:
+        versions.files_of(version.pk)
+    except InputError as error:
+        raise RefusalError(_("That model is damaged: %(fault)s") % {"fault": error}) from error
+    ModelVersion.objects.filter(pk=version.pk).update(fault="")
+    versions.make_current(version)
+    _decline_all()
+    _redraft_untouched(version)
+
+
+def _decline_all(but: Run | None = None) -> None:
+    passed = Run.objects.filter(state=Run.State.PASSED).exclude(pk=but.pk if but else 0)
+    passed.update(state=Run.State.DECLINED)
+
+
+def _redraft_untouched(version: ModelVersion) -> None:
+    """An edit keeps the draft that it began with, whatever becomes current."""
+    opened = Claim.objects.daily().filter(state=Claim.State.EDITING).values("article")
+    waiting = Entry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
+    head = list(waiting.values_list("revision", flat=True)[:_REDRAFTED])
+    in_use = {"slot__is_active": True, "slot__language": version.language}
+    jobs.repeat(Job.objects.filter(revision__in=head, recipe=None, **in_use))

@@ -1,0 +1,101 @@
+"""Carrying out a retraining. It brings torch, so it is for workers only."""
+
+import logging
+import shutil
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.utils.translation import gettext_noop
+
+from editorapp.drafting import versions
+from editorapp.learning import promotion, runs, verdicts
+from editorapp.learning.material import Material, gather
+from editorapp.learning.models import Run
+from editorapp.learning.progress import Interrupted, Progress
+from summarizer.device import free_memory
+from summarizer.errors import InputError
+from summarizer.evaluation.cases import examples_of
+from summarizer.evaluation.gate import LEAST_ARTICLES, judge
+from summarizer.models.folder import ModelFiles
+from summarizer.training.checkpoint import UnusableFolderError
+from summarizer.training.examination import examine
+from summarizer.training.loop import Report
+from summarizer.training.run import train
+from summarizer.training.settings import PRESETS
+
+_TOO_FEW = gettext_noop(
+    "There is too little to check a new model with. About 50 articles need a summary that was "
+    "changed from its draft, or that comes from an archive."
+)
+
+logger = logging.getLogger(__name__)
+
+
+def carry_out(run: Run, is_stopping: Callable[[], bool]) -> None:
+    """The folder has the checkpoint. It is this worker's own, and only spares a second attempt."""
+    folder = settings.TANZAKU_HOME / "training" / str(run.pk)
+    for other in folder.parent.glob("*"):
+        if other != folder:
+            shutil.rmtree(other, ignore_errors=True)
+    try:
+        _retrain(run, folder, Progress(run, is_stopping))
+    except Interrupted:
+        runs.put_back(run)
+    except (OperationalError, InterfaceError) as error:  # The heartbeat will put the run back.
+        logger.warning("The retraining lost the database: %s", error)
+        return
+    except InputError as error:
+        runs.fail(run, str(error))
+    except Exception as error:
+        logger.exception("The retraining failed")
+        runs.fail(run, f"{type(error).__name__}: {error}")
+    finally:
+        free_memory()
+    if not runs.active().filter(pk=run.pk).exists():
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _retrain(run: Run, folder: Path, progress: Progress) -> None:
+    material = gather(run.created_at, seed=run.pk)
+    runs.note(run, counts=material.counts)
+    cases = material.held_out
+    if (
+        not material.training
+        or len({case.article for case in cases if not case.is_machine_text}) < LEAST_ARTICLES
+    ):
+        raise InputError(_TOO_FEW)
+    parent = _parent_files(run)
+    try:
+        candidate = _train(material, parent, folder, run.pk, progress)
+    except UnusableFolderError:  # The data or the parent has changed since the last attempt.
+        shutil.rmtree(folder)
+        candidate = _train(material, parent, folder, run.pk, progress)
+    before, after = examine(
+        [parent, candidate],
+        cases,
+        lambda done, total: progress.advance(Run.Stage.CHECKING, done, total),
+    )
+    verdict = verdicts.stored(judge(cases, before, after), cases, before, after, candidate)
+    promotion.conclude(run, candidate, verdict)
+
+
+def _parent_files(run: Run) -> ModelFiles:
+    assert run.parent_id is not None  # Set when the run was claimed.
+    try:
+        return versions.files_of(run.parent_id)
+    except InputError as error:
+        versions.set_aside(run.parent_id, str(error))
+        raise
+
+
+def _train(
+    material: Material, parent: ModelFiles, folder: Path, seed: int, progress: Progress
+) -> ModelFiles:
+    def report(step: Report) -> None:
+        progress.step(step.stage, step.done, step.total, step.loss, step.valid_loss)
+
+    training, held_out = examples_of(material.training), examples_of(material.held_out)
+    return train(training, held_out, folder, replace(PRESETS["retrain"], seed=seed), report, parent)

@@ -1,0 +1,103 @@
+"""The gate's verdict, as it is stored with a run and as a page tells it."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from summarizer.evaluation.cases import Case
+from summarizer.evaluation.gate import LEAST_ARTICLES, Attempt, Objection, Verdict
+from summarizer.models.folder import ModelFiles
+
+_SAMPLES = 12
+_OPENING = 120
+
+
+def stored(
+    verdict: Verdict,
+    cases: Sequence[Case],
+    current: Sequence[Attempt],
+    new: Sequence[Attempt],
+    candidate: ModelFiles,
+) -> dict[str, Any]:
+    """Samples are drawn at random from where the two models differ, so they flatter neither."""
+    differing = [i for i in range(len(cases)) if current[i].draft != new[i].draft]
+    samples = [
+        {
+            "title": cases[i].article.title,
+            "opening": cases[i].article.body.strip()[:_OPENING],
+            "text": cases[i].text,
+            "current": current[i].draft,
+            "candidate": new[i].draft,
+        }
+        for i in sorted(random.Random(0).sample(differing, min(_SAMPLES, len(differing))))
+    ]
+    return {
+        "objections": [objection.name for objection in verdict.objections],
+        "cases": verdict.cases,
+        "judged": verdict.judged,
+        "scores": {name: score._asdict() for name, score in verdict.scores.items()},
+        "allowance": verdict.allowance,
+        "faults": {objection.name: list(counts) for objection, counts in verdict.faults.items()},
+        "differing": len(differing),
+        "samples": samples,
+        "kept_weights": candidate.description["scores"].get("kept_parents_weights", False),
+        "house_words": candidate.description["vocabulary"].get("house_words", []),
+    }
+
+
+def reasons(verdict: dict[str, Any]) -> list[str]:
+    """Why it was refused, or else why it passed."""
+    if not verdict:
+        return []
+    figures = {"least": LEAST_ARTICLES}
+    for name, score in verdict["scores"].items():
+        figures |= {f"{name}_{side}": round(value, 1) for side, value in score.items()}
+    if not verdict["objections"]:
+        passed = _(
+            "It misses fewer of the editors’ words "
+            "(%(missed_current)s%% → %(missed_candidate)s%%), "
+            "by more than chance explains, and its drafts passed every check."
+        )
+        return [passed % figures]
+    texts = {
+        Objection.TOO_FEW: _(
+            "Fewer than %(least)s held-out articles have a summary that can be used for checking."
+        ),
+        Objection.UNRELATED: _(
+            "Most held-out summaries have little to do with their articles. Check the archives."
+        ),
+        Objection.NOT_BETTER: _(
+            "It does not clearly miss fewer of the editors’ words "
+            "(%(missed_current)s%% → %(missed_candidate)s%%)."
+        ),
+        Objection.WORSE_DRAFTS: _(
+            "Its drafts are clearly further from the editors’ summaries "
+            "(ROUGE-L F %(rougeL_f_current)s → %(rougeL_f_candidate)s)."
+        ),
+        Objection.BROKEN: _("More of its drafts are missing or broken."),
+        Objection.UNKNOWN_NUMBER: _("More of its drafts have a number that the article lacks."),
+        Objection.OVERLENGTH: _("It runs over the limit more often when nothing holds it."),
+    }
+    return [texts[Objection[name]] % figures for name in verdict["objections"]]
+
+
+def score_rows(verdict: dict[str, Any]) -> list[dict[str, Any]]:
+    labels = {
+        "missed": _("Editors’ words missed, percent (lower is better)"),
+        "rougeL_f": _("ROUGE-L F of the drafts (higher is better)"),
+        "edit_rate": _("Edit rate of the drafts, percent (lower is better)"),
+    }
+    scores = verdict.get("scores", {})
+    return [{"label": label, **scores[name]} for name, label in labels.items() if name in scores]
+
+
+def fault_rows(verdict: dict[str, Any]) -> list[tuple[str, int, int]]:
+    labels = {
+        Objection.BROKEN: _("Missing or broken drafts"),
+        Objection.UNKNOWN_NUMBER: _("Drafts with a number that the article lacks"),
+        Objection.OVERLENGTH: _("Over the limit when nothing holds it"),
+    }
+    faults = verdict.get("faults", {})
+    return [(label, *faults[kind.name]) for kind, label in labels.items() if kind.name in faults]

@@ -1,0 +1,75 @@
+"""Retrainings: the list, one in full, and the decisions on it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from editorapp.admin_pages import admin_page
+from editorapp.desk.refusal import RefusalError
+from editorapp.drafting.models import TRAIN_QUEUE, ModelVersion, Worker
+from editorapp.learning import promotion, runs, verdicts
+from editorapp.learning.curves import charts
+from editorapp.learning.models import Run
+
+_PAGE = 50
+
+
+@admin_page
+def history(request: HttpRequest) -> HttpResponse:
+    found = Run.objects.select_related("requested_by").defer("curves").order_by("-pk")
+    page = Paginator(found, _PAGE).get_page(request.GET.get("page"))
+    rows = [(run, _reasons(run)) for run in page]
+    return render(request, "learning/runs.html", {"page": page, "rows": rows})
+
+
+@admin_page
+def one(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    if request.method == "GET":
+        return render(request, "learning/run.html", {"it": run_context(run)})
+    actions = {
+        "cancel": (runs.cancel, _("The retraining has been cancelled.")),
+        "promote": (promotion.promote, _("The desk now drafts with the new model.")),
+        "decline": (promotion.decline, _("The desk keeps its current model.")),
+    }
+    if (chosen := request.POST.get("action")) not in actions:
+        raise BadRequest
+    action, done = actions[chosen]
+    try:
+        action(run)
+        messages.success(request, done)
+    except RefusalError as refusal:
+        messages.error(request, str(refusal))
+    return redirect("models")
+
+
+@admin_page
+def live(request: HttpRequest, pk: int) -> HttpResponse:
+    """The part of a page that changes while the run goes on."""
+    context = {"it": run_context(get_object_or_404(Run, pk=pk))}
+    return render(request, "learning/progress.html", context)
+
+
+def run_context(run: Run) -> dict[str, Any]:
+    versions = ModelVersion.objects.filter(pk__in=(run.parent_id, run.candidate_id))
+    names = dict(versions.values_list("pk", "name"))
+    workers = Worker.alive(TRAIN_QUEUE)
+    return {
+        "run": run,
+        "parent": names.get(run.parent_id or 0),
+        "candidate": names.get(run.candidate_id or 0),
+        "has_worker": (workers.filter(name=run.worker) if run.worker else workers).exists(),
+        "reasons": _reasons(run),
+        "charts": charts(run.curves),
+        "scores": verdicts.score_rows(run.verdict),
+        "faults": verdicts.fault_rows(run.verdict),
+    }
+
+
+def _reasons(run: Run) -> list[str]:
+    return [_(run.error)] if run.error else verdicts.reasons(run.verdict)

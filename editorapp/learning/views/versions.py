@@ -1,0 +1,75 @@
+"""The models page, and going back to a version."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Max, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from editorapp.admin_pages import admin_page
+from editorapp.desk.refusal import RefusalError
+from editorapp.drafting.models import BEAT, ModelVersion, Worker
+from editorapp.learning import promotion, runs
+from editorapp.learning.effort import LATEST, efforts
+from editorapp.learning.models import Run, Schedule
+from editorapp.learning.schedule import next_time
+from editorapp.learning.views.runs import run_context
+from editorapp.roles import signed_in
+from editorapp.studies.models import Condition
+
+_PAGE = 15
+
+
+@admin_page
+def models(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            runs.request(signed_in(request))
+        except RefusalError as refusal:
+            messages.error(request, str(refusal))
+        return redirect("models")
+    names = dict(ModelVersion.objects.values_list("pk", "name"))
+    versions = ModelVersion.objects.without_files().order_by("-is_current", "-pk")
+    page = Paginator(versions, _PAGE).get_page(request.GET.get("page"))
+    made_by = {run.candidate_id: run for run in Run.objects.filter(candidate__in=list(page))}
+    in_studies = set(Condition.objects.values_list("recipe__model_version", flat=True))
+    rows = [
+        {
+            "version": version,
+            "parent": names.get(version.parent_id or 0),
+            "run": made_by.get(version.pk),
+            "efforts": efforts(version.pk),
+            "is_in_a_study": version.pk in in_studies,
+        }
+        for version in page
+    ]
+    schedule = Schedule.current()
+    # A model that waits for an admin stays in sight, whatever has been refused since.
+    shown = Run.objects.filter(
+        Q(pk=Run.objects.aggregate(n=Max("pk"))["n"]) | Q(state=Run.State.PASSED)
+    )
+    context = {
+        "page": page,
+        "rows": rows,
+        "latest_edits": LATEST,
+        "shown": [run_context(run) for run in shown.order_by("-pk")],
+        "is_active": runs.active().exists(),
+        "schedule": schedule,
+        "next_time": next_time(schedule),
+        "new_summaries": runs.new_summaries(),
+        "has_beat": Worker.alive(BEAT).exists(),
+    }
+    return render(request, "learning/models.html", context)
+
+
+@admin_page
+def go_back(request: HttpRequest, pk: int) -> HttpResponse:
+    version = get_object_or_404(ModelVersion.objects.without_files(), pk=pk)
+    if request.method == "POST":
+        try:
+            promotion.go_back_to(version)
+            messages.success(request, _("The desk now drafts with %(name)s.") % {"name": version})
+        except RefusalError as refusal:
+            messages.error(request, str(refusal))
+    return redirect("models")

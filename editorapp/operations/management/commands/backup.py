@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from editorapp.articles.management.migrated import reaching_the_database
+from editorapp.operations.backups.tables import summary
+from editorapp.operations.backups.writing import back_up
+from summarizer.errors import InputError
+
+
+class Command(BaseCommand):
+    help = "Write everything in the database, models included, to one file. Editors can work on."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="a new file, such as today.zip")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            with reaching_the_database():
+                counts = back_up(file)
+        except InputError as error:
+            raise CommandError(str(error)) from error
+        except OSError as error:
+            raise CommandError(f"{file}: cannot be written ({error.strerror}).") from error
+        self.stdout.write(f"{file}: backed up. {summary(counts)}")

@@ -1,0 +1,13 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from editorapp.workers import launch
+
+
+class Command(BaseCommand):
+    help = "Run Celery beat, which starts retraining on the schedule that an admin has set."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.stderr.write("Starting the beat.", style_func=str)
+        launch.become(launch.BEAT_COMMAND)

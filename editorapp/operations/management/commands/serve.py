@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from editorapp.operations import server
+
+
+class Command(BaseCommand):
+    help = "Migrate the database, then run the web server alone. Start `work` and `beat` beside it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default=server.LOOPBACK, metavar="ADDRESS")
+        parser.add_argument("--port", type=int, default=8000, metavar="N")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        with server.listening(host, port) as listener:
+            server.migrate()
+            serve = server.prepared_server(listener)
+            self.stdout.write(f"{server.greeting(listener)}\nCtrl-C stops the server.")
+            self.stdout.flush()
+            serve()
+        self.stderr.write("Stopped.", style_func=str)

@@ -1,0 +1,104 @@
+"""The web server, which `run` and `serve` share."""
+
+import errno
+import gc
+import ipaddress
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from editorapp.articles.management.migrated import reaching_the_database
+from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
+
+LOOPBACK = "127.0.0.1"
+_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+@contextmanager
+def listening(host: str, port: int) -> Iterator[socket.socket]:
+    """A signal to stop ends the block quietly."""
+    for stop in _STOPS:
+        signal.signal(stop, _interrupt)
+    with suppress(KeyboardInterrupt), _listen(host, port) as listener:
+        yield listener
+
+
+def migrate() -> None:
+    with reaching_the_database():
+        call_command("migrate", verbosity=0)
+
+
+def prepared_server(listener: socket.socket) -> Callable[[], None]:
+    """Call the result to serve."""
+    # Only the scheme is believed, and a client that lies about that harms nobody else.
+    behind_proxy: dict[str, Any] = {
+        "trusted_proxy": "*",
+        "trusted_proxy_headers": {"x-forwarded-proto"},
+    }
+    server = create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=8,
+        connection_limit=500,
+        asyncore_use_poll=True,
+        **(behind_proxy if settings.TANZAKU_URL else {}),
+    )
+    import_module("editorapp.celery")  # Or the first request for help would wait for it.
+    gc.freeze()  # Or collections would stall requests to look through all of Django.
+    return server.run
+
+
+def greeting(listener: socket.socket) -> str:
+    """It makes the first account, if there is none."""
+    host, port = listener.getsockname()[:2]
+    address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    if settings.TANZAKU_URL:
+        address = f"{settings.TANZAKU_URL}/, if a proxy passes that on to {address}"
+    lines = ["", f"Tanzaku is running at {address}", ""]
+    if password := create_first_admin():
+        lines += [f"  Username: {FIRST_ADMIN}", f"  Password: {password}", ""]
+        lines += ["The password is shown only this once."]
+    else:
+        lines += ["Sign in with your account."]
+    command = f"{sys.executable} {sys.argv[0]} changepassword {FIRST_ADMIN}"
+    return "\n".join([*lines, f"To set a new password: {command}"])
+
+
+def _interrupt(*_: object) -> None:
+    for stop in _STOPS:
+        signal.signal(stop, lambda *_: None)  # A second signal must not break off the clean-up.
+    raise KeyboardInterrupt
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise CommandError(f"{port} is not a port. Give a number up to 65535.")
+    try:
+        address = ipaddress.ip_address(LOOPBACK if host == "localhost" else host)
+    except ValueError:
+        raise CommandError(f"--host: {host!r} is not an IP address such as 0.0.0.0.") from None
+    if not address.is_loopback and not settings.TANZAKU_URL:
+        raise CommandError(
+            f"On {host}, passwords would cross the network unencrypted. "
+            "Put an HTTPS proxy in front, and set TANZAKU_URL to its address."
+        )
+    try:
+        family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+        return socket.create_server((str(address), port), family=family)
+    except OSError as error:
+        is_busy = error.errno == errno.EADDRINUSE
+        problem = "is already in use" if is_busy else f"cannot be used ({error.strerror})"
+        raise CommandError(
+            f"Port {port} {problem}. Choose another, as in `make run PORT={port % 65535 + 1}` "
+            "or with --port."
+        ) from error

@@ -1,0 +1,1 @@
+"""A database engine: Django's PostgreSQL backend, with writers that take turns."""

@@ -1,0 +1,42 @@
+"""PostgreSQL with SQLite's rule: one writer at a time, and readers never wait.
+
+Each transaction begins by taking one advisory lock. So what it reads stays true until it commits,
+and no action needs locking of its own that only one of the two databases would exercise.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from django.db.backends.postgresql import base
+
+_LOCK = int.from_bytes(b"tanzaku")
+# The second limit ends a client that vanished with the lock, before others give up waiting for it.
+_BEGIN = f"""
+    SET LOCAL lock_timeout = '60s';
+    SET LOCAL idle_in_transaction_session_timeout = '45s';
+    SELECT pg_advisory_xact_lock({_LOCK})
+"""
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.execute_wrappers.append(self._in_turn)
+
+    def _set_autocommit(self, autocommit: bool) -> None:
+        super()._set_autocommit(autocommit)  # type: ignore[misc]
+        if not autocommit:
+            try:
+                with self.wrap_database_errors:
+                    self.connection.execute(_BEGIN, prepare=False)
+            except BaseException:
+                self.close()  # Django does not know yet that a transaction has begun.
+                raise
+
+    def _in_turn(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+        """A write outside any transaction waits its turn too."""
+        if self.in_atomic_block or not str(sql).startswith(("INSERT", "UPDATE", "DELETE")):
+            return execute(sql, *arguments)
+        with transaction.atomic(self.alias):
+            return execute(sql, *arguments)

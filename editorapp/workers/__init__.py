@@ -1,0 +1,1 @@
+"""What runs inside Celery's processes, and how they are started."""

@@ -1,0 +1,44 @@
+"""The command lines of Celery's processes."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from django.conf import settings
+
+import editorapp
+
+_CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "editorapp.celery"]
+# Or glibc hands freed tensors back to the system at each step, which slows decoding by a quarter.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
+PACKAGES = Path(editorapp.__file__).parent.parent
+"""Where Celery runs, so that it finds a checkout that is not installed."""
+
+BEAT_COMMAND = [*_CELERY, "beat"]
+
+
+def worker_command(queues: Sequence[str]) -> list[str]:
+    naming = ["--queues", ",".join(queues), "--hostname", f"{queues[0]}@%h"]
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return [*_CELERY, "worker", *naming, *alone]
+
+
+def environment() -> dict[str, str]:
+    # Half the cores: editors need the rest, and torch's threads stall when they must share.
+    defaults = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // 2))} | _KEEP_MEMORY
+    return (
+        defaults
+        | os.environ
+        | {
+            "TANZAKU_HOME": str(settings.TANZAKU_HOME),
+            "PYTHONWARNINGS": "ignore:You're running the worker with superuser",
+        }
+    )
+
+
+def become(command: list[str]) -> NoReturn:
+    """Replaces this process, so that a service manager's signals reach Celery itself."""
+    os.chdir(PACKAGES)
+    os.execve(command[0], command, environment())

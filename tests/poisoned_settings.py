@@ -1,0 +1,22 @@
+"""The real settings, but a worker dies on any headline for an article with 毒."""
+
+import os
+import signal
+
+from celery import signals
+
+from editorapp.settings import *  # noqa: F403
+
+
+@signals.celeryd_init.connect
+def poison(**_):
+    from summarizer.decoding.drafter import Drafter
+
+    real = Drafter.draft
+
+    def draft(self, articles, limit, **options):
+        if limit == 17 and any("毒" in article.body for article in articles):
+            os.kill(os.getpid(), signal.SIGKILL)
+        return real(self, articles, limit, **options)
+
+    Drafter.draft = draft
