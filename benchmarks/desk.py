@@ -1,6 +1,7 @@
 """From key to painted result in Chromium, against `manage.py run`: model help and the next article.
 
-Each is measured on a quiet installation, and then while a large import is stored and drafted.
+Each is measured on a quiet installation, during a retraining if there is an archive, and then
+while a large import is stored and drafted.
 """
 
 import argparse
@@ -24,6 +25,14 @@ from tests.installation import Installation
 from tests.servers import wait_for
 
 _WAITING = "select count(*) from drafting_job where state in ('waiting', 'running')"
+_STAGE = "select stage from learning_run"
+_RETRAINING = """
+from pathlib import Path
+from editorapp.learning import archives, runs
+archives.add_archive(Path({path!r}).read_bytes(), "archive.jsonl")
+runs.request(None)
+"""
+_CANCELLING = "from editorapp.learning import runs; [runs.cancel(run) for run in runs.active()]"
 _STOPWATCH = """(kind) => {
   const address = () => document.getElementById("desk").dataset.address;
   const before = address();
@@ -113,12 +122,14 @@ def main() -> None:
     parser.add_argument("file", type=Path, help="JSON lines of articles")
     parser.add_argument("--articles", type=int, default=30, help="edited in each round")
     parser.add_argument("--imported", type=int, default=10_000)
+    parser.add_argument("--archive", type=Path, help="also measure while retraining on these rows")
     options = parser.parse_args()
+    rounds = 2 if options.archive else 1
     rows = [row.fields for row in read_rows(options.file)]
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         folder, installation = Path(name), Installation(Path(name))
         try:
-            installation.start("--articles", _copies(rows, options.articles + 2, folder))
+            installation.start("--articles", _copies(rows, options.articles * rounds + 2, folder))
             wait_for(lambda: installation.column(_WAITING) == [0], seconds=600)
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 720}, locale="en-US")
@@ -129,6 +140,13 @@ def main() -> None:
             page.goto(installation.url)
             page.get_by_role("button", name="Start editing").click()
             _round(page, "Quiet", options.articles)
+
+            if options.archive:
+                installation.shell(_RETRAINING.format(path=str(options.archive.resolve())))
+                wait_for(lambda: installation.column(_STAGE) == ["mle"], seconds=600)
+                _round(page, "Retraining", options.articles)
+                print(f"  its stage at the end: {installation.column(_STAGE)[0]}")
+                installation.shell(_CANCELLING)
 
             wire = _copies(rows, options.imported, folder)
             with ThreadPoolExecutor() as pool:

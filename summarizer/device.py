@@ -1,6 +1,8 @@
 """Where tensors live."""
 
+import ctypes
 import gc
+from contextlib import suppress
 
 import torch
 
@@ -14,6 +16,8 @@ def device_name(device: torch.device) -> str:
 
 
 def free_memory() -> None:
-    """Hands what torch has cached back to the GPU, which other processes may share."""
+    """Hands back what torch and the allocator have kept, which other processes may need."""
     gc.collect()
     torch.cuda.empty_cache()
+    with suppress(AttributeError, OSError, TypeError):  # Only glibc has it.
+        ctypes.CDLL(None).malloc_trim(0)

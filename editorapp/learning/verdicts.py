@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from editorapp.desk.differences import compare
 from summarizer.evaluation.cases import Case
 from summarizer.evaluation.gate import LEAST_ARTICLES, Attempt, Objection, Verdict
 from summarizer.models.folder import ModelFiles
@@ -101,3 +102,13 @@ def fault_rows(verdict: dict[str, Any]) -> list[tuple[str, int, int]]:
     }
     faults = verdict.get("faults", {})
     return [(label, *faults[kind.name]) for kind, label in labels.items() if kind.name in faults]
+
+
+def sample_rows(verdict: dict[str, Any]) -> list[dict[str, Any]]:
+    """With each of the two drafts in pieces, so that what differs can be marked."""
+    rows = []
+    for sample in verdict.get("samples", []):
+        pieces = compare(sample["current"], sample["candidate"])
+        before, after = ([p for p in pieces if p.kind != other] for other in ("ins", "del"))
+        rows.append(sample | {"before": before, "after": after})
+    return rows

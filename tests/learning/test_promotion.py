@@ -123,4 +123,4 @@ def test_a_runs_page_gives_every_reason_and_keeps_text_as_text(admin_client, lan
     run = end(begin(), *(objection.name for objection in Objection))
     page = admin_client.get(f"/models/runs/{run.pk}/", headers={"Accept-Language": language}).text
     assert page.count('class="notice warning"') == len(Objection)
-    assert ("&lt;b&gt;題" in page, "死去 → 逝去" in page) == (True, True)
+    assert ("&lt;b&gt;題" in page, "「死去」→「逝去」" in page) == (True, True)

@@ -67,6 +67,7 @@ def run_context(run: Run) -> dict[str, Any]:
         "reasons": _reasons(run),
         "charts": charts(run.curves),
         "scores": verdicts.score_rows(run.verdict),
+        "samples": verdicts.sample_rows(run.verdict),
         "faults": verdicts.fault_rows(run.verdict),
     }
 
