@@ -19,8 +19,8 @@ from summarizer.text.words import split
 
 LEAST_ARTICLES, MOST_ARTICLES = 10, 200
 _RESAMPLES = 10_000
-_HEAD_START = 15.0
-"""The points of ROUGE-L that a model gains from an editor's having begun with its draft."""
+_HEAD_START = 10.0
+"""The most points of ROUGE-L that a model gains from an editor's having begun with its draft."""
 _FAULT_TOLERANCE = 0.03
 """Of the cases. Any change of weights moves a few drafts across the line."""
 

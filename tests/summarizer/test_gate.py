@@ -44,7 +44,8 @@ def test_worse_drafts_are_refused_whatever_else_improves():
 
 def test_the_model_whose_draft_the_editor_began_with_has_a_bounded_head_start():
     anchored = cases(began_as=SUMMARY)
-    assert objections(BETTER._replace(draft="汐見市で大きな地震"), anchored) == []  # 11 points down
+    reworded = [BETTER._replace(draft="汐見市で大きな地震"), BETTER] * 20  # 5.6 points down
+    assert (objections(reworded, anchored), objections(reworded)) == ([], [Objection.WORSE_DRAFTS])
     assert objections(BETTER._replace(draft="地震"), anchored) == [Objection.WORSE_DRAFTS]
 
 
