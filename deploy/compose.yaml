@@ -12,6 +12,9 @@ x-tanzaku: &tanzaku
     TANZAKU_SECRET_KEY: ${TANZAKU_SECRET_KEY:?set it in deploy/.env}
     TANZAKU_URL: ${TANZAKU_URL:?set it in deploy/.env}
     TANZAKU_TIME_ZONE: ${TANZAKU_TIME_ZONE:-Asia/Tokyo}
+    TANZAKU_IDLE_SECONDS:
+    TANZAKU_CLAIM_SECONDS:
+    OMP_NUM_THREADS:
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }
@@ -22,6 +25,7 @@ services:
     command: [serve, --host, 0.0.0.0]
     # For the host's HTTPS proxy alone; nginx.conf is one.
     ports: ["127.0.0.1:8000:8000"]
+    volumes: [backups:/data]
   draft:
     <<: *tanzaku
     command: [work, draft]
@@ -35,10 +39,12 @@ services:
     <<: *tanzaku
     command: [work, train]
     profiles: [cpu]
+    volumes: [checkpoints:/data]
   train-gpu:
     <<: *tanzaku
     command: [work, train]
     profiles: [gpu]
+    volumes: [checkpoints:/data]
     deploy:
       resources:
         reservations:
@@ -63,3 +69,5 @@ services:
 
 volumes:
   database:
+  backups:
+  checkpoints:

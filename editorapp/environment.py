@@ -15,7 +15,6 @@ from filelock import FileLock
 from summarizer.atomic import write_atomically
 
 _POSTGRES_SCHEMES = ("postgres://", "postgresql://")
-_REDIS_SCHEMES = ("redis://", "rediss://", "redis+socket://", "sentinel://")
 # So that a server which has gone silent is an error within a minute, and not a hang.
 _POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
 
@@ -96,7 +95,9 @@ def database(folder: Path) -> dict[str, Any]:
 def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "")
     try:
-        is_valid = urlsplit(url).port != 0 and url.startswith(_REDIS_SCHEMES)
+        parts = urlsplit(url)
+        is_server = parts.scheme in ("redis", "rediss") and re.fullmatch(r"/?\d*", parts.path)
+        is_valid = parts.port != 0 and (bool(is_server) or parts.scheme == "redis+socket")
     except ValueError:
         is_valid = False
     if url and not is_valid:

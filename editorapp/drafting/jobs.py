@@ -127,13 +127,17 @@ def repeat(jobs: QuerySet[Job]) -> int:
     return number
 
 
-def sweep() -> None:
-    """Recovers from a dead worker or a lost message."""
+def release_orphans() -> None:
     orphans = Job.objects.filter(state=Job.State.RUNNING).exclude(
         worker__in=Worker.alive().values("name")
     )
     if orphans.exists():
         release(orphans, gettext_noop("The worker stopped each time it tried this article."))
+
+
+def sweep() -> None:
+    """Recovers from a dead worker or a lost message."""
+    release_orphans()
     if Job.objects.filter(state=Job.State.WAITING).exists():
         wake(TASK)
 

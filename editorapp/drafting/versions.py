@@ -69,14 +69,20 @@ def make_current(version: ModelVersion) -> None:
 
 @transaction.atomic
 def set_aside(version_id: int, fault: str) -> None:
-    """Records that it cannot be loaded. If it was current, the one before it takes over."""
+    """Records that it cannot be loaded. If it was current, its nearest sound ancestor takes over.
+
+    Not the version that served last, which may be one that an admin has rejected.
+    """
     logger.error("A stored model is damaged: %s", fault)
     versions = ModelVersion.objects.without_files()
-    damaged = versions.get(pk=version_id)
+    version = versions.get(pk=version_id)
     versions.filter(pk=version_id).update(fault=fault, is_current=False)
-    served = versions.usable().filter(language=damaged.language, served_at__isnull=False)
-    if damaged.is_current and (earlier := served.order_by("served_at").last()):
-        make_current(earlier)
+    if version.is_current:
+        while version.parent_id:
+            version = versions.get(pk=version.parent_id)
+            if versions.usable().filter(pk=version.pk).exists():
+                make_current(version)
+                break
     install_shipped_starter()
 
 

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.contrib.auth.views import PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
+from django.db import transaction
 from django.urls import reverse_lazy
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 FIRST_ADMIN = "admin"
 
 
+@transaction.atomic
 def create_first_admin() -> str | None:
     """Returns the password, which is stored nowhere. Does nothing once anyone has an account."""
     if User.objects.exists():

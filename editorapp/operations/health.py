@@ -6,14 +6,17 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from editorapp.drafting.models import DRAFT_QUEUE, Worker
+from editorapp.drafting.waking import broker_fault
 
 
 @login_not_required
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    """200 when a draft can be made: the database answers and a worker has its model loaded."""
+    """200 when a draft can be made: the database and the broker answer, and a worker is ready."""
     try:
         status = "ok" if Worker.alive(DRAFT_QUEUE).exists() else "no worker"
     except DatabaseError:
         status = "no database"
+    if status == "ok" and broker_fault():
+        status = "no broker"
     return JsonResponse({"status": status}, status=200 if status == "ok" else 503)

@@ -15,12 +15,14 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from waitress.server import create_server
 
 from editorapp.articles.management.migrated import reaching_the_database
 from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
 
 LOOPBACK = "127.0.0.1"
+_MIGRATING = int.from_bytes(b"migrate")
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -34,8 +36,12 @@ def listening(host: str, port: int) -> Iterator[socket.socket]:
 
 
 def migrate() -> None:
+    """Servers that start together take turns. The lock ends with the connection."""
     with reaching_the_database():
+        if connection.vendor == "postgresql":
+            connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATING])
         call_command("migrate", verbosity=0)
+    connection.close()
 
 
 def prepared_server(listener: socket.socket) -> Callable[[], None]:

@@ -1,5 +1,7 @@
 """The status page: workers, queues, and what has failed."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
@@ -8,6 +10,7 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.admin_pages import admin_page
@@ -49,6 +52,9 @@ def status(request: HttpRequest) -> HttpResponse:
         "database": connection.display_name,
         "has_redis": bool(settings.REDIS_URL),
         "broker_fault": broker_fault(),
+        "failed_help": HelpRequest.objects.filter(
+            state=Job.State.FAILED, created_at__gte=timezone.now() - timedelta(hours=1)
+        ).count(),
         "damaged": ModelVersion.objects.without_files().exclude(fault=""),
         "failed_run": last_run if last_run and last_run.state == Run.State.FAILED else None,
         "page": page,

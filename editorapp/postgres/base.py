@@ -11,15 +11,17 @@ from django.db import transaction
 from django.db.backends.postgresql import base
 
 _LOCK = int.from_bytes(b"tanzaku")
-# The second limit ends a client that vanished with the lock, before others give up waiting for it.
 _BEGIN = f"""
     SET LOCAL lock_timeout = '60s';
-    SET LOCAL idle_in_transaction_session_timeout = '45s';
+    SET LOCAL idle_in_transaction_session_timeout = '{{}}s';
     SELECT pg_advisory_xact_lock({_LOCK})
 """
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    most_idle_seconds = 45
+    """The server ends a client that has gone silent with the lock, before others give up."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.execute_wrappers.append(self._in_turn)
@@ -29,7 +31,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if not autocommit:
             try:
                 with self.wrap_database_errors:
-                    self.connection.execute(_BEGIN, prepare=False)
+                    self.connection.execute(_BEGIN.format(self.most_idle_seconds), prepare=False)
             except BaseException:
                 self.close()  # Django does not know yet that a transaction has begun.
                 raise

@@ -73,6 +73,7 @@ class Heartbeat:
             jobs.request_missing_drafts()
             Worker.objects.filter(seen_at__lt=timezone.now() - _REMEMBERED).delete()
         if not busy.acquire(blocking=False):
+            jobs.release_orphans()  # A drafting task takes them up with its next batch.
             return
         try:  # Whatever is still ours was left by a task that lost the database half-way.
             jobs.release_leftovers(NAME)

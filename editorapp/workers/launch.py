@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from django.conf import settings
+from django.db import connection
 
 import editorapp
 
@@ -38,7 +39,18 @@ def environment() -> dict[str, str]:
     )
 
 
+def warn_without_redis() -> None:
+    if connection.vendor == "postgresql" and not settings.REDIS_URL:
+        print(
+            "warning: REDIS_URL is not set. Help and scheduled retraining will fail unless every "
+            f"part shares the folder {settings.TANZAKU_HOME}.",
+            file=sys.stderr,
+            flush=True,
+        )
+
+
 def become(command: list[str]) -> NoReturn:
     """Replaces this process, so that a service manager's signals reach Celery itself."""
+    warn_without_redis()
     os.chdir(PACKAGES)
     os.execve(command[0], command, environment())

@@ -10,9 +10,10 @@ from typing import Any
 
 from celery import signals
 from celery.worker import state
+from django.core.management.base import CommandError
 from django.db import OperationalError, connection
 
-from editorapp.articles.management.migrated import is_migrated
+from editorapp.articles.management.migrated import is_migrated, reaching_the_database
 from editorapp.celery import app
 from editorapp.drafting.models import BEAT, DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE
 from editorapp.drafting.versions import install_shipped_starter
@@ -20,6 +21,7 @@ from editorapp.workers.heartbeat import Heartbeat, is_embedded
 from summarizer.errors import InputError
 
 _RETRY_SECONDS = 2
+_MOST_IDLE_SECONDS = 8
 _NICENESS = {DRAFT_QUEUE: 10, TRAIN_QUEUE: 15}
 """Drafting ahead gives way to whatever an editor is waiting for, and training to both."""
 
@@ -37,10 +39,12 @@ def _start_worker(**_: Any) -> None:
     queues = _queues()
     if TRAIN_QUEUE in queues and len(queues) > 1:
         sys.exit(f"error: give `{TRAIN_QUEUE}` a worker of its own, or drafts would wait for it.")
-    _await_database()
+    _limit_idling()
     try:
-        device = _load_model(queues)
-    except InputError as error:
+        with reaching_the_database():
+            _await_database()
+            device = _load_model(queues)
+    except (InputError, CommandError) as error:
         sys.exit(f"error: {error}")
     except Exception:  # Celery would log it and go on, as a worker that can never draft.
         logger.exception("The worker cannot start")
@@ -59,6 +63,7 @@ def _start_worker(**_: Any) -> None:
 
 @signals.beat_init.connect
 def _start_beat(**_: Any) -> None:
+    _limit_idling()
     heartbeat = Heartbeat([BEAT], "")
     heartbeat.start()
 
@@ -73,6 +78,14 @@ def _start_beat(**_: Any) -> None:
 
 def _queues() -> list[str]:
     return sorted(app.amqp.queues.consume_from)
+
+
+def _limit_idling() -> None:
+    """Every editor waits while a frozen worker has the turn to write."""
+    if connection.vendor == "postgresql":
+        from editorapp.postgres.base import DatabaseWrapper
+
+        DatabaseWrapper.most_idle_seconds = _MOST_IDLE_SECONDS
 
 
 def _await_database() -> None:

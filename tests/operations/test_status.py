@@ -9,9 +9,16 @@ from django.utils import timezone
 from editorapp.desk import reservations, tokens
 from editorapp.drafting import batches, jobs
 from editorapp.drafting.models import SILENCE, Draft, Job, ModelVersion, Worker
-from editorapp.drafting.versions import add_version, install_shipped_starter, make_current
+from editorapp.drafting.versions import (
+    add_version,
+    install_shipped_starter,
+    make_current,
+    set_aside,
+)
+from editorapp.learning import promotion
 from summarizer.models.folder import read_folder
 from tests.files import ROOT
+from tests.learning import steps as learning
 
 
 def text_of(client):
@@ -88,3 +95,13 @@ def test_a_nul_in_a_request_is_no_server_error(admin_client):
     token = tokens.issue("sign")
     for address in ("/?q=%00", f"/feeds/%00.json?token={token}"):
         assert admin_client.get(address).status_code in (200, 400, 404)
+
+
+def test_damage_never_brings_back_a_version_that_was_rejected(slots):
+    parent = learning.end(learning.begin())
+    promotion.promote(parent)
+    good, rejected = (learning.end(learning.begin()) for _ in range(2))
+    for run in (good, rejected, good):
+        make_current(run.candidate)
+    set_aside(good.candidate_id, "damaged")
+    assert ModelVersion.objects.get(is_current=True) == parent.candidate

@@ -19,13 +19,17 @@ def require_migrated() -> None:
             raise CommandError("The database is not set up. Run `manage.py migrate` first.")
 
 
+def database_name() -> str:
+    is_sqlite = connection.vendor == "sqlite"
+    return str(connection.settings_dict["NAME"]) if is_sqlite else "DATABASE_URL"
+
+
 @contextmanager
 def reaching_the_database() -> Iterator[None]:
     """Turns its errors into one line that says which database is meant."""
     try:
         yield
     except DatabaseError as error:
-        place = (
-            connection.settings_dict["NAME"] if connection.vendor == "sqlite" else "DATABASE_URL"
-        )
-        raise CommandError(f"{place}: {str(error).splitlines()[0].rstrip('.')}.") from error
+        raise CommandError(
+            f"{database_name()}: {str(error).splitlines()[0].rstrip('.')}."
+        ) from error

@@ -9,6 +9,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from editorapp.articles.management.migrated import database_name
 from editorapp.drafting.models import Worker
 from editorapp.operations.backups import tables
 from editorapp.operations.backups.reading import Backup, opened
@@ -42,8 +43,8 @@ def _clear_unused_database() -> None:
             cursor.execute(f"SELECT 1 FROM {quote(name)} LIMIT 1")
             if cursor.fetchone():
                 raise InputError(
-                    "The database already has accounts or articles, and nothing was changed. "
-                    "Restore into a new one: set TANZAKU_HOME or DATABASE_URL."
+                    f"{database_name()}: already has accounts or articles, so nothing was changed. "
+                    "Name an empty database in DATABASE_URL, or without that, a new TANZAKU_HOME."
                 )
     if Worker._meta.db_table in present and Worker.alive().exists():
         raise InputError("A worker or beat is using the database. Stop them all first.")

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from editorapp.operations import server
+from editorapp.workers.launch import warn_without_redis
 
 
 class Command(BaseCommand):
@@ -14,6 +15,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         with server.listening(host, port) as listener:
+            warn_without_redis()
             server.migrate()
             serve = server.prepared_server(listener)
             self.stdout.write(f"{server.greeting(listener)}\nCtrl-C stops the server.")
