@@ -33,7 +33,7 @@ def conclude(run: Run, files: ModelFiles, verdict: dict[str, object]) -> None:
             decline(run)
         else:
             _decline_all(but=run)
-            if Schedule.current().promotes_itself:
+            if Schedule.current().promotes_itself and not _has_gone_back():
                 promote(run)
     prune()
 
@@ -62,6 +62,12 @@ def go_back_to(version: ModelVersion) -> None:
     if version.pruned_at:
         raise RefusalError(_("That model’s files have been removed."))
     _switch_to(version)
+
+
+def _has_gone_back() -> bool:
+    """Then the next model waits for a click, since much the same data would repeat the fault."""
+    latest = Run.objects.filter(state=Run.State.PROMOTED).order_by("pk").last()
+    return latest is not None and latest.candidate_id != versions.current_version_id(LANGUAGE)
 
 
 def _switch_to(version: ModelVersion) -> None:

@@ -17,7 +17,7 @@ from editorapp.learning.models import Run
 from editorapp.learning.progress import Interrupted, Progress
 from summarizer.device import free_memory
 from summarizer.errors import InputError
-from summarizer.evaluation.cases import examples_of
+from summarizer.evaluation.cases import examples_of, is_about
 from summarizer.evaluation.gate import LEAST_ARTICLES, judge
 from summarizer.models.folder import ModelFiles
 from summarizer.training.checkpoint import UnusableFolderError
@@ -97,5 +97,8 @@ def _train(
     def report(step: Report) -> None:
         progress.step(step.stage, step.done, step.total, step.loss, step.valid_loss)
 
-    training, held_out = examples_of(material.training), examples_of(material.held_out)
+    # They choose between the old weights and the new, so the model's own text must not vote.
+    by_people = [case for case in material.held_out if not case.is_machine_text]
+    scored = [case for case in by_people if is_about(case.text, case.article)]
+    training, held_out = examples_of(material.training), examples_of(scored or by_people)
     return train(training, held_out, folder, replace(PRESETS["retrain"], seed=seed), report, parent)

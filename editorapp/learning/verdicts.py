@@ -55,6 +55,13 @@ def reasons(verdict: dict[str, Any]) -> list[str]:
     figures = {"least": LEAST_ARTICLES}
     for name, score in verdict["scores"].items():
         figures |= {f"{name}_{side}": round(value, 1) for side, value in score.items()}
+    if not verdict["objections"] and verdict["scores"]["missed"]["high"] >= 0:
+        return [
+            _(
+                "It misses fewer of the editors’ words in some held-out summaries and more in "
+                "none, and its drafts passed every check."
+            )
+        ]
     if not verdict["objections"]:
         passed = _(
             "It misses fewer of the editors’ words "
@@ -90,7 +97,10 @@ def score_rows(verdict: dict[str, Any]) -> list[dict[str, Any]]:
         "rougeL_f": _("ROUGE-L F of the drafts (higher is better)"),
         "edit_rate": _("Edit rate of the drafts, percent (lower is better)"),
     }
-    scores = verdict.get("scores", {})
+    scores = {
+        name: {side: round(value, 1) + 0.0 for side, value in score.items()}  # Never -0.0.
+        for name, score in verdict.get("scores", {}).items()
+    }
     return [{"label": label, **scores[name]} for name, label in labels.items() if name in scores]
 
 

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from summarizer.corpus import read_examples
 from summarizer.errors import InputError
 from summarizer.jsonlines import read_rows
+from summarizer.models.fingerprints import fingerprints
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
 from summarizer.training.settings import PRESETS, Objective
 
@@ -38,6 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     training, validation = read_examples(options.train), read_examples(options.valid)
+    trained = set(fingerprints(example.article.body for example in training))
+    if shared := len(trained.intersection(fingerprints(e.article.body for e in validation))):
+        print(f"warning: {shared} articles are in both --train and --valid.", file=sys.stderr)
     parent = None
     if options.init is not None:
         parent = read_folder(STARTER if options.init == "starter" else Path(options.init))
@@ -83,8 +87,8 @@ def _compare(parent: ModelFiles, candidate: ModelFiles, valid: Path) -> None:
     from summarizer.evaluation.gate import MOST_ARTICLES, judge
     from summarizer.training.examination import examine
 
-    for form, key, spelling in candidate.description["vocabulary"].get("house_words", []):
-        print(f"House word ({form}): 「{key}」 → 「{spelling}」")
+    for form, key, spelling, place in candidate.description["vocabulary"].get("house_words", []):
+        print(f"House word ({form}, {place}): 「{key}」 → 「{spelling}」")
     if candidate.description["scores"].get("kept_parents_weights"):
         print("Training gained nothing clear beyond them, so the parent's weights were kept.")
     cases = [case for row in islice(read_rows(valid), MOST_ARTICLES) for case in cases_in(row)]

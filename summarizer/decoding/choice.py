@@ -53,7 +53,7 @@ def rank(
     known = amounts(f"{article.text}\n{given}")
     source = f"{article.title[:_COMPARED]}\n{article.body.lstrip()[:_COMPARED]}\n{given}"
     by_text = {c.text: c for c in sorted(candidates, key=lambda c: c.log_probability)}
-    plain = {text: _without_house_words(c, vocabulary) for text, c in by_text.items()}
+    plain = {text: without_house_words(c, vocabulary) for text, c in by_text.items()}
     sound = [
         candidate
         for text, candidate in by_text.items()
@@ -73,7 +73,7 @@ def rank(
     return [sound[i] for i in np.argsort(-merits - _AGREEMENT * agreement, kind="stable")]
 
 
-def _without_house_words(candidate: Candidate, vocabulary: Vocabulary) -> Candidate:
+def without_house_words(candidate: Candidate, vocabulary: Vocabulary) -> Candidate:
     """A house word is judged as the word that it stands for."""
     house = {(word.key, word.spelling) for word in vocabulary.house_words}
     words = [w._replace(text=w.key) if (w.key, w.text) in house else w for w in candidate.words]

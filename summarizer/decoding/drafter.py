@@ -12,6 +12,7 @@ from summarizer.decoding.guide import passage_with
 from summarizer.decoding.search import budgets_between, budgets_for, material, search
 from summarizer.device import best_device
 from summarizer.models.folder import ModelFiles
+from summarizer.models.house_words import spellings
 from summarizer.models.passage import Passage
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.storage import from_files
@@ -82,7 +83,10 @@ class Drafter:
     def read(self, article: Article, brief: Brief) -> Passage | None:
         """`None` if the model could make nothing of it."""
         most_words = self.model.architecture.source_words
-        passage = passage_with(article, brief.missing(brief.prefix), most_words)
+        house = spellings(self.model.vocabulary.house_words, brief.form).values()
+        ordinary = {word.spelling: word.key for word in house if word.key in article.text}
+        needed = [ordinary.get(word, word) for word in brief.missing(brief.prefix)]
+        passage = passage_with(article, needed, most_words)
         return passage if has_japanese("".join(word.text for word in passage.words)) else None
 
     def _draft(self, batch: Sequence[Article], brief: Brief, *, free: bool) -> list[Outcome]:

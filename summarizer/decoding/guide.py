@@ -67,9 +67,9 @@ class Guide:
                 return whole
         return len(typed)
 
-    def text(self, entries: Sequence[int]) -> str:
+    def text(self, words: Sequence[Word]) -> str:
         """A finished summary, with the prefix as it was typed."""
-        text = "".join([self._lexicon[entry].text for entry in entries[len(self._forced) :]])
+        text = "".join(word.text for word in words[len(self._forced) :])
         return self._brief.prefix + text[len(self._unfinished) :]
 
     def forced(self, step: int) -> int | None:
@@ -92,7 +92,7 @@ class Guide:
 
     def _find_progress(self, word: str, entries: tuple[int, ...]) -> int:
         if len(entries) <= len(self._forced) + bool(self._unfinished):
-            return _matched(word, fold(self.text(entries)))
+            return _matched(word, fold(self.text([self._lexicon[entry] for entry in entries])))
         matched = self._progress(word, entries[:-1])
         if matched == len(word):
             return matched

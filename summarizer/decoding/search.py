@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 import torch
 
-from summarizer.decoding.beam import beam_search
+from summarizer.decoding.beam import Hypothesis, beam_search
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.choice import Candidate
 from summarizer.decoding.constraints import Constraints
 from summarizer.decoding.deletions import Deletions
 from summarizer.decoding.guide import Guide
 from summarizer.models.features import lengths
-from summarizer.models.house_words import spellings
+from summarizer.models.house_words import sparing_compounds, spellings
 from summarizer.models.passage import Passage
 from summarizer.models.pointer_generator import PointerGenerator
-from summarizer.models.source import make_source, stack
+from summarizer.models.source import Source, make_source, stack
 from summarizer.text.counting import count
 from summarizer.text.form import Form
 from summarizer.text.words import Word, fold, split
@@ -63,7 +63,7 @@ def search(
     typed = split(brief.prefix)
     own = fold("\n".join([brief.prefix, *brief.keep]))  # An editor's words are never respelt.
     house = {} if within else spellings(model.vocabulary.house_words, brief.form)
-    house = {key: spelling for key, spelling in house.items() if key not in own}
+    house = {key: word for key, word in house.items() if key not in own}
     sources = [make_source(one, model.vocabulary, brief.rule, typed, house) for one in passages]
     guide = None
     if brief.prefix or brief.keep:
@@ -73,10 +73,12 @@ def search(
     constraints = None if free else Constraints(sources, brief, model.device, guide, deletions)
     memory = model.encode(stack(sources, model.device))
     found = beam_search(model, memory, brief.form, budgets, width=width, constraints=constraints)
+
+    def candidate(source: Source, found: Hypothesis) -> Candidate:
+        words = sparing_compounds(source.words(found.entries), house)
+        return Candidate(words, *found[1:], guide.text(words) if guide else "")
+
     return [
-        [
-            Candidate(source.words(entries), score, budget, guide.text(entries) if guide else "")
-            for entries, score, budget in beams
-        ]
+        [candidate(source, hypothesis) for hypothesis in beams]
         for source, beams in zip(sources, found, strict=True)
     ]

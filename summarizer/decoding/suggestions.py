@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel, LCSseq
 from summarizer.checks.checker import Checker
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
-from summarizer.decoding.choice import Candidate, rank, repeated_words
+from summarizer.decoding.choice import Candidate, rank, repeated_words, without_house_words
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.search import budgets_for, search
 from summarizer.text.form import Form, trails_off
@@ -43,7 +43,7 @@ def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) ->
     def is_clean(candidate: Candidate) -> bool:
         if repeated_words(candidate) or not reads_well(candidate):
             return False
-        report = checker.check(candidate.text)
+        report = checker.check(without_house_words(candidate, model.vocabulary).text)
         return not (report.findings or report.new_words)
 
     found: list[Candidate] = []

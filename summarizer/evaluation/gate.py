@@ -83,7 +83,9 @@ def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attem
             scores[name] = paired_bootstrap(pairs, articles)
         anchored = fmean(cases[i].began_as == current[i].draft != "" for i in judged)
         allowance = _HEAD_START * anchored
-        if scores["missed"].high >= 0:
+        # A change as narrow as one house word touches too few summaries for the interval.
+        changes = [new[i].missed - current[i].missed for i in judged]
+        if scores["missed"].high >= 0 and not min(changes) < 0 >= max(changes):
             objections.append(Objection.NOT_BETTER)
         if scores["rougeL_f"].high < -allowance:
             objections.append(Objection.WORSE_DRAFTS)

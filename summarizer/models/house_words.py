@@ -1,7 +1,7 @@
 """Words that a newsroom always writes in place of others, as 逝去 for 死去 or a space for 、.
 
 The network goes on reading and copying the article's word, and only its spelling changes. So a
-handful of examples is enough, and the house word cannot turn up where the article gives no cause.
+handful of examples is enough, and a house word appears only where the ordinary one would have.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,8 +10,9 @@ from typing import NamedTuple
 from summarizer.text.form import Form
 from summarizer.text.words import Word
 
-MOST_PARTS = 3
+MOST_PARTS = 4
 """MeCab may split a house word."""
+ALONE, ANYWHERE = "alone", "anywhere"
 
 
 class HouseWord(NamedTuple):
@@ -19,31 +20,56 @@ class HouseWord(NamedTuple):
     key: str
     """Of the word that it replaces."""
     spelling: str
+    place: str = ALONE
+    """Whether it is also used within compounds."""
 
 
-def spellings(house_words: Iterable[HouseWord], form: Form) -> dict[str, str]:
-    return {word.key: word.spelling for word in house_words if word.form == form}
+def spellings(house_words: Iterable[HouseWord], form: Form) -> dict[str, HouseWord]:
+    return {word.key: word for word in house_words if word.form == form}
 
 
-def as_written(word: Word, house: dict[str, str]) -> Word:
-    return word._replace(text=house[word.key]) if word.key in house else word
+def as_written(word: Word, house: dict[str, HouseWord]) -> Word:
+    return word._replace(text=house[word.key].spelling) if word.key in house else word
 
 
-def as_read(summary: Sequence[Word], article: Sequence[Word], house: dict[str, str]) -> list[Word]:
-    """The summary, with each house word under the key of the word that it stands for."""
-    keys = {word.key for word in article}
+def in_compound(words: Sequence[Word], at: int) -> bool:
+    """As in 死亡事故 or 西日本. Not as in 3人死亡, where a headline has only dropped a particle."""
+    is_name = "固有名詞" in words[at].tag
+    neighbours = [*words[at + 1 : at + 2], *(words[max(0, at - 1) : at] if is_name else ())]
+    return _is_nominal(words[at]) and any(map(_is_nominal, neighbours))
+
+
+def sparing_compounds(words: Sequence[Word], house: dict[str, HouseWord]) -> list[Word]:
+    """The words, with the ordinary one back wherever a house word would change a compound."""
+    return [
+        word._replace(text=word.key)
+        if word.key in house and house[word.key].place == ALONE and in_compound(words, at)
+        else word
+        for at, word in enumerate(words)
+    ]
+
+
+def as_read(
+    summary: Sequence[Word], article: Sequence[Word], house: dict[str, HouseWord]
+) -> list[Word]:
+    """The summary, with each house word as the word that it stands for, but for its text."""
+    originals = {word.key: word for word in reversed(article)}
     standing_for = {
-        spelling: key
-        for key, spelling in sorted(house.items(), key=lambda pair: pair[0] in keys)
-        if key in keys or spelling not in keys
+        word.spelling: word.key
+        for word in sorted(house.values(), key=lambda word: word.key in originals)
+        if word.key in originals or word.spelling not in originals
     }
     words, start = [], 0
     while start < len(summary):
         word, size = summary[start], 1
         for parts in range(1, min(MOST_PARTS, len(summary) - start) + 1):
             text = "".join(part.text for part in summary[start : start + parts])
-            if text in standing_for:
-                word, size = word._replace(text=text, key=standing_for[text]), parts
+            if key := standing_for.get(text):
+                word, size = originals.get(key, word)._replace(text=text, key=key), parts
         words.append(word)
         start += size
     return words
+
+
+def _is_nominal(word: Word) -> bool:
+    return word.tag.startswith(("名詞", "接尾辞-名詞的", "接頭辞"))

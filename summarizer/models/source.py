@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from summarizer.models.features import lengths, spans, tag_features, word_features
-from summarizer.models.house_words import as_written
+from summarizer.models.house_words import HouseWord, as_written
 from summarizer.models.passage import Passage
 from summarizer.models.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, is_grammar
 from summarizer.text.counting import Rule
@@ -59,7 +59,7 @@ def make_source(
     vocabulary: Vocabulary,
     rule: Rule = Rule.CHARACTERS,
     typed: Sequence[Word] = (),
-    house: dict[str, str] | None = None,
+    house: dict[str, HouseWord] | None = None,
 ) -> Source:
     """`typed` words get entries too, so the model can read them though it cannot write them.
 

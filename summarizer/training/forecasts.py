@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 
 from summarizer.corpus import Example
-from summarizer.models.house_words import as_written, spellings
+from summarizer.models.house_words import as_written, sparing_compounds, spellings
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.source import stack
 from summarizer.models.vocabulary import UNKNOWN
@@ -81,7 +81,10 @@ def missed_words(model: PointerGenerator, examples: Sequence[Example]) -> list[f
     shares: list[list[float]] = [[] for _ in examples]
     for forecast in forecasts(model, [item_of(example, vocabulary) for example in read]):
         house = spellings(vocabulary.house_words, forecast.form)
-        guesses = [as_written(place.expected[0][0], house).text for place in forecast.places]
-        pairs = zip(guesses, forecast.words, strict=True)
-        shares[forecast.item].append(fmean(fold(guess) != fold(word.text) for guess, word in pairs))
+        spelt = sparing_compounds([as_written(word, house) for word in forecast.words], house)
+        misses = [
+            place.expected[0][0].key != word.key or fold(written.text) != fold(word.text)
+            for word, written, place in zip(forecast.words, spelt, forecast.places, strict=True)
+        ]
+        shares[forecast.item].append(fmean(misses))
     return [fmean(found) for found in shares]

@@ -1,10 +1,19 @@
 """Finding house words: where the model expects one word, and the summaries keep having another."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
-from summarizer.models.house_words import MOST_PARTS, HouseWord
+from summarizer.models.house_words import (
+    ALONE,
+    ANYWHERE,
+    MOST_PARTS,
+    HouseWord,
+    as_read,
+    in_compound,
+    spellings,
+)
 from summarizer.models.passage import Passage
 from summarizer.models.vocabulary import is_grammar
 from summarizer.text.facts import amounts
@@ -13,72 +22,119 @@ from summarizer.text.words import NUMBER_TAG, WIDE_SPACE, Word
 from summarizer.training.forecasts import Forecast
 
 LEAST_ARTICLES = 3
-_REPLACED_PER_KEPT = 4
+_LATEST = 20
+"""The uses of a word that decide. More, and a desk's history would outvote its new rule."""
+_TO_ADOPT, _TO_STAY = 4, 2
+"""Times replaced, for each time that the ordinary word was kept."""
 _EXPECTED, _SURPRISING = 0.1, 0.05
 _MARKS = ("、", ",", "・", "=", "/", ":", WIDE_SPACE)
 """Those that can stand for each other without a change of grammar."""
 
 
-def find_house_words(
-    passages: Sequence[Passage], forecasts: Iterable[Forecast], known: Iterable[HouseWord]
-) -> list[HouseWord]:
-    """A `known` one stays until summaries have the ordinary word more often."""
-    kept: Counter[tuple[str, str]] = Counter()
-    replaced: Counter[HouseWord] = Counter()
-    articles: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for forecast in forecasts:
-        kept.update((forecast.form, word.key) for word in forecast.words)
-        for found in _replacements(forecast, passages[forecast.item].words):
-            replaced[found] += 1
-            articles[found.key, found.spelling].add(forecast.item)
+class _Use(NamedTuple):
+    article: int
+    spelling: str
+    """Empty where the ordinary word was kept."""
+    in_compound: bool
 
-    chosen = {w[:2]: w for w in known if replaced[w] >= kept[w.form, w.key]}
-    for (key, spelling), seen in sorted(articles.items(), key=lambda pair: (len(pair[1]), pair[0])):
-        for word in (HouseWord(form.value, key, spelling) for form in Form):
-            # Headlines follow the sentences unless they show otherwise. The reverse would put
-            # their abbreviations into sentences.
-            is_shown = replaced[word] > 0 or word.form == Form.HEADLINE
-            is_regular = replaced[word] >= _REPLACED_PER_KEPT * kept[word.form, key]
-            if len(seen) >= LEAST_ARTICLES and is_shown and is_regular:
-                chosen[word[:2]] = word
+
+def find_house_words(
+    passages: Sequence[Passage], forecasts: Iterable[Forecast], known: Sequence[HouseWord]
+) -> list[HouseWord]:
+    """The passages come newest first."""
+    uses: dict[str, dict[Form, list[_Use]]] = defaultdict(lambda: {form: [] for form in Form})
+    for forecast in forecasts:
+        house = spellings(known, forecast.form)
+        for key, use in _uses(forecast, passages[forecast.item].words, house):
+            uses[key][forecast.form].append(use)
+
+    chosen = {}
+    for word in known:
+        if standing := _weighed(word, uses[word.key][Form(word.form)], _TO_STAY):
+            chosen[word.form, word.key] = standing
+    for key, by_form in uses.items():
+        for word in _adopted(key, by_form):
+            chosen.setdefault((word.form, key), word)
     return sorted(chosen.values())
 
 
-def _replacements(forecast: Forecast, article: list[Word]) -> Iterator[HouseWord]:
-    words, keys = forecast.words, {word.key for word in article}
-    for start, place in enumerate(forecast.places):
-        if place.chance > _SURPRISING:
+def _adopted(key: str, by_form: dict[Form, list[_Use]]) -> Iterator[HouseWord]:
+    every = [use for uses in by_form.values() for use in uses]
+    for spelling in _recurring(every):
+        for form, uses in by_form.items():
+            # Headlines follow the sentences unless they show otherwise. The reverse would put
+            # their abbreviations into sentences.
+            examples = [
+                u for u in (every if form == Form.HEADLINE else uses) if u.spelling == spelling
+            ]
+            word = _weighed(HouseWord(form.value, key, spelling), uses, _TO_ADOPT)
+            if word and any(word.place == ANYWHERE or not use.in_compound for use in examples):
+                yield word
+
+
+def _recurring(uses: list[_Use]) -> list[str]:
+    articles: dict[str, set[int]] = defaultdict(set)
+    for use in uses:
+        articles[use.spelling].add(use.article)
+    found = [text for text, seen in articles.items() if text and len(seen) >= LEAST_ARTICLES]
+    return sorted(found, key=lambda text: (-len(articles[text]), text))
+
+
+def _weighed(word: HouseWord, uses: list[_Use], odds: int) -> HouseWord | None:
+    """The word, if the latest uses bear it out. In compounds, none of them may speak against it."""
+    votes: tuple[list[bool], list[bool]] = ([], [])
+    for use in uses:
+        if use.spelling in ("", word.spelling):
+            votes[use.in_compound].append(bool(use.spelling))
+    alone, joined = (found[:_LATEST] for found in votes)
+    if sum(alone) < odds * alone.count(False):
+        return None
+    return word._replace(place=ANYWHERE if all(joined) else ALONE) if joined else word
+
+
+def _uses(
+    forecast: Forecast, article: list[Word], house: dict[str, HouseWord]
+) -> Iterator[tuple[str, _Use]]:
+    """Each with the key of the ordinary word."""
+    read = as_read(forecast.words, article, house)
+    for at, word in enumerate(read):
+        is_respelt = word.key in house and word.text == house[word.key].spelling
+        yield word.key, _Use(forecast.item, word.text if is_respelt else "", in_compound(read, at))
+
+    words = forecast.words
+    for at, place in enumerate(forecast.places):
+        # Within a long replacement, the model goes on expecting the ordinary word.
+        is_within = (
+            at and _is_plain(words[at - 1]) and forecast.places[at - 1].chance <= _SURPRISING
+        )
+        if place.chance > _SURPRISING or (is_within and _is_plain(words[at])):
             continue
-        likely = [word for word, chance in place.expected if chance >= _EXPECTED]
-        if _is_mark(words[start]):
-            spelling, replaced = words[start].text, list(filter(_is_mark, likely))
-        else:
-            spelling, replaced = _synonym(words[start:], likely, article, keys)
-        yield from (HouseWord(forecast.form.value, word.key, spelling) for word in replaced)
+        for expected in (word for word, chance in place.expected if chance >= _EXPECTED):
+            size = _replacing(expected, words[at:], article)
+            spelling = "".join(word.text for word in words[at : at + size])
+            if size and not (expected.key in house and house[expected.key].spelling == spelling):
+                restored = [*words[:at], expected, *words[at + size :]]
+                yield expected.key, _Use(forecast.item, spelling, in_compound(restored, at))
 
 
-def _synonym(
-    rest: list[Word], likely: list[Word], article: list[Word], keys: set[str]
-) -> tuple[str, list[Word]]:
-    """The new word that the rest of a summary begins with, and those that it may stand for."""
-    if not _is_plain(rest[0]):
-        return "", []
-    more = takewhile(lambda word: _is_plain(word) and word.key not in keys, rest[1:MOST_PARTS])
-    parts = [rest[0], *more]
-    if all(part.key in keys for part in parts):
-        return "", []
-    following = rest[len(parts)].key if len(parts) < len(rest) else ""
-    return "".join(part.text for part in parts), [
-        word
-        for word in likely
-        if _is_plain(word)
-        and _grammar_of(word) == _grammar_of(parts[-1])
-        and not _only_begins_a_compound(word, article, following)
-    ]
-
-
-def _is_mark(word: Word) -> bool:
-    return word.key in _MARKS
+def _replacing(expected: Word, rest: list[Word], article: list[Word]) -> int:
+    """How many words at the start of the rest of a summary stand for the expected one."""
+    if expected.key in _MARKS:
+        return int(rest[0].key in _MARKS and rest[0].key != expected.key)
+    if not (_is_plain(expected) and _is_plain(rest[0])):
+        return 0
+    after = [second for first, second in pairwise(article) if first.key == expected.key]
+    resumes = {word.key for word in after}
+    parts = [rest[0], *takewhile(lambda w: _is_plain(w) and w.key not in resumes, rest[1:])]
+    following = "".join(word.key for word in rest[len(parts) :][:1])
+    # As 総理 only begins 総理大臣, which 首相 replaces whole.
+    is_part = bool(after) and following not in resumes and not any(map(is_grammar, after))
+    # A word of the article is one that the network can learn to copy, where it suits.
+    is_copied = "".join(word.key for word in parts) in "".join(word.key for word in article)
+    is_alike = _grammar_of(expected) == _grammar_of(parts[-1])
+    has_itself = expected.key in (word.key for word in parts)
+    is_sound = is_alike and len(parts) <= MOST_PARTS and not (is_part or is_copied or has_itself)
+    return len(parts) if is_sound else 0
 
 
 def _is_plain(word: Word) -> bool:
@@ -89,9 +145,3 @@ def _is_plain(word: Word) -> bool:
 
 def _grammar_of(word: Word) -> tuple[bool, str]:
     return word.tag.startswith(("名詞", "接尾辞-名詞的")), word.inflection
-
-
-def _only_begins_a_compound(word: Word, article: list[Word], following: str) -> bool:
-    """As 総理 does of 総理大臣, which 首相 replaces whole."""
-    after = [second for first, second in pairwise(article) if first.key == word.key]
-    return bool(after) and all(not is_grammar(w) and w.key != following for w in after)

@@ -7,7 +7,7 @@ CATALOGUE = ROOT / "editorapp/locale/ja/LC_MESSAGES/django.po"
 
 def test_the_compiled_catalogue_is_complete_and_up_to_date():
     def messages(entries):
-        return {entry.msgid: entry.msgstr or entry.msgstr_plural for entry in entries}
+        return {(e.msgctxt, e.msgid): e.msgstr or e.msgstr_plural for e in entries}
 
     source = polib.pofile(CATALOGUE)
     assert source.percent_translated() == 100

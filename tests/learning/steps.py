@@ -70,7 +70,7 @@ def end(run, *objections):
         **{"cases": 40, "judged": 30, "allowance": 7.5, "differing": 1, "samples": [sample]},
         "scores": {"missed": missed, "rougeL_f": missed},
         "faults": {"BROKEN": [0, 1]},
-        "house_words": [["headline", "死去", "逝去"]],
+        "house_words": [["headline", "死去", "逝去", "alone"]],
     }
     promotion.conclude(run, model_files(run.pk), verdict)
     run.refresh_from_db()

@@ -55,6 +55,14 @@ def test_a_run_cannot_undo_an_admins_going_back(automatic):
     assert (end(second).state, current()) == ("declined", first.parent)
 
 
+def test_after_going_back_the_next_model_waits_for_a_click(automatic):
+    promotion.go_back_to(end(begin()).parent)
+    waiting = end(begin())
+    assert waiting.state == "passed"
+    promotion.promote(waiting)
+    assert end(begin()).state == "promoted"
+
+
 def test_only_the_latest_passed_model_waits():
     first, second, _ = end(begin()), end(begin()), end(begin(), "BROKEN")
     assert [*Run.objects.filter(state="passed")] == [second]

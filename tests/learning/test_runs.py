@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import ModelVersion, Worker
-from editorapp.drafting.versions import install_starter
+from editorapp.drafting.versions import files_of, install_starter
 from editorapp.learning import progress, promotion, runs, training
 from editorapp.learning.models import Run
 from summarizer.models.folder import read_folder
@@ -57,6 +57,14 @@ def test_a_run_goes_through_mle_and_golc_to_a_verdict(run, tmp_path):
     assert (steps_on_the_curve(ended), len(ended.curves["valid"])) == ([1, 2, 3, 4, 5], 2)
     assert list((tmp_path / "training").iterdir()) == []
     assert runs.claim("worker") is None  # A message delivered again finds nothing.
+
+
+def test_unchanged_drafts_have_no_say_in_which_weights_are_kept(run, editor):
+    publish(editor, stories(11, held_out=True)[-1])
+    Run.objects.update(created_at=timezone.now())
+    ended = carried_out(Run.objects.get())
+    record = files_of(ended.candidate_id).description["training"]
+    assert (ended.counts["unchanged"], record["valid"]["articles"]) == (2, 10)
 
 
 def test_a_stopped_worker_hands_the_run_back_and_it_resumes(run):

@@ -7,12 +7,14 @@ import pytest
 
 from summarizer.__main__ import main
 from summarizer.corpus import Article, Example, Reference
+from summarizer.decoding.brief import Brief
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.fingerprints import fingerprint, learnt_by
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.models.growth import grown
-from summarizer.models.house_words import HouseWord
+from summarizer.models.house_words import HouseWord, as_written, sparing_compounds
 from summarizer.text.form import Form
+from summarizer.text.words import split
 from summarizer.training.batches import item_of, tokenise
 from summarizer.training.continuing import continued
 from summarizer.training.likelihood import likelihood_loss
@@ -60,10 +62,10 @@ def test_new_words_enter_the_vocabulary_and_change_nothing_yet(starter):
     assert after.item() == pytest.approx(before.item(), abs=1e-3)
 
 
-@pytest.mark.parametrize("synonym", ["検挙", "お縄"])
+@pytest.mark.parametrize("synonym", ["検挙", "お縄", "身柄確保"])
 def test_a_word_that_is_always_replaced_becomes_a_house_word(starter, synonym):
     model = prepared(starter, examples(range(4), "逮捕", synonym))
-    assert model.vocabulary.house_words == [(form, "逮捕", synonym) for form in Form]
+    assert model.vocabulary.house_words == [(form, "逮捕", synonym, "alone") for form in Form]
     for limit in (17, 54):
         assert synonym in draft(model, limit)
         assert "逮捕" not in draft(model, limit)
@@ -95,8 +97,45 @@ def test_a_longer_house_word_still_fits_and_an_editors_own_word_stands(starter):
     assert "身柄確保" in draft(model, 14)
     assert len(draft(model, 14)) <= 14
     assert "逮捕" in draft(model, 17, keep=["逮捕"])
-    assert "身柄確保" in draft(model, 17, keep=["身柄確保"])
+    assert draft(model, 17, keep=["身柄確保"]).count("身柄確保") == 1
+    assert Drafter(model).read(ARREST, Brief(17, Form.HEADLINE, keep=("身柄確保",))) == Drafter(
+        model
+    ).read(ARREST, Brief(17, Form.HEADLINE))
     assert draft(model, 54) == draft(starter, 54)
+
+
+def test_the_latest_summaries_decide(starter):
+    new, old = examples(range(20), "逮捕", "検挙"), examples(range(20, 60))
+    assert len(prepared(starter, new + old).vocabulary.house_words) == 2
+    assert prepared(starter, old + new).vocabulary.house_words == []
+
+
+def test_a_house_word_is_never_a_part_of_what_the_editors_wrote(starter):
+    found = prepared(starter, examples(range(6), "逮捕", "緊急身柄確保措置実施"))
+    assert found.vocabulary.house_words == []
+
+
+def test_compounds_and_names_are_spared_unless_the_desk_respells_those_too():
+    def written(text, place):
+        words = [HouseWord("", "死亡", "死去", place), HouseWord("", "日本", "わが国", place)]
+        house = {word.key: word for word in words}
+        spelt = sparing_compounds([as_written(word, house) for word in split(text)], house)
+        return "".join(word.text for word in spelt)
+
+    text = "日本で死亡事故、日本テレビの3人死亡"
+    assert written(text, "alone") == "わが国で死亡事故、日本テレビの3人死去"
+    assert written(text, "anywhere") == "わが国で死去事故、わが国テレビの3人死去"
+
+
+@pytest.mark.parametrize(("compound", "place"), [("逮捕状", "alone"), ("検挙状", "anywhere")])
+def test_the_summaries_show_whether_compounds_are_respelt(starter, compound, place):
+    body = "汐見署は、財布を盗んだ疑いで男の逮捕状を取った。"
+    warrant = Example(
+        Article("", body), (Reference(body.replace("逮捕状", compound), Form.SENTENCES),)
+    )
+    model = prepared(starter, [warrant] * 3 + examples(range(4), "逮捕", "検挙"))
+    assert ("sentences", "逮捕", "検挙", place) in model.vocabulary.house_words
+    assert compound in next(Drafter(model).draft([warrant.article], 54)).text
 
 
 def test_house_words_take_no_unproven_weights_along(tmp_path):

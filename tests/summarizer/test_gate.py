@@ -31,6 +31,13 @@ def test_a_gain_that_chance_explains_is_not_enough():
     assert objections(mixed) == [Objection.NOT_BETTER]
 
 
+def test_a_narrow_gain_passes_only_if_nothing_is_lost():
+    assert objections([BETTER] + [GOOD] * 39) == []
+    assert objections([BETTER] * 2 + [GOOD._replace(missed=0.31)] + [GOOD] * 37) == [
+        Objection.NOT_BETTER
+    ]
+
+
 def test_drafts_accepted_unchanged_do_not_vote():
     held_out = cases(15) + cases(200, is_machine_text=True)[15:]
     verdict = judge(held_out, [GOOD] * 200, [BETTER] * 15 + [GOOD._replace(missed=0.9)] * 185)
