@@ -57,6 +57,7 @@ def test_the_desk_in_each_state(page, audit, open_desk):
     audit()
 
 
+@pytest.mark.slow
 def test_every_other_page(page, audit, visit, live_server, add_article, admin_user, review_is_on):
     page.goto(f"{live_server.url}/login/")
     audit()

@@ -25,6 +25,7 @@ def follow(page, name):
     page.get_by_role("link", name=name).click()
 
 
+@pytest.mark.slow
 def test_from_plan_to_export(page, installation, tmp_path):
     """Against a real server, worker and model."""
     page.on("dialog", lambda dialog: dialog.accept())

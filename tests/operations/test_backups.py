@@ -70,6 +70,7 @@ def test_sqlite_moves_to_either_database_and_back_with_every_row(stack, tmp_path
     assert stack.column("select count(*) from articles_article") == [9]
 
 
+@pytest.mark.slow
 def test_a_backup_in_format_1_of_an_earlier_release_is_restored_and_migrated(stack):
     """Never regenerate the file."""
     assert "articles: 7" in succeeds(stack.manage("restore", FROZEN))

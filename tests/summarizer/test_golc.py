@@ -42,6 +42,7 @@ def test_expected_cost_weights_by_sharpened_probability_and_counts_a_repeat_once
     )
 
 
+@pytest.mark.slow
 def test_golc_lowers_the_overlength_rate_where_mrt_does_not(tmp_path):
     examples, unseen = toy_examples(320), [e.article for e in toy_examples(100, seed=1)]
 
