@@ -4,11 +4,13 @@ Each transaction begins by taking one advisory lock. So what it reads stays true
 and no action needs locking of its own that only one of the two databases would exercise.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
+from django.db import InternalError, OperationalError, transaction
 from django.db.backends.postgresql import base
+from psycopg.errors import IdleInTransactionSessionTimeout
 
 _LOCK = int.from_bytes(b"tanzaku")
 _BEGIN = f"""
@@ -36,9 +38,25 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 self.close()  # Django does not know yet that a transaction has begun.
                 raise
 
+    def _commit(self) -> None:
+        with _being_dropped_as_an_outage():
+            super()._commit()  # type: ignore[misc]
+
     def _in_turn(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
         """A write outside any transaction waits its turn too."""
         if self.in_atomic_block or not str(sql).startswith(("INSERT", "UPDATE", "DELETE")):
-            return execute(sql, *arguments)
+            with _being_dropped_as_an_outage():
+                return execute(sql, *arguments)
         with transaction.atomic(self.alias):
             return execute(sql, *arguments)
+
+
+@contextmanager
+def _being_dropped_as_an_outage() -> Iterator[None]:
+    """So that a worker which stalled tries again, as after any lost connection."""
+    try:
+        yield
+    except InternalError as error:
+        if isinstance(error.__cause__, IdleInTransactionSessionTimeout):
+            raise OperationalError(*error.args) from error
+        raise

@@ -9,10 +9,15 @@ from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.choice import rank
 from summarizer.decoding.guide import passage_with
-from summarizer.decoding.search import budgets_between, budgets_for, material, search
+from summarizer.decoding.search import (
+    budgets_between,
+    budgets_for,
+    house_words_for,
+    material,
+    search,
+)
 from summarizer.device import best_device
 from summarizer.models.folder import ModelFiles
-from summarizer.models.house_words import spellings
 from summarizer.models.passage import Passage
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.storage import from_files
@@ -83,7 +88,7 @@ class Drafter:
     def read(self, article: Article, brief: Brief) -> Passage | None:
         """`None` if the model could make nothing of it."""
         most_words = self.model.architecture.source_words
-        house = spellings(self.model.vocabulary.house_words, brief.form).values()
+        house = house_words_for(self.model, brief).values()
         ordinary = {word.spelling: word.key for word in house if word.key in article.text}
         needed = [ordinary.get(word, word) for word in brief.missing(brief.prefix)]
         passage = passage_with(article, needed, most_words)

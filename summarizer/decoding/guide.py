@@ -72,6 +72,11 @@ class Guide:
         text = "".join(word.text for word in words[len(self._forced) :])
         return self._brief.prefix + text[len(self._unfinished) :]
 
+    def completes(self, words: Sequence[Word]) -> bool:
+        """Whether they go on from the word that the prefix left unfinished."""
+        text = "".join(word.text for word in words[len(self._forced) :])
+        return fold(text).startswith(self._unfinished)
+
     def forced(self, step: int) -> int | None:
         return self._forced[step] if step < len(self._forced) else None
 

@@ -12,7 +12,7 @@ from summarizer.decoding.constraints import Constraints
 from summarizer.decoding.deletions import Deletions
 from summarizer.decoding.guide import Guide
 from summarizer.models.features import lengths
-from summarizer.models.house_words import sparing_compounds, spellings
+from summarizer.models.house_words import HouseWord, sparing_compounds, spellings
 from summarizer.models.passage import Passage
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.source import Source, make_source, stack
@@ -42,6 +42,13 @@ def budgets_between(brief: Brief, number: int) -> list[int]:
     return list(dict.fromkeys(spread.tolist()))
 
 
+def house_words_for(model: PointerGenerator, brief: Brief) -> dict[str, HouseWord]:
+    """An editor's own words are never respelt."""
+    own = fold("\n".join([brief.prefix, *brief.keep]))
+    house = spellings(model.vocabulary.house_words, brief.form)
+    return {key: word for key, word in house.items() if key not in own}
+
+
 @torch.inference_mode()
 def search(
     model: PointerGenerator,
@@ -61,9 +68,7 @@ def search(
     if not passages:
         return []
     typed = split(brief.prefix)
-    own = fold("\n".join([brief.prefix, *brief.keep]))  # An editor's words are never respelt.
-    house = {} if within else spellings(model.vocabulary.house_words, brief.form)
-    house = {key: word for key, word in house.items() if key not in own}
+    house = {} if within else house_words_for(model, brief)
     sources = [make_source(one, model.vocabulary, brief.rule, typed, house) for one in passages]
     guide = None
     if brief.prefix or brief.keep:
@@ -75,7 +80,10 @@ def search(
     found = beam_search(model, memory, brief.form, budgets, width=width, constraints=constraints)
 
     def candidate(source: Source, found: Hypothesis) -> Candidate:
-        words = sparing_compounds(source.words(found.entries), house)
+        words = source.words(found.entries)
+        spared = sparing_compounds(words, house)
+        if guide is None or guide.completes(spared):  # The editor may have begun the house word.
+            words = spared
         return Candidate(words, *found[1:], guide.text(words) if guide else "")
 
     return [

@@ -33,9 +33,10 @@ def as_written(word: Word, house: dict[str, HouseWord]) -> Word:
 
 
 def in_compound(words: Sequence[Word], at: int) -> bool:
-    """As in 死亡事故 or 西日本. Not as in 3人死亡, where a headline has only dropped a particle."""
+    """As in 死亡事故, 再逮捕 or 西日本. Not 3人死亡, which has only lost a particle."""
     is_name = "固有名詞" in words[at].tag
-    neighbours = [*words[at + 1 : at + 2], *(words[max(0, at - 1) : at] if is_name else ())]
+    before = [w for w in words[max(0, at - 1) : at] if is_name or w.tag.startswith("接頭辞")]
+    neighbours = [*before, *words[at + 1 : at + 2]]
     return _is_nominal(words[at]) and any(map(_is_nominal, neighbours))
 
 

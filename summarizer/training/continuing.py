@@ -46,6 +46,6 @@ def respelt_parent(
         return None
     vocabulary = replace(parent.vocabulary, house_words=house_words)
     respelt = grown(parent, vocabulary, parent.architecture.longest)
-    pairs = zip(missed_words(respelt, held_out), missed_words(trained, held_out), strict=True)
+    pairs = zip(*(missed_words(m, held_out, house_words) for m in (respelt, trained)), strict=True)
     gain = paired_bootstrap(list(pairs), range(len(held_out)))
     return None if gain.high < 0 else respelt

@@ -9,6 +9,7 @@ from summarizer.decoding.drafter import Drafter
 from summarizer.evaluation.cases import Case
 from summarizer.evaluation.gate import Attempt
 from summarizer.models.folder import ModelFiles
+from summarizer.models.house_words import HouseWord
 from summarizer.training.forecasts import missed_words
 
 
@@ -19,14 +20,18 @@ def examine(
 ) -> list[list[Attempt]]:
     """For each model, its attempt at each case. Models are loaded as a worker would load them."""
     attempts: list[dict[int, Attempt]] = [{} for _ in models]
-    for files, found in zip(models, attempts, strict=True):
-        for number, attempt in _attempts(Drafter.load(files), cases):
+    drafters = [Drafter.load(files) for files in models]
+    reading = [word for drafter in drafters for word in drafter.model.vocabulary.house_words]
+    for drafter, found in zip(drafters, attempts, strict=True):
+        for number, attempt in _attempts(drafter, cases, reading):
             found[number] = attempt
             report(sum(map(len, attempts)), len(models) * len(cases))
     return [[found[number] for number in range(len(cases))] for found in attempts]
 
 
-def _attempts(drafter: Drafter, cases: Sequence[Case]) -> Iterator[tuple[int, Attempt]]:
+def _attempts(
+    drafter: Drafter, cases: Sequence[Case], reading: Sequence[HouseWord]
+) -> Iterator[tuple[int, Attempt]]:
     by_brief: dict[Brief, list[int]] = defaultdict(list)
     for number, case in enumerate(cases):
         by_brief[case.brief].append(number)
@@ -35,5 +40,5 @@ def _attempts(drafter: Drafter, cases: Sequence[Case]) -> Iterator[tuple[int, At
         usual, free = (drafter.draft(articles, **vars(brief), free=f) for f in (False, True))
         for number, draft, free_draft in zip(numbers, usual, free, strict=True):
             example = Example(cases[number].article, (cases[number].reference,))
-            [missed] = missed_words(drafter.model, [example])
+            [missed] = missed_words(drafter.model, [example], reading)
             yield number, Attempt(draft.text or "", free_draft.text or "", missed)

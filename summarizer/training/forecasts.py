@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 
 from summarizer.corpus import Example
-from summarizer.models.house_words import as_written, sparing_compounds, spellings
+from summarizer.models.house_words import HouseWord, as_written, sparing_compounds, spellings
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.source import stack
 from summarizer.models.vocabulary import UNKNOWN
@@ -74,17 +74,25 @@ def forecasts(model: PointerGenerator, items: Sequence[Item]) -> Iterator[Foreca
                 yield Forecast(start + articles[row], form, words, places)
 
 
-def missed_words(model: PointerGenerator, examples: Sequence[Example]) -> list[float]:
-    """For each example, the share of a summary's words that were not the model's first guess."""
+def missed_words(
+    model: PointerGenerator, examples: Sequence[Example], reading: Sequence[HouseWord]
+) -> list[float]:
+    """For each example, the share of a summary's words that were not the model's first guess.
+
+    Models to be compared read the summaries with the same house words, and each spells by its own.
+    Otherwise one house word would shift the guesses after it, at random.
+    """
     vocabulary, most = model.vocabulary, model.architecture.source_words
-    read = (in_house_words(tokenise(example, most), vocabulary.house_words) for example in examples)
+    read = (in_house_words(tokenise(example, most), reading) for example in examples)
     shares: list[list[float]] = [[] for _ in examples]
     for forecast in forecasts(model, [item_of(example, vocabulary) for example in read]):
-        house = spellings(vocabulary.house_words, forecast.form)
-        spelt = sparing_compounds([as_written(word, house) for word in forecast.words], house)
-        misses = [
-            place.expected[0][0].key != word.key or fold(written.text) != fold(word.text)
-            for word, written, place in zip(forecast.words, spelt, forecast.places, strict=True)
-        ]
+        known, own = (spellings(h, forecast.form) for h in (reading, vocabulary.house_words))
+        ordinary = [w._replace(text=w.key) if w.key in known else w for w in forecast.words]
+        spelt = sparing_compounds([as_written(word, own) for word in ordinary], own)
+        misses = []
+        for word, written, place in zip(forecast.words, spelt, forecast.places, strict=True):
+            guess = place.expected[0][0]
+            guess = written if guess.key == word.key else as_written(guess, own)
+            misses.append(fold(guess.text) != fold(word.text))
         shares[forecast.item].append(fmean(misses))
     return [fmean(found) for found in shares]

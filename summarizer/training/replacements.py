@@ -83,9 +83,10 @@ def _recurring(uses: list[_Use]) -> list[str]:
 def _weighed(word: HouseWord, uses: list[_Use], odds: int) -> HouseWord | None:
     """The word, if the latest uses bear it out. In compounds, none of them may speak against it."""
     votes: tuple[list[bool], list[bool]] = ([], [])
+    counted = {"", word.spelling, *_recurring(uses)}  # A stray one may be no replacement at all.
     for use in uses:
-        if use.spelling in ("", word.spelling):
-            votes[use.in_compound].append(bool(use.spelling))
+        if use.spelling in counted:
+            votes[use.in_compound].append(use.spelling == word.spelling)
     alone, joined = (found[:_LATEST] for found in votes)
     if sum(alone) < odds * alone.count(False):
         return None

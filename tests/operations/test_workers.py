@@ -2,13 +2,15 @@
 
 import signal
 
+import psycopg
 import pytest
+from django.db import OperationalError, connection, connections, transaction
 
 from editorapp.drafting import jobs
 from editorapp.drafting.models import Job
 from editorapp.workers.heartbeat import Heartbeat
 from editorapp.workers.tasks import busy
-from tests.servers import wait_for
+from tests.servers import IS_STACK, POSTGRES, wait_for
 
 HOLDS_THE_TURN = """
 import time
@@ -56,3 +58,24 @@ def test_a_frozen_worker_loses_its_turn_to_write(newsroom):
         assert newsroom.manage("migrate").returncode == 0
     finally:
         frozen.kill()
+
+
+@pytest.mark.skipif(not IS_STACK, reason="only PostgreSQL drops a client")
+@pytest.mark.parametrize("goes_on", [False, True])
+@pytest.mark.django_db(transaction=True)
+def test_being_dropped_for_stalling_counts_as_an_outage(monkeypatch, goes_on):
+    monkeypatch.setattr(connections["default"], "most_idle_seconds", 0.2)
+
+    @transaction.atomic
+    def stall():
+        with psycopg.connect(POSTGRES.url(), autocommit=True) as other:
+            alive = (
+                "select 1 from pg_stat_activity where pid = %s",
+                [connection.connection.info.backend_pid],
+            )
+            wait_for(lambda: not other.execute(*alive).fetchone())
+        return goes_on and Job.objects.count()
+
+    with pytest.raises(OperationalError):
+        stall()
+    connection.close()

@@ -17,6 +17,7 @@ from summarizer.text.form import Form
 from summarizer.text.words import split
 from summarizer.training.batches import item_of, tokenise
 from summarizer.training.continuing import continued
+from summarizer.training.forecasts import missed_words
 from summarizer.training.likelihood import likelihood_loss
 from summarizer.training.run import train
 from summarizer.training.settings import PRESETS
@@ -102,6 +103,29 @@ def test_a_longer_house_word_still_fits_and_an_editors_own_word_stands(starter):
         model
     ).read(ARREST, Brief(17, Form.HEADLINE))
     assert draft(model, 54) == draft(starter, 54)
+
+
+def test_the_desk_can_change_a_house_word_for_another(starter):
+    model = prepared(starter, examples(range(4), "逮捕", "検挙"))
+    later = examples(range(20), "逮捕", "拘束") + examples(range(20, 50), "逮捕", "検挙")
+    assert {word.spelling for word in prepared(model, later).vocabulary.house_words} == {"拘束"}
+
+
+def test_help_copes_with_a_half_typed_house_word_and_with_both_words(starter):
+    model = with_house_words(starter, HouseWord("headline", "逮捕", "身柄拘束"))
+    warrant = Article("詐欺事件で男に逮捕状", "汐見署は、詐欺事件で男の逮捕状を取った。")
+    finished = next(Drafter(model).draft([warrant], 20, prefix="詐欺事件で男に身")).text
+    assert finished.startswith("詐欺事件で男に身柄拘束")
+    both = draft(model, 30, keep=["身柄拘束", "逮捕"])
+    assert ("身柄拘束" in both, "逮捕" in both) == (True, True)
+
+
+def test_a_house_word_changes_the_words_missed_by_that_word_alone(starter):
+    words = [HouseWord(form, "逮捕", "検挙") for form in Form]
+    respelt, model = examples(range(8), "逮捕", "検挙"), with_house_words(starter, *words)
+    after = missed_words(model, respelt, words)
+    assert after == missed_words(starter, examples(range(8)), [])
+    assert all(map(float.__gt__, missed_words(starter, respelt, words), after))
 
 
 def test_the_latest_summaries_decide(starter):
