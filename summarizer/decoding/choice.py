@@ -6,6 +6,7 @@ model is asked for several lengths, and the candidate that the likely ones agree
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -52,21 +53,22 @@ def rank(
     form, given = brief.form, "\n".join([brief.prefix, *brief.keep])
     known = amounts(f"{article.text}\n{given}")
     source = f"{article.title[:_COMPARED]}\n{article.body.lstrip()[:_COMPARED]}\n{given}"
-    by_text = {c.text: c for c in sorted(candidates, key=lambda c: c.log_probability)}
-    plain = {text: without_house_words(c, vocabulary) for text, c in by_text.items()}
+    plain = partial(without_house_words, vocabulary=vocabulary)
+    # By the ordinary wording, so that a house word cannot change which candidate is chosen.
+    by_text = {plain(c).text: c for c in sorted(candidates, key=lambda c: c.log_probability)}
     sound = [
         candidate
-        for text, candidate in by_text.items()
-        if brief.fits(text)
+        for candidate in by_text.values()
+        if brief.fits(text := candidate.text)
         and not brief.missing(text)
         and amounts(text) <= known
         # With nothing to copy that fits, the model fills the budget with stock news words.
-        and 2 * _foreign_words(plain[text], source) < len(_content(candidate))
+        and 2 * _foreign_words(plain(candidate), source) < len(_content(candidate))
         and not fault(text, form)
     ]
     if not sound:
         return []
-    merits = np.array([_merit(plain[c.text], source, form, vocabulary) for c in sound])
+    merits = np.array([_merit(plain(c), source, form, vocabulary) for c in sound])
     weights = np.exp((merits - merits.max()) / _TEMPERATURE)
     keys = [[w.key for w in c.words if not w.tag.startswith("補助記号")] for c in sound]
     agreement = cdist(keys, keys, scorer=Indel.normalized_similarity) @ (weights / weights.sum())
@@ -75,6 +77,8 @@ def rank(
 
 def without_house_words(candidate: Candidate, vocabulary: Vocabulary) -> Candidate:
     """A house word is judged as the word that it stands for."""
+    if not vocabulary.house_words:
+        return candidate
     house = {(word.key, word.spelling) for word in vocabulary.house_words}
     words = [w._replace(text=w.key) if (w.key, w.text) in house else w for w in candidate.words]
     return candidate._replace(words=words)

@@ -8,11 +8,12 @@ import pytest
 from summarizer.__main__ import main
 from summarizer.corpus import Article, Example, Reference
 from summarizer.decoding.brief import Brief
+from summarizer.decoding.choice import Candidate, rank
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.fingerprints import fingerprint, learnt_by
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.models.growth import grown
-from summarizer.models.house_words import HouseWord, as_written, sparing_compounds
+from summarizer.models.house_words import HouseWord, as_written, sparing_compounds, spellings
 from summarizer.text.form import Form
 from summarizer.text.words import split
 from summarizer.training.batches import item_of, tokenise
@@ -126,6 +127,17 @@ def test_a_house_word_changes_the_words_missed_by_that_word_alone(starter):
     after = missed_words(model, respelt, words)
     assert after == missed_words(starter, examples(range(8)), [])
     assert all(map(float.__gt__, missed_words(starter, respelt, words), after))
+
+
+def test_two_wordings_that_a_house_word_spells_alike_both_count_in_the_choice(starter):
+    comma, space = split("地震、3人けが"), split("地震\u30003人けが")
+    vocabulary = with_house_words(starter, HouseWord("headline", "、", "\u3000")).vocabulary
+    house = spellings(vocabulary.house_words, Form.HEADLINE)
+    candidates = [
+        Candidate([as_written(w, house) for w in words], -1, 8) for words in (comma, space)
+    ]
+    article = Article("", "地震で3人がけがをした。")
+    assert len(rank(candidates, article, Brief(17, Form.HEADLINE), vocabulary)) == 2
 
 
 def test_the_latest_summaries_decide(starter):
