@@ -15,7 +15,7 @@ from editorapp.workers import launch
 
 _RESTART_SECONDS = 3
 _GRACE_SECONDS = 10
-_HEAD_START_SECONDS = 5
+_HEAD_START_SECONDS = 15
 
 logger = logging.getLogger(__name__)
 

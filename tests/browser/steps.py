@@ -32,3 +32,9 @@ def submit(page):
 
 def notice(page, text):
     return page.get_by_text(text).filter(visible=True).first
+
+
+def wait_for_drafts(page):
+    """They can arrive in either order."""
+    for box in (headline, summary):
+        expect(box(page)).not_to_have_value("")

@@ -5,7 +5,15 @@ import csv
 from playwright.sync_api import expect
 
 from editorapp.desk.models import RATINGS
-from tests.browser.steps import headline, notice, sign_in, start_editing, submit, summary
+from tests.browser.steps import (
+    headline,
+    notice,
+    sign_in,
+    start_editing,
+    submit,
+    summary,
+    wait_for_drafts,
+)
 from tests.files import SAMPLES, write_lines
 
 
@@ -14,7 +22,7 @@ def test_from_sign_in_to_export(page, installation, tmp_path):
     sign_in(page, installation.url, "admin", installation.password)
     start_editing(page)
     expect(page.get_by_role("heading")).to_have_text(SAMPLES[1]["title"])
-    expect(summary(page)).not_to_have_value("")
+    wait_for_drafts(page)
     drafts = [headline(page).input_value(), summary(page).input_value()]
 
     page.keyboard.press("Control+A")
@@ -35,7 +43,7 @@ def test_from_sign_in_to_export(page, installation, tmp_path):
     page.keyboard.press("Enter")
 
     expect(page.get_by_role("heading")).to_have_text(SAMPLES[0]["title"])
-    expect(summary(page)).not_to_have_value("")
+    wait_for_drafts(page)
     expect(headline(page)).to_be_focused()
     submit(page)
     page.keyboard.press("Escape")
@@ -44,7 +52,7 @@ def test_from_sign_in_to_export(page, installation, tmp_path):
     page.get_by_role("link", name="Paste an article").click()
     page.get_by_label("Body").fill(SAMPLES[2]["body"])
     page.get_by_role("button", name="Add and open").click()
-    expect(summary(page)).not_to_have_value("")
+    wait_for_drafts(page)
     expect(notice(page, "Saved")).to_be_visible()
 
     page.get_by_role("link", name="Timings").click()

@@ -1,5 +1,6 @@
 """All times here are made up."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -74,7 +75,8 @@ def rate_all(client, study, rater, score):
     client.force_login(rater)
     address, shown = f"/studies/{study.pk}/rate/", []
     while (page := client.get(address)).status_code == 200:
-        assert not any(word in page.text for word in ("overlength", "in-length", "person", "P1"))
+        text = re.sub(r'value="\w{64}"', "", page.text)  # A random token could spell anything.
+        assert not any(word in text for word in ("overlength", "in-length", "person", "P1"))
         sheet = page.context["sheet"]
         scores = {
             f"{scale}-{key}": score(text)
