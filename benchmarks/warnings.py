@@ -105,7 +105,7 @@ def measure(examples: list[Example], *, show: bool = False) -> tuple[Counter[str
     totals: Counter[str] = Counter()
     for example in examples:
         checker = Checker(example.article)
-        for text, form in example.references:
+        for text, form, _ in example.references:
             found = checker.check(text).findings
             for name in ("any warning", f"any warning, {form}"):
                 totals[name] += 1

@@ -1,15 +1,20 @@
 """Articles and their reference summaries, from rows of a file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from summarizer.errors import InputError
 from summarizer.jsonlines import Row, read_rows
+from summarizer.stories import SUFFIX, read_stories
+from summarizer.text import english
 from summarizer.text.form import Form
+from summarizer.text.language import Language
 from summarizer.text.words import fold
 
 LONGEST_SUMMARY = 400
+_LONGEST_REFERENCE = {Language.JAPANESE: LONGEST_SUMMARY, Language.ENGLISH: 20_000}
 
 
 class Article(NamedTuple):
@@ -24,6 +29,7 @@ class Article(NamedTuple):
 class Reference(NamedTuple):
     text: str
     form: Form
+    limit: int | None = None
 
 
 @dataclass(frozen=True)
@@ -32,22 +38,32 @@ class Example:
     references: tuple[Reference, ...]
 
 
+def is_stories(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == SUFFIX
+
+
+def read_corpus(path: Path) -> Iterator[Row]:
+    """JSON lines, a `.story` file or a folder of those."""
+    return read_stories(path) if is_stories(path) else read_rows(path)
+
+
 def article_in(row: Row) -> Article:
     return Article(row.text("title", required=False), row.text("body"))
 
 
-def references_in(row: Row) -> dict[int | None, Reference]:
+def references_in(row: Row, language: Language = Language.JAPANESE) -> dict[int | None, Reference]:
     """A row's `summaries` by limit, or its one `summary` under `None`."""
     if row.fields.get("summaries") is None:
         if "summary" not in row.fields:
+            if is_stories(row.path):
+                raise InputError(f"{row.path}: the story has no @highlight.")
             raise row.error('there is neither "summaries" nor "summary".')
-        text = "".join(_summary(row, "summary", row.text("summary")).splitlines())
-        return {None: Reference(text, Form.SENTENCES if text.endswith("。") else Form.HEADLINE)}
+        return {None: _reference(row, "summary", row.text("summary"), None, language)}
     summaries = row.fields["summaries"]
     if not isinstance(summaries, dict) or not all(key.isdecimal() for key in summaries):
         raise row.error('"summaries" must map limits to texts, as in {"17": "..."}.')
     found: dict[int | None, Reference] = {
-        int(limit): Reference(_summary(row, f"summaries.{limit}", text), Form.for_limit(int(limit)))
+        int(limit): _reference(row, f"summaries.{limit}", text, int(limit), language)
         for limit, text in summaries.items()
         if text is not None
     }
@@ -56,24 +72,51 @@ def references_in(row: Row) -> dict[int | None, Reference]:
     return found
 
 
-def example_in(row: Row) -> Example:
+def example_in(row: Row, language: Language = Language.JAPANESE) -> Example:
     article = article_in(row)
     if not fold(article.text).strip():
         raise row.error("the article has no text.")
-    return Example(article, tuple(references_in(row).values()))
+    return Example(article, tuple(references_in(row, language).values()))
 
 
-def read_examples(path: Path) -> list[Example]:
-    examples = [example_in(row) for row in read_rows(path)]
+def read_examples(
+    path: Path, language: Language = Language.JAPANESE, limit: int | None = None
+) -> list[Example]:
+    """With a `limit`, only the summaries for it, and those that name none.
+
+    Stories without an article are passed over: CNN/Daily Mail has some.
+    """
+    rows = (r for r in read_corpus(path) if not path.is_dir() or fold(r.text("body")).strip())
+    examples = [example_in(row, language) for row in rows]
     if not examples:
         raise InputError(f"{path}: the file has no rows.")
-    return examples
+    if limit is None:
+        return examples
+    chosen = [
+        Example(example.article, references)
+        for example in examples
+        if (references := tuple(r for r in example.references if r.limit in (limit, None)))
+    ]
+    if not chosen:
+        raise InputError(f"{path}: no row has a summary for the limit {limit}.")
+    return chosen
 
 
-def _summary(row: Row, name: str, value: object) -> str:
-    text = row.checked_text(name, value).strip()
-    if not 0 < len(text) <= LONGEST_SUMMARY:
-        raise row.error(f'"{name}" must have 1 to {LONGEST_SUMMARY} characters, not {len(text)}.')
+def _reference(
+    row: Row, name: str, value: object, limit: int | None, language: Language
+) -> Reference:
+    text, longest = row.checked_text(name, value).strip(), _LONGEST_REFERENCE[language]
+    if not 0 < len(text) <= longest:
+        raise row.error(f'"{name}" must have 1 to {longest} characters, not {len(text)}.')
     if not fold(text).strip():
         raise row.error(f'"{name}" has only invisible characters.')
-    return text
+    if language == Language.ENGLISH:
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        if len(lines) > 1 or is_stories(row.path):  # Highlights are sentences without full stops.
+            text = "\n".join(line if english.ends_sentence(line) else f"{line}." for line in lines)
+        is_prose = "\n" in text or text.rstrip("\"”’') ").endswith(".")
+        return Reference(text, Form.SENTENCES if is_prose else Form.HEADLINE, limit)
+    if limit is not None:
+        return Reference(text, Form.for_limit(limit), limit)
+    text = "".join(text.splitlines())
+    return Reference(text, Form.SENTENCES if text.endswith("。") else Form.HEADLINE)

@@ -13,7 +13,7 @@ from editorapp.drafting.versions import current_version_id, files_of, set_aside
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import alternatives, shortened
 from summarizer.errors import InputError
-from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.models.network import Network
 
 _MOST_FALLBACKS = 10
 
@@ -44,7 +44,7 @@ def give_way_to_help() -> None:
     """
 
     def before_step(module: object, _: object) -> None:
-        if isinstance(module, PointerGenerator):
+        if isinstance(module, Network):
             help_requests.give_way()
 
     register_module_forward_pre_hook(before_step)

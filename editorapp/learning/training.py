@@ -23,8 +23,8 @@ from summarizer.models.folder import ModelFiles
 from summarizer.training.checkpoint import UnusableFolderError
 from summarizer.training.examination import examine
 from summarizer.training.loop import Report
+from summarizer.training.presets import PRESETS
 from summarizer.training.run import train
-from summarizer.training.settings import PRESETS
 
 _TOO_FEW = gettext_noop(
     "There is too little to check a new model with. About 50 articles need a summary that was "

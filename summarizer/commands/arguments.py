@@ -1,10 +1,14 @@
 """Argument types that several commands share."""
 
+import sys
 import unicodedata
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
 
-from summarizer.corpus import LONGEST_SUMMARY
+from summarizer.corpus import LONGEST_SUMMARY, Article, is_stories
 from summarizer.text.counting import Rule
+from summarizer.text.language import Language
 
 
 def limit(text: str) -> int:
@@ -23,6 +27,35 @@ def word(text: str) -> str:
     if not line(text).strip():
         raise ArgumentTypeError("the word is empty")
     return text.strip()
+
+
+def share(text: str) -> float:
+    try:
+        if 0 <= float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
+
+
+def add_language(parser: ArgumentParser, default: str) -> None:
+    codes = [language.value for language in Language]
+    parser.add_argument("--language", choices=codes, help=f"default: {default}")
+
+
+def language_of(options: Namespace, corpus: Path) -> Language:
+    return Language(options.language or ("en" if is_stories(corpus) else "ja"))
+
+
+def check_language(language: Language, articles: Sequence[Article], path: Path) -> None:
+    """Either language's tools would run on the other's text, and give nonsense in silence."""
+    others = sum(Language.of(article.text) != language for article in articles)
+    if others > 0.9 * len(articles):
+        [other] = set(Language) - {language}
+        print(
+            f"warning: {path} looks {other.name.title()}. Is --language {other} missing?",
+            file=sys.stderr,
+        )
 
 
 def add_rule(parser: ArgumentParser) -> None:

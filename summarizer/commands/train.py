@@ -9,24 +9,24 @@ from typing import NoReturn
 
 from tqdm import tqdm
 
-from summarizer.corpus import read_examples
+from summarizer.commands import arguments
+from summarizer.corpus import Example, article_in, read_corpus, read_examples
 from summarizer.errors import InputError
-from summarizer.jsonlines import read_rows
 from summarizer.models.fingerprints import fingerprints
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
-from summarizer.training.settings import PRESETS, Objective
+from summarizer.training.presets import EARLIER, PRESETS, in_language
+from summarizer.training.settings import Objective, Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    rows = "JSON lines: title, body, and summaries or summary"
+    rows = "JSON lines: title, body, and summaries or summary; or a folder of .story files"
     parser.add_argument("--train", type=Path, required=True, metavar="FILE", help=rows)
     parser.add_argument("--valid", type=Path, required=True, metavar="FILE", help="held-out rows")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the model folder")
     parser.add_argument(
         "--objective",
         choices=[objective.value for objective in Objective],
-        default=Objective.GOLC,
-        help="mrt and golc begin with mle (default: golc)",
+        help="mrt and golc begin with mle (default: golc; for pg and pg-coverage, mle)",
     )
     parser.add_argument(
         "--init", metavar="DIR|starter", help="continue from this model, then compare with it"
@@ -34,25 +34,58 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--preset", choices=PRESETS, help="sizes and steps (default: starter; with --init, retrain)"
     )
+    arguments.add_language(parser, "ja; with --init, that model's; for .story files, en")
+    parser.add_argument(
+        "--limit", type=arguments.limit, metavar="N", help="learn only the summaries for this limit"
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
 
 
 def run(options: Namespace) -> int:
-    training, validation = read_examples(options.train), read_examples(options.valid)
-    trained = set(fingerprints(example.article.body for example in training))
-    if shared := len(trained.intersection(fingerprints(e.article.body for e in validation))):
-        print(f"warning: {shared} articles are in both --train and --valid.", file=sys.stderr)
     parent = None
     if options.init is not None:
         parent = read_folder(STARTER if options.init == "starter" else Path(options.init))
     elif options.preset == "retrain":
         raise InputError("--preset retrain continues from a model. Name one with --init.")
-    settings = replace(
-        PRESETS[options.preset or ("retrain" if parent else "starter")],
-        objective=Objective(options.objective),
-        seed=options.seed % 2**63,
+    language = parent.language if parent else arguments.language_of(options, options.train)
+    if options.language not in (None, language):
+        raise InputError(f"--init names a model for {language}, and not for {options.language}.")
+    training, validation = (
+        read_examples(path, language, options.limit) for path in (options.train, options.valid)
     )
+    arguments.check_language(language, [example.article for example in training], options.train)
+    trained = set(fingerprints(example.article.body for example in training))
+    if shared := len(trained.intersection(fingerprints(e.article.body for e in validation))):
+        print(f"warning: {shared} articles are in both --train and --valid.", file=sys.stderr)
 
+    def as_asked(preset: Settings) -> Settings:
+        objective = Objective(options.objective or preset.objective)
+        return replace(
+            in_language(preset, language), objective=objective, seed=options.seed % 2**63
+        )
+
+    from summarizer.training.checkpoint import UnusableFolderError
+
+    name, data = options.preset or ("retrain" if parent else "starter"), (training, validation)
+    try:
+        files = _train(*data, options.out, as_asked(PRESETS[name]), parent)
+    except UnusableFolderError:
+        if name not in EARLIER:
+            raise
+        files = _train(*data, options.out, as_asked(EARLIER[name]), parent)
+    print(f"The finished model is in {options.out}.", file=sys.stderr)
+    if parent:
+        _compare(parent, files, options.valid)
+    return 0
+
+
+def _train(
+    training: list[Example],
+    validation: list[Example],
+    out: Path,
+    settings: Settings,
+    parent: ModelFiles | None,
+) -> ModelFiles:
     from summarizer.training.loop import Report
     from summarizer.training.run import train
 
@@ -69,17 +102,13 @@ def run(options: Namespace) -> int:
         bar.update()
 
     try:
-        files = train(training, validation, options.out, settings, show, parent)
+        return train(training, validation, out, settings, show, parent)
     except KeyboardInterrupt:
         print("\nRepeat the command to resume.", file=sys.stderr)
         raise
     finally:
         if bar is not None:
             bar.close()
-    print(f"The finished model is in {options.out}.", file=sys.stderr)
-    if parent:
-        _compare(parent, files, options.valid)
-    return 0
 
 
 def _compare(parent: ModelFiles, candidate: ModelFiles, valid: Path) -> None:
@@ -91,7 +120,8 @@ def _compare(parent: ModelFiles, candidate: ModelFiles, valid: Path) -> None:
         print(f"House word ({form}, {place}): 「{key}」 → 「{spelling}」")
     if candidate.description["scores"].get("kept_parents_weights"):
         print("Training gained nothing clear beyond them, so the parent's weights were kept.")
-    cases = [case for row in islice(read_rows(valid), MOST_ARTICLES) for case in cases_in(row)]
+    rows = islice((row for row in read_corpus(valid) if any(article_in(row))), MOST_ARTICLES)
+    cases = [case for row in rows for case in cases_in(row, parent.language)]
     print(f"Comparing it with its parent on {len(cases)} summaries.", file=sys.stderr)
     verdict = judge(cases, *examine([parent, candidate], cases))
     for name, (before, after, low, high) in verdict.scores.items():

@@ -1,60 +1,58 @@
 """Beam search over many articles and budgets at once."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from summarizer.decoding.constraints import Constraints
-from summarizer.models.pointer_generator import Memory, PointerGenerator, State
-from summarizer.models.trail import Trail
+from summarizer.decoding.copying import CopyControl
+from summarizer.models.network import Budgets, Memory, Network
 from summarizer.models.vocabulary import END, UNKNOWN
 from summarizer.text.form import Form
+from summarizer.text.language import Language
 
 # A beam goes on while it is within this log-probability of its best finished summary.
 _MARGIN = 3.0
 _IMPOSSIBLE = -46.0
-"""Just above the model's floor, which stands for "not in this article's lexicon"."""
+"""Just above the networks' floor, which stands for "not in this article's lexicon"."""
+_STEPS_BETWEEN_LOOKS = 8
+"""On a GPU, where asking whether the search is over makes the host wait."""
 
 
 class Hypothesis(NamedTuple):
     entries: list[int]
-    log_probability: float
-    budget: int
+    score: float
+    """Its log-probability, less any penalty for copying."""
+    beam: int
 
 
 @torch.inference_mode()
 def beam_search(
-    model: PointerGenerator,
+    model: Network,
     memory: Memory,
     form: Form,
-    budgets: Sequence[Sequence[int]],
+    budgets: Budgets,
     *,
     width: int,
     constraints: Constraints | None,
+    copying: CopyControl | None = None,
 ) -> list[list[Hypothesis]]:
-    """For each article, the finished summaries of one beam for each of its budgets.
-
-    Each beam has `width` places. The network runs only on rows for the places still in use.
-    """
-    source, device = memory.source, model.device
-    articles, beams = len(budgets), len(budgets[0])
-    shape = (articles, beams, width)
-    trail = Trail.start(source, torch.tensor(budgets, device=device))
+    """For each article, the finished summaries of one beam for each of its budgets."""
+    (articles, beams), device = budgets.lengths.shape, model.device
+    state = model.start(memory, budgets)
     written = torch.zeros((articles, beams, 0), dtype=torch.long, device=device)
-    scores = torch.zeros((articles, beams), device=device)
-    places = (torch.arange(beams, device=device) * width).expand(articles, -1)
-    first_places = places[..., None]
+    totals, generated = torch.zeros((2, articles, beams), device=device)
     best = torch.full((articles, beams, 1), -torch.inf, device=device)
-    state: State | None = None
-    finished: list[list[Hypothesis]] = [[] for _ in range(articles)]
+    numbers = torch.arange(articles * beams, device=device).view(articles, beams, 1)
+    history: list[tuple[Tensor, Tensor, Tensor]] = []
 
     # Every word takes room, so a constrained search is over before the last step.
-    last_step = 2 * max(map(max, budgets)) + 20
+    steps_per_unit = 0.5 if model.vocabulary.language == Language.ENGLISH else 2
+    last_step = int((2 if model.counts_words else steps_per_unit) * budgets.lengths.max()) + 20
     for step in range(last_step + 1):
-        log_probs, (hidden, cell) = model(memory, trail, form, state=state)
-        log_probs = log_probs.masked_fill(log_probs < _IMPOSSIBLE, -torch.inf)
+        (log_probs, mixture), state = model(memory, form, state)
+        log_probs = torch.threshold(log_probs, _IMPOSSIBLE, -torch.inf)
         log_probs[..., UNKNOWN] = -torch.inf
         if constraints:
             log_probs = constraints.apply(log_probs, written)
@@ -63,34 +61,52 @@ def beam_search(
         elif step == last_step:
             log_probs[..., END + 1 :] = -torch.inf
 
-        # Each row offers its best entries to its beam, which takes the best of the offers.
-        offered, offers = (scores[..., None] + log_probs).topk(min(width, log_probs.size(-1)))
-        table = offered.new_full((articles, beams * width, offers.size(-1)), -torch.inf)
-        table.scatter_(1, places[..., None].expand_as(offered), offered)
-        scores, choices = table.view(articles, beams, -1).topk(width)
-        numbers = torch.arange(places.numel(), device=device).view(places.shape)
-        row_at = numbers[:, :1].repeat(1, beams * width).scatter_(1, places, numbers)
-        rows = row_at.gather(1, (first_places + choices // offers.size(-1)).flatten(1))
-        entries = offers.flatten(0, 1)[rows, choices.flatten(1) % offers.size(-1)]
+        offers = ranked = totals[..., None] + log_probs
+        if copying:
+            sums = generated[..., None] + copying.generation(mixture, written)
+            ranked = offers - copying.penalty(sums, step + 1)
+        held, size = written.size(1) // beams, offers.size(-1)
+        scores, choices = ranked.view(articles, beams, -1).topk(min(width, held * size))
+        rows, entries = (choices // size + numbers * held).flatten(), (choices % size).flatten(1)
+        totals = offers.view(articles, beams, -1).gather(2, choices)
+        if copying:
+            generated = sums.expand_as(offers).reshape(articles, beams, -1).gather(2, choices)
+            generated = generated.flatten(1)
 
-        ends = (entries == END).view(shape) & scores.isfinite()
-        summaries = written.flatten(0, 1)[rows[ends.flatten(1)]].tolist()
-        found = zip(ends.nonzero().tolist(), summaries, scores[ends].tolist(), strict=True)
-        for (article, beam, _), summary, score in found:
-            finished[article].append(Hypothesis(summary, score, budgets[article][beam]))
-        best = best.maximum(scores.masked_fill(~ends, -torch.inf).amax(-1, keepdim=True))
-        scores = scores.masked_fill(ends | (scores < best - _MARGIN), -torch.inf).flatten(1)
-        if not (in_use := int(scores.isfinite().sum(1).max())):
+        ends = (entries == END).view(scores.shape)
+        finished = scores.masked_fill(~ends, -torch.inf)
+        history.append((rows, entries, finished))
+        best = best.maximum(finished.amax(-1, keepdim=True))
+        totals = totals.masked_fill(ends | (scores < best - _MARGIN), -torch.inf).flatten(1)
+        may_look = device.type == "cpu" or (step + 1) % _STEPS_BETWEEN_LOOKS == 0
+        if may_look and totals.max() == -torch.inf:
             break
-
-        scores, places = scores.topk(in_use)
-        rows, entries = rows.gather(1, places), entries.gather(1, places)
-        written = torch.cat([_take(written, rows), entries[..., None]], dim=-1)
-        trail = Trail(*(_take(part, rows) for part in trail))
-        trail = trail.after(source, entries, source.lengths.gather(1, entries))
-        state = (hidden[:, rows.flatten()], cell[:, rows.flatten()])
-    return finished
+        written, *parts = (_take(part, rows) for part in (written, *state))
+        written = torch.cat([written, entries[..., None]], dim=-1)
+        state = model.after(memory, tuple(parts), entries)
+    return _traced(history, articles, beams)
 
 
 def _take(values: Tensor, rows: Tensor) -> Tensor:
-    return values.flatten(0, 1).index_select(0, rows.flatten()).view(*rows.shape, *values.shape[2:])
+    shape = (len(values), len(rows) // len(values), *values.shape[2:])
+    return values.flatten(0, 1).index_select(0, rows).view(shape)
+
+
+def _traced(
+    history: list[tuple[Tensor, Tensor, Tensor]], articles: int, beams: int
+) -> list[list[Hypothesis]]:
+    """Follows each finished summary back through the rows that it came from."""
+    rows, entries, scores = (
+        [part.flatten().tolist() for part in parts] for parts in zip(*history, strict=True)
+    )
+    found: list[list[Hypothesis]] = [[] for _ in range(articles)]
+    for last, finished in enumerate(scores):
+        for place, score in enumerate(finished):
+            if score > -torch.inf:
+                summary, row = [], place
+                for step in range(last, 0, -1):
+                    row = rows[step][row]
+                    summary.append(entries[step - 1][row])
+                article, beam = divmod(place * articles * beams // len(finished), beams)
+                found[article].append(Hypothesis(summary[::-1], score, beam))
+    return found

@@ -15,9 +15,11 @@ class Brief:
     prefix: str = ""
     """The draft starts with exactly this."""
     keep: tuple[str, ...] = ()
-    """The draft has each of these, in either width."""
+    """The draft has each of these, in either width or case."""
     least: float = 0
     """The draft is at least this long."""
+    copy_target: float = 0
+    """Weber et al.'s m*, the share of generation to aim for."""
 
     def fits(self, text: str) -> bool:
         return self.least <= count(text, self.rule) <= self.limit
@@ -26,7 +28,7 @@ class Brief:
         """The words to keep that `text` lacks, less those that are part of another."""
         found: list[str] = []
         for word in sorted(self.keep, key=len, reverse=True):
-            if all(find(word, other) < 0 for other in (text, *found)):
+            if all(find(word.lower(), other.lower()) < 0 for other in (text, *found)):
                 found.append(word)
         return found
 
@@ -34,5 +36,5 @@ class Brief:
     def shortest(self) -> float:
         """No draft can be shorter."""
         parts = [self.prefix, *self.missing(self.prefix)]
-        full_stop = self.form == Form.SENTENCES and not parts[-1].endswith("。")
+        full_stop = self.form == Form.SENTENCES and not parts[-1].endswith(("。", "."))
         return sum(count(part, self.rule) for part in parts) + full_stop

@@ -15,10 +15,12 @@ from rapidfuzz.process import cdist
 
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
+from summarizer.decoding.budgets import Budget
 from summarizer.models.vocabulary import Vocabulary, is_grammar
 from summarizer.text.facts import amounts, loanwords
 from summarizer.text.form import Form, fault, trails_off
-from summarizer.text.words import Word, split
+from summarizer.text.language import join
+from summarizer.text.words import Word
 
 _COMPARED = 5000
 """Characters of the article that words are looked for in: more than the model reads."""
@@ -36,14 +38,11 @@ _TEMPERATURE = 4.0
 
 class Candidate(NamedTuple):
     words: list[Word]
-    log_probability: float
-    budget: int
-    spelling: str = ""
-    """The whole text, where an editor typed part of it."""
-
-    @property
-    def text(self) -> str:
-        return self.spelling or "".join(word.text for word in self.words)
+    score: float
+    """Its log-probability, less any penalty for copying."""
+    budget: Budget
+    text: str
+    """The words joined, but for any part that an editor typed."""
 
 
 def rank(
@@ -55,7 +54,7 @@ def rank(
     source = f"{article.title[:_COMPARED]}\n{article.body.lstrip()[:_COMPARED]}\n{given}"
     plain = partial(without_house_words, vocabulary=vocabulary)
     # By the ordinary wording, so that a house word cannot change which candidate is chosen.
-    by_text = {plain(c).text: c for c in sorted(candidates, key=lambda c: c.log_probability)}
+    by_text = {plain(c).text: c for c in sorted(candidates, key=lambda c: c.score)}
     sound = [
         candidate
         for candidate in by_text.values()
@@ -64,7 +63,7 @@ def rank(
         and amounts(text) <= known
         # With nothing to copy that fits, the model fills the budget with stock news words.
         and 2 * _foreign_words(plain(candidate), source) < len(_content(candidate))
-        and not fault(text, form)
+        and not fault(text, form, vocabulary.language)
     ]
     if not sound:
         return []
@@ -81,13 +80,16 @@ def without_house_words(candidate: Candidate, vocabulary: Vocabulary) -> Candida
         return candidate
     house = {(word.key, word.spelling) for word in vocabulary.house_words}
     words = [w._replace(text=w.key) if (w.key, w.text) in house else w for w in candidate.words]
-    return candidate._replace(words=words)
+    if join(candidate.words) != candidate.text:
+        return candidate._replace(words=words)
+    return candidate._replace(words=words, text=join(words))
 
 
 def _merit(candidate: Candidate, source: str, form: Form, vocabulary: Vocabulary) -> float:
-    in_context = split(candidate.text)  # The candidate's own words are tagged as in the article.
+    # The candidate's own words are tagged as in the article.
+    in_context = vocabulary.language.words(candidate.text)
     return (
-        candidate.log_probability
+        candidate.score
         + _PER_CHARACTER * len(candidate.text)
         - _PER_REPEATED_WORD * repeated_words(candidate)
         - _PER_FOREIGN_WORD * _foreign_words(candidate, source)
@@ -108,4 +110,4 @@ def _content(candidate: Candidate) -> list[Word]:
 
 def _foreign_words(candidate: Candidate, source: str) -> int:
     """Generated words such as 米 or 死去: often a fair abbreviation, sometimes an invented fact."""
-    return sum(word.text not in source for word in _content(candidate))
+    return sum(word.text.lstrip() not in source for word in _content(candidate))

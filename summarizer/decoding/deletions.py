@@ -8,7 +8,10 @@ import torch
 from torch import Tensor
 
 from summarizer.models.vocabulary import END, is_grammar
+from summarizer.text import english
 from summarizer.text.form import Form
+from summarizer.text.language import is_english
+from summarizer.text.traits import is_full_stop
 from summarizer.text.words import Word
 
 _JOINERS = frozenset("、がをのにではと")
@@ -25,7 +28,7 @@ class Deletions:
         self._words, self._size, self._device = words, len(lexicon), device
         self._entries = [entry_by_key[word.key] for word in words]
         self._joiners = [entry_by_key[key] for key in _JOINERS if key in entry_by_key]
-        self._full_stop = [entry_by_key["。"]] if "。" in entry_by_key else []
+        self._full_stop = [entry_by_key[key] for key in "。." if key in entry_by_key]
         self._form = form
         self._starts = [at for at in range(len(words)) if self._starts_phrase(at)]
         self._moves, self._place = cache(self._find_moves), cache(self._find_place)
@@ -53,7 +56,9 @@ class Deletions:
         """The place that each allowed entry leads to."""
         last, is_joined = place
         words = self._words
-        stop = next((at for at in range(last + 1, len(words)) if words[at].key == "。"), len(words))
+        stop = next(
+            (at for at in range(last + 1, len(words)) if is_full_stop(words[at])), len(words)
+        )
         may_leave = self._may_leave_sentence(last, stop)
         following = range(last + 1, len(words) if may_leave else stop)
         reachable = [] if is_joined else list(following[:1])
@@ -62,7 +67,7 @@ class Deletions:
             reachable += [at for at in self._starts if at in following]
             moves = {END: place} if may_leave else {}
         if not is_joined and self._ends_phrase(last):
-            if words[last].tag.startswith(("名詞", "接尾辞")):
+            if words[last].tag.startswith(("名詞", "接尾辞", english.WORD, english.NAME)):
                 joiners = self._joiners + (self._full_stop if may_leave else [])
                 moves |= dict.fromkeys(joiners, (last, True))
             # Past an aside in brackets, or on to the end of the sentence.
@@ -72,7 +77,9 @@ class Deletions:
     def _may_leave_sentence(self, last: int, stop: int) -> bool:
         """Japanese says at the end of a sentence what happened, and whether it did."""
         rest = self._words[last + 1 : stop]
-        if last < 0 or self._words[last].key == "。":
+        if last < 0 or is_full_stop(self._words[last]):
+            return True
+        if is_english(self._words[last]):
             return True
         if any(word.key in _REVERSALS for word in rest[-2:]):
             return False
@@ -81,6 +88,8 @@ class Deletions:
 
     def _starts_phrase(self, at: int) -> bool:
         word = self._words[at]
+        if word.tag in (english.CLOSING, english.STOP, english.MARK):
+            return False
         if word.tag.startswith(("助", "接尾辞", "空白", "補助記号")):
             return word.tag == "補助記号-括弧開"
         return at == 0 or not self._is_bound(at)
@@ -91,6 +100,8 @@ class Deletions:
     def _is_bound(self, at: int) -> bool:
         """Whether cutting before this word would change a name, a number or what a verb says."""
         before, word = self._words[at - 1], self._words[at]
+        if is_english(word):
+            return _is_bound_in_english(before, word)
         if before.tag.startswith("接頭辞") or word.tag.startswith(("接尾辞", "助動詞")):
             return True
         if word.key in ("容疑", "疑い", "被告", "へ") or (
@@ -103,3 +114,10 @@ class Deletions:
 
     def _is_hedge(self, at: int) -> bool:
         return any(word.key in ("容疑", "疑い") for word in self._words[at : at + 1])
+
+
+def _is_bound_in_english(before: Word, word: Word) -> bool:
+    """A negation goes only with the words on both its sides, and a number with its unit."""
+    if any(w.key in english.NEGATIONS or w.key.endswith("n't") for w in (before, word)):
+        return True
+    return word.key == "'s" or (before.tag, word.tag) == (english.NUMBER, english.WORD)

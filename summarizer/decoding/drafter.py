@@ -1,56 +1,62 @@
-"""From raw articles to chosen drafts."""
+"""From articles to drafts."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import torch
 
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
-from summarizer.decoding.choice import rank
+from summarizer.decoding.budgets import Budget, budgets_between, budgets_for, material
+from summarizer.decoding.choice import Candidate, rank
 from summarizer.decoding.guide import passage_with
-from summarizer.decoding.search import (
-    budgets_between,
-    budgets_for,
-    house_words_for,
-    material,
-    search,
-)
+from summarizer.decoding.search import Search, house_words_for
 from summarizer.device import best_device
 from summarizer.models.folder import ModelFiles
+from summarizer.models.network import Network
 from summarizer.models.passage import Passage
-from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.storage import from_files
-from summarizer.text.counting import Rule
-from summarizer.text.facts import has_japanese
 from summarizer.text.form import Form
+from summarizer.text.language import join
 
-_BATCH = 16
-_WIDTH, _WIDE = 5, 20
-_SHORTFALLS = {
-    Form.HEADLINE: (0, 1, 2, 3, 4, 5, 6, 7, 8),
-    Form.SENTENCES: (0, 1, 2, 3, 4, 5, 6, 8, 10),
+_BATCH = 32
+PAPERS_WIDTH, _WIDE = 5, 20
+
+
+class _Beams(NamedTuple):
+    shortfalls: tuple[int, ...]
+    """How far below the limit their budgets lie."""
+    width: int = 5
+    limits: int = 0
+    """The first so many are told "at most"."""
+
+
+_TOLD_LIMITS = {Form.HEADLINE: _Beams((0,), 10, 1), Form.SENTENCES: _Beams((0,), 10, 1)}
+_TOLD_LENGTHS = {
+    Form.HEADLINE: _Beams((0, 1, 2, 3, 4, 5, 6, 7, 8)),
+    Form.SENTENCES: _Beams((0, 1, 2, 3, 4, 5, 6, 8, 10)),
 }
-"""How far below the limit the budgets lie."""
-_GUIDED_SHORTFALLS = {Form.HEADLINE: (0, 1, 2, 4), Form.SENTENCES: (1, 8)}
+_GUIDED = {Form.HEADLINE: _Beams((0, 1, 2, 4)), Form.SENTENCES: _Beams((1, 8))}
 """Fewer, because an editor is waiting."""
 
 
 class Outcome(NamedTuple):
-    """A text and the budget that produced it, or the reason why there is none."""
+    """A text and the candidate that it is, or the reason why there is none."""
 
     text: str | None
     budget: int | None = None
     error: str = ""
+    candidate: Candidate | None = None
 
-
-_NOT_JAPANESE = Outcome(None, error="The article does not begin with Japanese text.")
+    @classmethod
+    def of(cls, candidate: Candidate) -> "Outcome":
+        return cls(candidate.text, candidate.budget.characters, "", candidate._replace(score=0))
 
 
 class Drafter:
-    def __init__(self, model: PointerGenerator) -> None:
+    def __init__(self, model: Network) -> None:
         self.model = model.eval()
-        self.device = model.device
+        self.device, self.language = model.device, model.vocabulary.language
 
     @classmethod
     def load(cls, files: ModelFiles) -> Self:
@@ -62,21 +68,27 @@ class Drafter:
         limit: int,
         *,
         form: Form | None = None,
-        rule: Rule = Rule.CHARACTERS,
-        prefix: str = "",
-        keep: Sequence[str] = (),
-        least: float = 0,
         free: bool = False,
+        **details: Any,
     ) -> Iterator[Outcome]:
-        """One outcome for each article, in order.
+        """One outcome for each article, in order. `details` are the other fields of a `Brief`."""
+        brief = Brief(limit, form or Form.for_limit(limit, self.language), **details)
+        return (outcome for [outcome] in self.draft_each(articles, [brief], free=free))
+
+    def draft_each(
+        self, articles: Sequence[Article], briefs: Sequence[Brief], *, free: bool = False
+    ) -> Iterator[tuple[Outcome, ...]]:
+        """For each article, an outcome for each brief. The article is read only once.
 
         `free` is the paper's decoding: one beam told the limit, with nothing to hold it there.
         """
-        brief = Brief(limit, form or Form.for_limit(limit), rule, prefix, tuple(keep), least)
-        size, done = 1 if prefix or keep else _BATCH, 0
+        is_guided = any(brief.prefix or brief.keep for brief in briefs)
+        if is_guided and len(briefs) > 1:
+            raise ValueError("A brief with a prefix or words to keep must be the only one.")
+        size, done = 1 if is_guided else _BATCH, 0
         while batch := articles[done : done + size]:
             try:
-                outcomes = self._draft(batch, brief, free=free)
+                outcomes = self._draft(batch, briefs, free=free)
             except torch.OutOfMemoryError:
                 if len(batch) == 1:
                     raise
@@ -91,41 +103,58 @@ class Drafter:
         house = house_words_for(self.model, brief).values()
         ordinary = {word.spelling: word.key for word in house if word.key in article.text}
         needed = [ordinary.get(word, word) for word in brief.missing(brief.prefix)]
-        passage = passage_with(article, needed, most_words)
-        return passage if has_japanese("".join(word.text for word in passage.words)) else None
+        passage = passage_with(article, needed, most_words, self.language)
+        return passage if self.language.can_read(join(passage.words)) else None
 
-    def _draft(self, batch: Sequence[Article], brief: Brief, *, free: bool) -> list[Outcome]:
-        passages = [self.read(article, brief) for article in batch]
+    def _draft(
+        self, batch: Sequence[Article], briefs: Sequence[Brief], *, free: bool
+    ) -> list[tuple[Outcome, ...]]:
+        passages = [self.read(article, briefs[0]) for article in batch]
         readable = [(a, p) for a, p in zip(batch, passages, strict=True) if p]
-        outcomes = self._free(readable, brief) if free else self._constrained(readable, brief)
-        return [next(outcomes) if passage else _NOT_JAPANESE for passage in passages]
+        search = Search(self.model, [passage for _, passage in readable])
+        decode = self._free if free else self._constrained
+        outcomes = zip(*[list(decode(search, readable, brief)) for brief in briefs], strict=True)
+        reason = f"The article does not begin with {self.language.name.title()} text."
+        unread = (Outcome(None, error=reason),) * len(briefs)
+        return [next(outcomes) if passage else unread for passage in passages]
 
-    def _free(self, batch: list[tuple[Article, Passage]], brief: Brief) -> Iterator[Outcome]:
-        passages, budgets = [passage for _, passage in batch], [[brief.limit]] * len(batch)
-        for candidates in search(self.model, passages, budgets, brief, width=_WIDTH, free=True):
-            best = max(candidates, key=lambda c: c.log_probability / (len(c.words) + 1))
-            yield Outcome(best.text, best.budget)
+    def _free(
+        self, search: Search, batch: list[tuple[Article, Passage]], brief: Brief
+    ) -> Iterator[Outcome]:
+        budgets = [[Budget(brief.limit)]] * len(batch)
+        for candidates in search.candidates(budgets, brief, width=PAPERS_WIDTH, free=True):
+            yield Outcome.of(max(candidates, key=lambda c: c.score / (len(c.words) + 1)))
 
-    def _constrained(self, batch: list[tuple[Article, Passage]], brief: Brief) -> Iterator[Outcome]:
-        model, passages = self.model, [passage for _, passage in batch]
-        shortfalls = (_GUIDED_SHORTFALLS if brief.prefix or brief.keep else _SHORTFALLS)[brief.form]
-        budgets = [
-            budgets_between(brief, len(shortfalls))
-            if brief.least
-            else budgets_for(passage, brief, model.architecture.longest, shortfalls)
-            for passage in passages
-        ]
-        searched = search(model, passages, budgets, brief, width=_WIDTH)
-        for (article, passage), tried, candidates in zip(batch, budgets, searched, strict=True):
+    def _constrained(
+        self, search: Search, batch: list[tuple[Article, Passage]], brief: Brief
+    ) -> Iterator[Outcome]:
+        model, beams = self.model, self._beams(brief)
+        budgets = [self._budgets(passage, brief, beams) for _, passage in batch]
+        searched = search.candidates(budgets, brief, width=beams.width)
+        for (article, passage), candidates in zip(batch, searched, strict=True):
             ranked = rank(candidates, article, brief, model.vocabulary)
             if not ranked:
-                [candidates] = search(model, [passage], [tried], brief, width=_WIDE)
+                more = _GUIDED if brief.prefix or brief.keep else _TOLD_LENGTHS
+                tried = self._budgets(passage, brief, more[brief.form])
+                [candidates] = Search(model, [passage]).candidates([tried], brief, width=_WIDE)
                 ranked = rank(candidates, article, brief, model.vocabulary)
             # Longer than its article, a draft could only be padded.
-            if ranked and material(passage, brief) >= brief.least:
-                yield Outcome(ranked[0].text, ranked[0].budget)
+            if ranked and (not brief.least or material(passage, brief) >= brief.least):
+                yield Outcome.of(ranked[0])
             else:
                 yield Outcome(None, error=_why_none(brief))
+
+    def _beams(self, brief: Brief) -> _Beams:
+        if brief.prefix or brief.keep:
+            return _GUIDED[brief.form]
+        is_free_to_stop = self.model.architecture.knows_limits and not brief.least
+        return (_TOLD_LIMITS if is_free_to_stop else _TOLD_LENGTHS)[brief.form]
+
+    def _budgets(self, passage: Passage, brief: Brief, beams: _Beams) -> list[Budget]:
+        if brief.least:
+            return budgets_between(brief, len(beams.shortfalls))
+        longest = self.model.architecture.longest
+        return budgets_for(passage, brief, longest, beams.shortfalls, beams.limits)
 
 
 def _why_none(brief: Brief) -> str:

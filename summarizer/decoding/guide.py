@@ -1,7 +1,7 @@
 """Steering one article's search through a given start and given words."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import torch
 from torch import Tensor
@@ -11,7 +11,8 @@ from summarizer.decoding.brief import Brief
 from summarizer.models.passage import Passage, read_passage
 from summarizer.models.vocabulary import END, SPECIAL
 from summarizer.text.counting import count
-from summarizer.text.words import WIDE_SPACE, Word, find, fold, split
+from summarizer.text.language import Language, join
+from summarizer.text.words import WIDE_SPACE, Word, find, fold
 
 _REWARD = 6.0
 """Log-probability for writing a word to keep. Every finished summary has earned the same, so it
@@ -21,39 +22,47 @@ _CONTEXT = 60
 _GAP = Word(WIDE_SPACE, WIDE_SPACE, "空白", "*")
 
 
-def passage_with(article: Article, words: Sequence[str], most_words: int) -> Passage:
+def passage_with(
+    article: Article, words: Sequence[str], most_words: int, language: Language
+) -> Passage:
     """The model can only copy what it reads, so this passage has all the `words`.
 
     One from late in the article comes with its sentence. One from nowhere joins the headline.
     """
-    headline, body = read_passage(article, most_words)
+    headline, body = read_passage(article, most_words, language)
+    split, is_english = language.words, language == Language.ENGLISH
+    gap, stop = ([], ". ") if is_english else ([_GAP], "。")
     for word in words:
-        if find(word, "".join(w.text for w in (*headline, *body))) >= 0:
+        if find(_plain(word, language), _plain(join([*headline, *body]), language)) >= 0:
             continue
         if (at := find(word, article.body)) < 0:
-            headline = [*headline, _GAP, *split(word)] if headline else split(word)
+            headline = [*headline, *gap, *split(word)] if headline else split(word)
         else:
-            before = article.body[max(0, at - _CONTEXT) : at].rpartition("。")[2]
-            after = article.body[at + len(word) :][:_CONTEXT].partition("。")[0]
-            body = body + split(f"。{before}{article.body[at : at + len(word)]}{after}。")
+            before = article.body[max(0, at - _CONTEXT) : at].rpartition(stop)[2]
+            after = article.body[at + len(word) :][:_CONTEXT].partition(stop)[0]
+            body = body + split(f"{stop}{before}{article.body[at : at + len(word)]}{after}{stop}")
     return Passage(headline, body)
 
 
 class Guide:
     """`lexicon` must have the words of the brief's prefix."""
 
-    def __init__(self, brief: Brief, lexicon: Sequence[Word], device: torch.device) -> None:
+    def __init__(
+        self, brief: Brief, lexicon: Sequence[Word], language: Language, device: torch.device
+    ) -> None:
         self._brief, self._lexicon, self._device = brief, lexicon, device
-        self._texts = [fold(word.text) for word in lexicon]
-        self._missing = [fold(word) for word in brief.missing(brief.prefix)]
+        self._plain = partial(_plain, language=language)
+        self._texts = [self._plain(word.text) for word in lexicon]
+        self._missing = [self._plain(word) for word in brief.missing(brief.prefix)]
         self._advance, self._progress = cache(self._find_advance), cache(self._find_progress)
 
-        typed = split(brief.prefix)
+        typed = language.words(brief.prefix)
         entries = {word.key: entry for entry, word in enumerate(lexicon)}
         whole = self._whole_words(typed)
         self._forced = [entries[word.key] for word in typed[:whole]]
-        self._unfinished = fold("".join(word.text for word in typed[whole:]))
-        spelt = "".join(lexicon[entry].text for entry in self._forced) + self._unfinished
+        self._unfinished = self._spelt(typed[whole:])
+        spelt = join([*(lexicon[entry] for entry in self._forced), *typed[whole:]])
+        self._unfinished_length = len(spelt) - len(join([lexicon[e] for e in self._forced]))
         self.respelling = count(brief.prefix, brief.rule) - count(spelt, brief.rule)
         """How much longer the prefix is as typed than in the lexicon's spelling."""
 
@@ -62,20 +71,23 @@ class Guide:
         if self._brief.prefix.endswith(" "):
             return len(typed)
         for whole in range(max(0, len(typed) - _LONGEST_UNFINISHED), len(typed)):
-            start = fold("".join(word.text for word in typed[whole:]))
+            start = self._spelt(typed[whole:])
             if any(text.startswith(start) and text != start for text in self._texts):
                 return whole
         return len(typed)
 
     def text(self, words: Sequence[Word]) -> str:
         """A finished summary, with the prefix as it was typed."""
-        text = "".join(word.text for word in words[len(self._forced) :])
-        return self._brief.prefix + text[len(self._unfinished) :]
+        head = join(words[: len(self._forced)])
+        rest = join(words)[len(head) + self._unfinished_length :]
+        return self._brief.prefix + (rest.lstrip(" ") if self._brief.prefix[-1:] == " " else rest)
 
     def completes(self, words: Sequence[Word]) -> bool:
         """Whether they go on from the word that the prefix left unfinished."""
-        text = "".join(word.text for word in words[len(self._forced) :])
-        return fold(text).startswith(self._unfinished)
+        return self._spelt(words[len(self._forced) :]).startswith(self._unfinished)
+
+    def _spelt(self, words: Sequence[Word]) -> str:
+        return self._plain("".join(word.text for word in words))
 
     def forced(self, step: int) -> int | None:
         return self._forced[step] if step < len(self._forced) else None
@@ -97,7 +109,8 @@ class Guide:
 
     def _find_progress(self, word: str, entries: tuple[int, ...]) -> int:
         if len(entries) <= len(self._forced) + bool(self._unfinished):
-            return _matched(word, fold(self.text([self._lexicon[entry] for entry in entries])))
+            text = self.text([self._lexicon[entry] for entry in entries])
+            return _matched(word, self._plain(text))
         matched = self._progress(word, entries[:-1])
         if matched == len(word):
             return matched
@@ -113,6 +126,10 @@ class Guide:
         left = [count(word[now:], self._brief.rule) for now in range(len(word) + 1)]
         room = [0] * SPECIAL + [left[now] for now in after[SPECIAL:]]
         return torch.tensor([reward, room], device=self._device)
+
+
+def _plain(text: str, language: Language) -> str:
+    return fold(text).lower() if language == Language.ENGLISH else fold(text)
 
 
 def _matched(word: str, text: str) -> int:

@@ -8,11 +8,11 @@ from rapidfuzz.distance import Indel, LCSseq
 from summarizer.checks.checker import Checker
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
+from summarizer.decoding.budgets import budgets_for
 from summarizer.decoding.choice import Candidate, rank, repeated_words, without_house_words
 from summarizer.decoding.drafter import Drafter
-from summarizer.decoding.search import budgets_for, search
+from summarizer.decoding.search import Search
 from summarizer.text.form import Form, trails_off
-from summarizer.text.words import split
 
 FEWEST, MOST = 3, 5
 MOST_ALIKE = 0.8
@@ -38,7 +38,7 @@ def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) ->
 
     def reads_well(candidate: Candidate) -> bool:
         stutters = any(word == following for word, following in pairwise(candidate.words))
-        return not (stutters or trails_off(split(candidate.text), brief.form))
+        return not (stutters or trails_off(drafter.language.words(candidate.text), brief.form))
 
     def is_clean(candidate: Candidate) -> bool:
         if repeated_words(candidate) or not reads_well(candidate):
@@ -46,11 +46,12 @@ def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) ->
         report = checker.check(without_house_words(candidate, model.vocabulary).text)
         return not (report.findings or report.new_words)
 
+    search = Search(model, passages)
     found: list[Candidate] = []
     for width, shares in _ROUNDS[brief.form]:
         shortfalls = [round(share * min(brief.limit, longest)) for share in shares]
         budgets = [budgets_for(passage, brief, longest, shortfalls) for passage in passages]
-        found += [c for some in search(model, passages, budgets, brief, width=width) for c in some]
+        found += [c for some in search.candidates(budgets, brief, width=width) for c in some]
         ranked = rank(found, article, brief, model.vocabulary)
         chosen = _extended([text], ranked, is_clean, MOST)
         chosen = _extended(chosen, ranked, reads_well, FEWEST)
@@ -79,8 +80,9 @@ def shortened(drafter: Drafter, article: Article, brief: Brief, text: str) -> st
         return None
     words = passage.headline if is_headline else passage.body
     budgets = [budgets_for(passage, brief, brief.limit, _SHORTFALLS[brief.form])]
+    search, split = Search(model, [passage]), drafter.language.words
     for width in _WIDTHS:
-        [found] = search(model, [passage], budgets, brief, width=width, within=words)
+        [found] = search.candidates(budgets, brief, width=width, within=words)
         ranked = [candidate.text for candidate in rank(found, own, brief, model.vocabulary)]
         if texts := [t for t in ranked[:_CONSIDERED] if not trails_off(split(t), brief.form)]:
             return _most_faithful(texts, text)

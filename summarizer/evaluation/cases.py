@@ -17,7 +17,8 @@ from summarizer.decoding.brief import Brief
 from summarizer.jsonlines import Row
 from summarizer.models.vocabulary import is_grammar
 from summarizer.text.counting import count
-from summarizer.text.words import fold, split
+from summarizer.text.language import Language
+from summarizer.text.words import fold
 
 
 class Case(NamedTuple):
@@ -28,25 +29,26 @@ class Case(NamedTuple):
     """The draft that its editor was shown."""
     is_machine_text: bool = False
     """It was accepted unchanged, so it cannot tell which model is better."""
+    language: Language = Language.JAPANESE
 
     @property
     def reference(self) -> Reference:
-        return Reference(self.text, self.brief.form)
+        return Reference(self.text, self.brief.form, self.brief.limit)
 
 
-def cases_in(row: Row) -> list[Case]:
+def cases_in(row: Row, language: Language = Language.JAPANESE) -> list[Case]:
     """A summary that names no usable limit has its own length as one."""
-    article, cases = example_in(row).article, []
-    for limit, (text, form) in references_in(row).items():
+    article, cases = example_in(row, language).article, []
+    for limit, (text, form, _) in references_in(row, language).items():
         usable = limit if limit and limit <= LONGEST_SUMMARY else ceil(count(text))
-        cases.append(Case(article, Brief(usable, form), text))
+        cases.append(Case(article, Brief(usable, form), text, language=language))
     return cases
 
 
-def is_about(summary: str, article: Article) -> bool:
+def is_about(summary: str, article: Article, language: Language = Language.JAPANESE) -> bool:
     """Whether the article has at least half of the summary's content words."""
-    text = fold(article.text)
-    found = [fold(word.text) in text for word in split(summary) if not is_grammar(word)]
+    text, words = fold(article.text).lower(), language.words(summary)
+    found = [fold(word.text).strip().lower() in text for word in words if not is_grammar(word)]
     return 2 * sum(found) >= len(found)
 
 

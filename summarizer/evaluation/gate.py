@@ -1,6 +1,5 @@
 """Whether a retrained model is better than its parent. docs/learning.md gives the reasons."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,17 +7,14 @@ from math import ceil
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
+from summarizer.evaluation.bootstrap import Difference, paired_bootstrap
 from summarizer.evaluation.cases import Case, is_about
 from summarizer.evaluation.distance import edit_rate
-from summarizer.evaluation.rouge import rouge, scored_words
+from summarizer.evaluation.rouge import rouge_of_texts
 from summarizer.text.facts import numbers
 from summarizer.text.form import fault, trails_off
-from summarizer.text.words import split
 
 LEAST_ARTICLES, MOST_ARTICLES = 10, 200
-_RESAMPLES = 10_000
 _HEAD_START = 10.0
 """The most points of ROUGE-L that a model gains from an editor's having begun with its draft."""
 _FAULT_TOLERANCE = 0.03
@@ -46,15 +42,6 @@ class Objection(StrEnum):
     OVERLENGTH = "it runs over the limit more often when nothing holds it"
 
 
-class Difference(NamedTuple):
-    """Percentages. The 95% interval is of candidate less current."""
-
-    current: float
-    candidate: float
-    low: float
-    high: float
-
-
 @dataclass(frozen=True)
 class Verdict:
     objections: list[Objection]
@@ -70,7 +57,7 @@ class Verdict:
 
 def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attempt]) -> Verdict:
     by_people = [i for i, case in enumerate(cases) if not case.is_machine_text]
-    judged = [i for i in by_people if is_about(cases[i].text, cases[i].article)]
+    judged = [i for i in by_people if is_about(cases[i].text, cases[i].article, cases[i].language)]
     articles = [cases[i].article for i in judged]
     objections, scores, allowance = [], {}, 0.0
     if 2 * len(judged) < len(by_people):
@@ -101,28 +88,15 @@ def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attem
     return Verdict(objections, len(cases), len(judged), scores, allowance, faults)
 
 
-def paired_bootstrap(
-    pairs: Sequence[tuple[float, float]], articles: Sequence[object]
-) -> Difference:
-    """Whole articles are resampled, since an article's summaries succeed and fail together."""
-    groups: dict[object, list[float]] = defaultdict(list)
-    for (before, after), article in zip(pairs, articles, strict=True):
-        groups[article].append(after - before)
-    sums, sizes = np.array([(sum(group), len(group)) for group in groups.values()]).T
-    drawn = np.random.default_rng(0).integers(len(groups), size=(_RESAMPLES, len(groups)))
-    interval = np.percentile(sums[drawn].sum(1) / sizes[drawn].sum(1), [2.5, 97.5])
-    return Difference(*(100 * float(value) for value in (*np.mean(pairs, axis=0), *interval)))
-
-
 def _is_broken(case: Case, attempt: Attempt) -> bool:
-    form = case.brief.form
-    return bool(fault(attempt.draft, form)) or trails_off(split(attempt.draft), form)
+    draft, form, language = attempt.draft, case.brief.form, case.language
+    return bool(fault(draft, form, language)) or trails_off(language.words(draft), form)
 
 
 _SCORES: dict[str, Callable[[Case, Attempt], float]] = {
     "missed": lambda case, attempt: attempt.missed,
     "rougeL_f": lambda case, attempt: (
-        rouge("rougeL", scored_words(case.text), scored_words(attempt.draft)).f
+        rouge_of_texts(case.text, attempt.draft, case.language)["rougeL"].f
     ),
     "edit_rate": lambda case, attempt: edit_rate(attempt.draft, case.text),
 }

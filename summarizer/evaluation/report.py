@@ -1,18 +1,23 @@
 """The figures that `evaluate` prints."""
 
 from collections.abc import Iterable, Sequence
+from importlib.metadata import version
 from statistics import fmean
 from typing import NamedTuple
 
 from summarizer.corpus import Article, Reference
+from summarizer.evaluation.bootstrap import RESAMPLES, SEED, Difference, paired_bootstrap
 from summarizer.evaluation.distance import edit_rate
-from summarizer.evaluation.rouge import rouge, scored_words
+from summarizer.evaluation.meteor import meteor
+from summarizer.evaluation.overlap import SIZES, overlaps
+from summarizer.evaluation.rouge import rouge_of_texts
 from summarizer.text.counting import graphemes
 from summarizer.text.facts import numbers
 from summarizer.text.form import fault
-from summarizer.text.words import morphemes
+from summarizer.text.language import Language
 
-_OVERLAP_SIZES = range(2, 26)
+Shares = dict[str, float]
+"""One draft's figures, each from 0 to 1 but for the edit rate."""
 
 
 class Pair(NamedTuple):
@@ -21,52 +26,73 @@ class Pair(NamedTuple):
     draft: str
 
 
-def scores(pairs: Iterable[Pair], limit: int | None) -> dict[str, float]:
-    """Means over the pairs, as percentages. ROUGE sees only the first `limit` characters."""
-    rows = [_score(pair, limit) for pair in pairs]
-    return {name: _percentage([row[name] for row in rows]) for name in rows[0]}
-
-
-def overlap(pairs: Iterable[Pair], limit: int | None) -> dict[str, float | None]:
-    """By n, the mean share of a draft's n-grams that its article has (Weber et al. 2018).
-
-    Drafts shorter than n words are left out; `None` means that all were.
-    """
-    shares: dict[int, list[float]] = {n: [] for n in _OVERLAP_SIZES}
-    for pair in pairs:
-        draft, article = _words(_trim(pair.draft, limit)), _words(pair.article.text)
-        for n in _OVERLAP_SIZES:
-            if grams := _ngrams(draft, n):
-                known = set(_ngrams(article, n))
-                shares[n].append(fmean(gram in known for gram in grams))
-    return {str(n): _percentage(values) if values else None for n, values in shares.items()}
-
-
-def _score(pair: Pair, limit: int | None) -> dict[str, float]:
-    reference, draft = pair.reference.text, pair.draft
-    expected, found = scored_words(reference), scored_words(_trim(draft, limit))
-    row: dict[str, float] = {}
-    for variant in ("rouge1", "rouge2", "rougeL"):
-        score = rouge(variant, expected, found)
+def shares(pair: Pair, limit: int | None, language: Language = Language.JAPANESE) -> Shares:
+    """ROUGE and METEOR see only the first `limit` characters."""
+    reference, draft, trimmed = pair.reference.text, pair.draft, trim(pair.draft, limit)
+    row: Shares = {}
+    for variant, score in rouge_of_texts(reference, trimmed, language).items():
         row |= {f"{variant}_f": score.f, f"{variant}_recall": score.recall}
-    row["edit_rate"] = edit_rate(draft, reference)
+    row["meteor"] = meteor(reference, trimmed, language)
+    row["edit_rate"] = edit_rate(draft.replace("\n", " "), reference.replace("\n", " "))
     if limit is not None:
-        row["over"] = len(graphemes(draft)) > limit
-    row["broken"] = fault(draft, pair.reference.form) is not None
+        row["over"] = length(draft) > limit
+    row["broken"] = fault(draft, pair.reference.form, language) is not None
     row["unknown_number"] = not numbers(draft) <= numbers(pair.article.text)
     return row
 
 
-def _trim(text: str, limit: int | None) -> str:
+def means(rows: Sequence[Shares]) -> dict[str, float]:
+    """As percentages."""
+    return {name: _percentage([row[name] for row in rows]) for name in rows[0]}
+
+
+def scores(pairs: Iterable[Pair], limit: int | None) -> dict[str, float]:
+    return means([shares(pair, limit) for pair in pairs])
+
+
+def compared(baseline: Sequence[Shares], rows: Sequence[Shares], name: str) -> Difference:
+    pairs = [(before[name], after[name]) for before, after in zip(baseline, rows, strict=True)]
+    return paired_bootstrap(pairs, range(len(pairs)))
+
+
+def length_variance(lengths: Iterable[float], wanted: Iterable[float]) -> float:
+    """Var: Equation 7 of Makino et al."""
+    return 0.001 * fmean((a - b) ** 2 for a, b in zip(lengths, wanted, strict=True))
+
+
+def overlap(
+    pairs: Iterable[Pair], limit: int | None, language: Language = Language.JAPANESE
+) -> dict[str, float | None]:
+    """By n, over the drafts that have n words. `None` means that none has."""
+    rows = [overlaps(trim(pair.draft, limit), pair.article.text, language) for pair in pairs]
+    columns = {n: [row[n] for row in rows if n in row] for n in SIZES}
+    return {str(n): _percentage(values) if values else None for n, values in columns.items()}
+
+
+def signature(language: Language, trimmed_to: object, *, has_intervals: bool = False) -> str:
+    """Scores are comparable only if this is the same."""
+    is_english = language == Language.ENGLISH
+    fields = {
+        "lang": language,
+        "tok": "alnum-lower" if is_english else f"unidic-lite-{version('unidic-lite')}",
+        "punct": "no",
+        "stem": "porter" if is_english else "no",
+        "lcs": "summary" if is_english else "text",
+        "trim": trimmed_to or "no",
+        "rouge": f"rouge-score-{version('rouge-score')}",
+        "meteor": f"exact+stem,nltk-{version('nltk')}",
+        **({"bootstrap": RESAMPLES, "seed": SEED} if has_intervals else {}),
+        "v": 1,
+    }
+    return "|".join(f"{name}:{value}" for name, value in fields.items())
+
+
+def trim(text: str, limit: int | None) -> str:
     return "".join(graphemes(text)[:limit])
 
 
-def _words(text: str) -> list[str]:
-    return [text[unit.start : unit.end] for unit in morphemes(text) if unit.tag != "空白"]
-
-
-def _ngrams(words: list[str], n: int) -> list[tuple[str, ...]]:
-    return [tuple(words[i : i + n]) for i in range(len(words) - n + 1)]
+def length(text: str) -> int:
+    return len(graphemes(text))
 
 
 def _percentage(values: Sequence[float]) -> float:

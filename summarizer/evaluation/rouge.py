@@ -1,4 +1,4 @@
-"""ROUGE over Japanese words."""
+"""ROUGE, computed by rouge-score: over UniDic words, or over English stems as pyrouge does."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from rouge_score.rouge_scorer import RougeScorer
 
-from summarizer.text.words import morphemes
+from summarizer.text import english
+from summarizer.text.language import Language
+from summarizer.text.words import Word, morphemes
 
-_UNSCORED = ("補助記号", "空白")
+VARIANTS = ("rouge1", "rouge2", "rougeL")
+_UNSCORED = ("補助記号", "空白", english.OPENING, english.CLOSING, english.STOP, english.MARK)
 
 
 class Score(NamedTuple):
@@ -23,12 +26,25 @@ def is_scored(tag: str) -> bool:
 
 def scored_words(text: str) -> list[str]:
     """UniDic short units, without punctuation and spaces."""
-    return [text[unit.start : unit.end] for unit in morphemes(text) if is_scored(unit.tag)]
+    return [text[u.start : u.end] for u in morphemes(text) if is_scored(u.tag)]
+
+
+def scored_keys(words: Sequence[Word]) -> list[str]:
+    return [word.key for word in words if is_scored(word.tag)]
 
 
 def rouge(variant: str, reference: Sequence[str], summary: Sequence[str]) -> Score:
-    """`variant` is `rouge1`, `rouge2` or `rougeL`."""
     return Score(*_scorer(variant).score(reference, summary)[variant])
+
+
+def rouge_of_texts(reference: str, summary: str, language: Language) -> dict[str, Score]:
+    """English ROUGE-L is the summary-level one, which matches sentence by sentence."""
+    if language == Language.JAPANESE:
+        expected, found = scored_words(reference), scored_words(summary)
+        return {variant: rouge(variant, expected, found) for variant in VARIANTS}
+    lines = ("\n".join(english.sentences(text)) for text in (reference, summary))
+    scores = _english_scorer().score(*lines)
+    return {name.removesuffix("sum"): Score(*score) for name, score in scores.items()}
 
 
 class _AlreadySplit:
@@ -41,3 +57,8 @@ class _AlreadySplit:
 @cache
 def _scorer(variant: str) -> RougeScorer:
     return RougeScorer([variant], tokenizer=_AlreadySplit())
+
+
+@cache
+def _english_scorer() -> RougeScorer:
+    return RougeScorer(["rouge1", "rouge2", "rougeLsum"], use_stemmer=True)

@@ -4,13 +4,20 @@ A few thousand articles are too few to learn these from the words alone. Stored 
 every number here: a change needs a new model format.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from math import ceil
 
+import numpy as np
+from numpy.typing import NDArray
+
 from summarizer.models.passage import Passage
 from summarizer.models.vocabulary import Vocabulary, is_grammar, shape
+from summarizer.text import english
 from summarizer.text.counting import Rule, word_length
+from summarizer.text.traits import is_full_stop
 from summarizer.text.words import WIDE_SPACE, Word
 
 _SIZES = {
@@ -25,76 +32,81 @@ _SIZES = {
 }
 *_OFFSETS, FEATURE_VALUES = accumulate(_SIZES.values(), initial=0)
 """Features share one embedding table. The vocabulary's tags follow `FEATURE_VALUES`."""
+_LARGEST = np.array(list(_SIZES.values())) - 1
+_OPENING, _CLOSING = ("補助記号-括弧開", english.OPENING), ("補助記号-括弧閉", english.CLOSING)
 
 
-def lengths(words: list[Word], rule: Rule = Rule.CHARACTERS) -> list[int]:
+def lengths(words: Sequence[Word], rule: Rule = Rule.CHARACTERS) -> list[int]:
     """The model counts down in whole cells, so half of one is rounded up."""
     return [ceil(word_length(word.text, rule)) for word in words]
 
 
-def tag_features(word: Word, vocabulary: Vocabulary) -> list[int]:
-    return [FEATURE_VALUES + vocabulary.tag_id(tag) for tag in (word.tag, word.inflection)]
+def tag_features(word: Word, vocabulary: Vocabulary) -> tuple[int, int]:
+    tag_id = vocabulary.tag_id
+    return FEATURE_VALUES + tag_id(word.tag), FEATURE_VALUES + tag_id(word.inflection)
 
 
-def word_features(passage: Passage, vocabulary: Vocabulary) -> list[list[int]]:
-    words, sizes = passage.words, lengths(passage.words)
-    repeats = Counter(word.key for word in words)
-    shared = _shared(passage.headline, passage.body) + _shared(passage.body, passage.headline)
-    headline_length = (sum(sizes[: len(passage.headline)]) + 1) // 2
-    rows, sentence, bracket = [], 1, 0
+def word_features(passage: Passage, vocabulary: Vocabulary) -> NDArray[np.int64]:
+    words, body_start = passage.words, len(passage.headline)
+    sizes, shared = lengths(words), _shared(passage)
+    repeats = Counter([word.key for word in words])
+    headline_length = (sum(sizes[:body_start]) + 1) // 2
+    rows, sentence, bracket = [], 0, 0
     for i, word in enumerate(words):
-        in_body = i >= len(passage.headline)
-        if i == len(passage.headline) or word.tag == "補助記号-括弧閉":
+        if i == body_start:
+            sentence, bracket = 1, 0
+        if word.tag in _CLOSING:
             bracket = 0
-        if word.tag == "補助記号-括弧開":
+        elif word.tag in _OPENING:
             bracket = 1 if word.key == "(" else 2
-        values = (
-            ord(shape(word.key)[-1]) % _SIZES["last character"],
-            _script(word.key[0]),
-            sizes[i],
-            sentence if in_body else 0,
-            repeats[word.key] - 1,
-            shared[i],
-            bracket,
-            headline_length,
-        )
         rows.append(
-            [
-                offset + min(value, size - 1)
-                for value, offset, size in zip(values, _OFFSETS, _SIZES.values(), strict=True)
-            ]
-            + tag_features(word, vocabulary)
+            (
+                *_spelling(word.key),
+                *(sizes[i], sentence, repeats[word.key] - 1, shared[i], bracket, headline_length),
+                *tag_features(word, vocabulary),
+            )
         )
-        sentence += in_body and word.key == "。"
-    return rows
+        sentence += sentence > 0 and is_full_stop(word)
+    table = np.array(rows, np.int64)
+    table[:, : len(_SIZES)] = np.minimum(table[:, : len(_SIZES)], _LARGEST) + _OFFSETS
+    return table
 
 
-def spans(passage: Passage, rule: Rule) -> list[tuple[int, int, int]]:
+def spans(passage: Passage, rule: Rule) -> NDArray[np.int64]:
     """Characters from each word's start to the end of the word, its phrase and its sentence."""
     found: list[tuple[int, int, int]] = []
     for part in (passage.body, passage.headline):
         phrase = sentence = 0
         for word, size in zip(reversed(part), reversed(lengths(part, rule)), strict=True):
-            if word.key in ("。", WIDE_SPACE):
+            if word.key == WIDE_SPACE or is_full_stop(word):
                 sentence = 0
             sentence += size
             found.append((size, size + phrase, sentence))
             phrase = 0 if is_grammar(word) else phrase + size
-    return found[::-1]
+    return np.array(found[::-1], np.int64)
 
 
-def _shared(words: list[Word], others: list[Word]) -> list[int]:
-    """For each word, the longest run of up to four words around it that `others` has too."""
-    keys, other_keys = [word.key for word in words], [word.key for word in others]
-    longest = [0] * len(keys)
-    for n in range(1, 5):
-        runs = {tuple(other_keys[i : i + n]) for i in range(len(other_keys) - n + 1)}
-        for i in range(len(keys) - n + 1):
-            if tuple(keys[i : i + n]) in runs:
-                longest[i : i + n] = [n] * n
+def _shared(passage: Passage) -> list[int]:
+    """For each word, the longest run of words around it that headline and body both have."""
+    headline, body = ([word.key for word in part] for part in passage)
+    places = defaultdict(list)
+    for j, key in enumerate(body):
+        places[key].append(j)
+    longest = [0] * (len(headline) + len(body))
+    for i, key in enumerate(headline):
+        for j in places[key]:
+            if i and j and headline[i - 1] == body[j - 1]:
+                continue
+            run, most = 1, min(len(headline) - i, len(body) - j)
+            while run < most and headline[i + run] == body[j + run]:
+                run += 1
+            for at in (*range(i, i + run), *range(len(headline) + j, len(headline) + j + run)):
+                longest[at] = max(longest[at], run)
     return longest
 
 
-def _script(char: str) -> int:
-    """Digit, Latin, hiragana, katakana, anything else."""
-    return sum(char > last for last in ("9", "\u024f", "\u309f", "\u30ff"))
+@lru_cache(maxsize=16384)
+def _spelling(key: str) -> tuple[int, int]:
+    """Its last character, and its script: digit, Latin, hiragana, katakana or anything else."""
+    script = sum(key[0] > last for last in ("9", "\u024f", "\u309f", "\u30ff"))
+    return ord(shape(key)[-1]) % _SIZES["last character"], script

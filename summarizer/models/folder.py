@@ -9,8 +9,9 @@ from typing import Any
 
 from summarizer.atomic import write_atomically
 from summarizer.errors import InputError
+from summarizer.text.language import Language
 
-FORMAT, WITH_HOUSE_WORDS = 1, 2
+FORMAT, WITH_HOUSE_WORDS, NEWEST = 1, 2, 3
 """A model is written in the lowest format that can hold it."""
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 STARTER = Path(__file__).parent.parent / "starter"
@@ -37,6 +38,12 @@ class ModelFiles:
         """Identifies the whole model, since the manifest holds the checksum of the weights."""
         return hashlib.sha256(json.dumps(self.description, sort_keys=True).encode()).hexdigest()
 
+    @property
+    def language(self) -> Language:
+        if (code := self.description.get("language")) not in list(Language):
+            raise self.error(MANIFEST, f"unknown language {code!r}. Upgrade Tanzaku.")
+        return Language(code)
+
     @cached_property
     def description(self) -> dict[str, Any]:
         return self.verify()
@@ -52,11 +59,11 @@ class ModelFiles:
             raise self.error(MANIFEST, "not UTF-8 text.") from error
         if not isinstance(found, dict) or not isinstance(found.get("format"), int):
             raise self.error(MANIFEST, 'not a Tanzaku model: there is no "format" number.')
-        if found["format"] not in (FORMAT, WITH_HOUSE_WORDS):
+        if found["format"] not in (FORMAT, WITH_HOUSE_WORDS, NEWEST):
             raise self.error(
                 MANIFEST,
                 f"the format is {found['format']!r}, but this release reads formats up to "
-                f"{WITH_HOUSE_WORDS}. Upgrade Tanzaku.",
+                f"{NEWEST}. Upgrade Tanzaku.",
             )
         if found.get("weights_sha256") != hashlib.sha256(self.weights).hexdigest():
             raise self.error(

@@ -6,49 +6,54 @@ from typing import Any
 import safetensors.torch
 import torch
 
-from summarizer.models.architecture import Architecture
-from summarizer.models.folder import MANIFEST, WEIGHTS, WITH_HOUSE_WORDS, ModelFiles
+from summarizer.models.architecture import Architecture, Kind
+from summarizer.models.folder import FORMAT, MANIFEST, NEWEST, WEIGHTS, WITH_HOUSE_WORDS, ModelFiles
 from summarizer.models.house_words import HouseWord
-from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.models.kinds import build
+from summarizer.models.network import Network
 from summarizer.models.vocabulary import Vocabulary
+from summarizer.text.language import Language
 from summarizer.text.words import Word
 
-_KIND = "pointer-generator-lenemb"
 
-
-def to_files(model: PointerGenerator, record: dict[str, Any]) -> ModelFiles:
+def to_files(model: Network, record: dict[str, Any]) -> ModelFiles:
     """Weights are stored at half precision, which halves the file. They run at full precision."""
     weights = {name: tensor.half().cpu() for name, tensor in model.state_dict().items()}
+    architecture, vocabulary = model.architecture, asdict(model.vocabulary)
     description: dict[str, Any] = {
-        "kind": _KIND,
-        "language": "ja",
-        "architecture": asdict(model.architecture),
+        "kind": architecture.kind,
+        "language": vocabulary.pop("language"),
+        "architecture": {k: v for k, v in architecture.recorded().items() if k != "kind"},
         **record,
-        "vocabulary": asdict(model.vocabulary),
+        "vocabulary": vocabulary,
     }
-    if model.vocabulary.house_words:
+    if not architecture.fits_format_1 or description["language"] != Language.JAPANESE:
+        description["format"] = NEWEST
+    elif model.vocabulary.house_words:
         description["format"] = WITH_HOUSE_WORDS
     else:
         del description["vocabulary"]["house_words"]
     return ModelFiles.describing(safetensors.torch.save(weights), description)
 
 
-def from_files(files: ModelFiles, device: torch.device) -> PointerGenerator:
+def from_files(files: ModelFiles, device: torch.device) -> Network:
     description = files.description
     try:
-        if description["kind"] != _KIND:
+        if description["kind"] not in list(Kind):
             raise files.error(MANIFEST, f"unknown kind {description['kind']!r}. Upgrade Tanzaku.")
         stored = description["vocabulary"]
         generated = [Word(*_strings(word)) for word in stored["generated"]]
-        house_words = stored["house_words"] if description["format"] == WITH_HOUSE_WORDS else []
+        house_words = [] if description["format"] == FORMAT else stored["house_words"]
         vocabulary = Vocabulary(
             _strings(stored["words"]),
             _strings(stored["tags"]),
             generated,
             _strings(stored["patterns"]),
             [HouseWord(*_strings(word)) for word in house_words],
+            files.language,
         )
-        model = PointerGenerator(Architecture(**description["architecture"]), vocabulary)
+        architecture = Architecture(**description["architecture"], kind=description["kind"])
+        model = build(architecture, vocabulary)
     except KeyError as error:
         raise files.error(MANIFEST, f"{error} is missing.") from error
     except (TypeError, ValueError, RuntimeError) as error:

@@ -4,11 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from summarizer.models.house_words import HouseWord
 from summarizer.models.passage import Passage
+from summarizer.text import english
+from summarizer.text.counting import Rule
 from summarizer.text.form import patterns
+from summarizer.text.language import Language
 from summarizer.text.words import NUMBER_TAG, Word
 
 END, UNKNOWN = 0, 1
@@ -16,9 +22,10 @@ END, UNKNOWN = 0, 1
 SPECIAL = 2
 
 _DIGITS = re.compile(r"\d[\d.,]*")
-_GRAMMAR_TAGS = ("助詞", "助動詞", "補助記号", "空白", "動詞-非自立可能")
+_GRAMMAR_TAGS = ("助詞", "助動詞", "補助記号", "空白", "動詞-非自立可能", *english.GRAMMAR_TAGS)
 
 
+@lru_cache(maxsize=16384)
 def shape(key: str) -> str:
     """The spelling that a word is embedded by. All numbers look alike: `25日` is `0日`."""
     return _DIGITS.sub("0", key)
@@ -37,6 +44,16 @@ class Vocabulary:
     patterns: list[str]
     """Every run of grammar in the training text. One that is not here is probably a mistake."""
     house_words: list[HouseWord] = field(default_factory=list)
+    language: Language = Language.JAPANESE
+
+    @cached_property
+    def generated_ids(self) -> dict[str, int]:
+        return {word.key: i for i, word in enumerate(self.generated, SPECIAL)}
+
+    @cached_property
+    def tables(self) -> dict[Rule, NDArray[np.int32]]:
+        """Where `source.py` keeps its rows for the generated words."""
+        return {}
 
     @cached_property
     def _word_ids(self) -> dict[str, int]:
@@ -62,10 +79,11 @@ class Vocabulary:
             self.generated + [word for word in other.generated if word.key not in keys],
             sorted({*self.patterns, *other.patterns}),
             self.house_words,
+            self.language,
         )
 
     def word_id(self, key: str) -> int:
-        return self._word_ids.get(shape(key), UNKNOWN)
+        return self._word_ids.get(key) or self._word_ids.get(shape(key), UNKNOWN)
 
     def tag_id(self, tag: str) -> int:
         return self._tag_ids.get(tag, UNKNOWN)
@@ -77,6 +95,7 @@ def build_vocabulary(
     least_seen: int,
     most_generated: int,
     besides: Iterable[Word] = (),
+    language: Language = Language.JAPANESE,
 ) -> Vocabulary:
     """From passages, each with the words of its summaries.
 
@@ -111,6 +130,27 @@ def build_vocabulary(
     )
     generated = [usual[key] for key in ranked[:most_generated] if needed[key] > 1]
     known = {word for word, times in seen.items() if times >= least_seen}
-    return Vocabulary(
-        sorted(known | {word.key for word in generated}), sorted(tags), generated, sorted(grammar)
-    )
+    keys_known = sorted(known | {word.key for word in generated})
+    return Vocabulary(keys_known, sorted(tags), generated, sorted(grammar), language=language)
+
+
+def whole_vocabulary(
+    pairs: Iterable[tuple[Passage, Sequence[list[Word]]]],
+    *,
+    least_seen: int,
+    most_generated: int,
+    language: Language,
+) -> Vocabulary:
+    """The papers' kind: every word that occurs often enough is embedded, and can be generated."""
+    readings: Counter[Word] = Counter()
+    grammar: set[str] = set()
+    for passage, summaries in pairs:
+        for words in (*passage, *summaries):
+            readings.update(words)
+            grammar.update(patterns(words))
+    seen: Counter[str] = Counter()
+    for word, times in readings.items():
+        seen[word.key] += times
+    usual = {word.key: word for word, _ in reversed(readings.most_common())}
+    keys = [key for key, times in seen.most_common(most_generated) if times >= least_seen]
+    return Vocabulary(keys, [], [usual[key] for key in keys], sorted(grammar), language=language)

@@ -6,7 +6,6 @@ from summarizer.text.words import AMOUNT, fold
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _KATAKANA = re.compile(r"[ァ-ヺー]{2,}")
-_JAPANESE = re.compile(r"[\u3041-\u30fa\u3400-\u9fff\uff66-\uff9d]")
 
 
 def numbers(text: str) -> set[str]:
@@ -22,7 +21,3 @@ def amounts(text: str) -> set[str]:
 def loanwords(text: str) -> set[str]:
     """Whole runs of katakana. Part of one names something else: パンダ is not レッサーパンダ."""
     return set(_KATAKANA.findall(text))
-
-
-def has_japanese(text: str) -> bool:
-    return _JAPANESE.search(text) is not None

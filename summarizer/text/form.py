@@ -2,14 +2,18 @@
 
 import re
 from enum import StrEnum
+from itertools import pairwise
 
+from summarizer.text import english
+from summarizer.text.language import Language, is_english
 from summarizer.text.words import Word, split
 
-LONGEST_HEADLINE = 30
+LONGEST_HEADLINE = {Language.JAPANESE: 30, Language.ENGLISH: 100}
 BRACKETS = ("「」", "『』", "()", "（）", "【】", "〈〉", "《》", "[]", "［］", "“”")
 SEPARATORS = "、。，．,・･-―—－\u3000 "
 
 _DOUBLED_PUNCTUATION = re.compile(r"[、。\u3000 「『(（][、。]|[、\u3000 「『(（][」』)）]")
+_DOUBLED_ENGLISH = re.compile(r"[,;:(] ?[,;:.)]")
 # Headlines may end in へ, か, に, も or で. These particles always promise more.
 HANGING_PARTICLES = frozenset({"は", "が", "を", "の", "や"})
 _SENTENCE_PARTICLES = frozenset({"へ", "か", "も", "など", "まで", "から"})
@@ -20,14 +24,16 @@ class Form(StrEnum):
     SENTENCES = "sentences"
 
     @classmethod
-    def for_limit(cls, limit: float) -> "Form":
-        return cls.HEADLINE if limit <= LONGEST_HEADLINE else cls.SENTENCES
+    def for_limit(cls, limit: float, language: Language = Language.JAPANESE) -> "Form":
+        return cls.HEADLINE if limit <= LONGEST_HEADLINE[language] else cls.SENTENCES
 
 
-def fault(text: str, form: Form) -> str | None:
+def fault(text: str, form: Form, language: Language = Language.JAPANESE) -> str | None:
     """What is wrong with the shape of a summary, if anything."""
     if not text.strip():
         return "empty"
+    if language == Language.ENGLISH:
+        return _english_fault(text, form)
     if text[0] in SEPARATORS or _DOUBLED_PUNCTUATION.search(text):
         return "misplaced punctuation"
     if any(text.count(pair[0]) != text.count(pair[1]) for pair in BRACKETS):
@@ -42,6 +48,20 @@ def fault(text: str, form: Form) -> str | None:
     return None
 
 
+def _english_fault(text: str, form: Form) -> str | None:
+    words, marks = english.split(text), (english.STOP, english.MARK)
+    if not words or words[0].tag in marks or _DOUBLED_ENGLISH.search(text):
+        return "misplaced punctuation"
+    keys = [word.key for word in words]
+    if any(keys.count(pair[0]) != keys.count(pair[1]) for pair in BRACKETS):
+        return "unbalanced brackets"
+    if form == Form.SENTENCES:
+        return None if english.ends_sentence(text) else "no full stop"
+    if words[-1].tag == english.MARK and words[-1].key in ",;:--—":
+        return "misplaced punctuation"
+    return "hanging word" if words[-1].key in english.HANGING else None
+
+
 def patterns(words: list[Word]) -> list[str]:
     """The grammar of each three words in a row, such as `名詞 を 動詞連用形-一般`."""
     kinds = ["^", *map(_kind, words), "$"]
@@ -49,20 +69,26 @@ def patterns(words: list[Word]) -> list[str]:
 
 
 def _kind(word: Word) -> str:
-    if word.tag.startswith(("助詞", "助動詞", "補助記号-句点", "補助記号-読点")):
+    if word.tag.startswith(
+        ("助詞", "助動詞", "補助記号-句点", "補助記号-読点", *english.GRAMMAR_TAGS)
+    ):
         return word.key
+    if is_english(word):
+        return word.tag
     return word.tag.partition("-")[0] + word.inflection.strip("*")
 
 
 def trails_off(words: list[Word], form: Form) -> bool:
     """Whether a sentence or headline stops where the grammar needs more, as in `男が。`."""
-    ends = [words[i - 1] for i, word in enumerate(words) if i and word.key == "。"]
+    ends = [word for word, stop in pairwise(words) if stop.key == "。" or stop.tag == english.STOP]
     if form == Form.HEADLINE:
         ends += words[-1:]
     return any(_needs_more(word, form) for word in ends)
 
 
 def _needs_more(word: Word, form: Form) -> bool:
+    if is_english(word):
+        return word.key in english.HANGING
     if word.tag.startswith(("接頭辞", "連体詞", "接続詞", "助詞-接続助詞")):
         return True
     if word.tag.startswith("助詞"):

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from summarizer.corpus import Example
-from summarizer.evaluation.gate import LEAST_ARTICLES, paired_bootstrap
+from summarizer.evaluation.bootstrap import paired_bootstrap
+from summarizer.evaluation.gate import LEAST_ARTICLES
 from summarizer.models.growth import grown
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.models.vocabulary import build_vocabulary
+from summarizer.text.language import Language
 from summarizer.training.batches import Tokenised, in_house_words, item_of, longest_in, pairs_in
 from summarizer.training.forecasts import forecasts, missed_words
 from summarizer.training.replacements import find_house_words
@@ -19,11 +21,13 @@ def continued(
 ) -> PointerGenerator:
     """The parent with the examples' new words, and their house words."""
     old = parent.vocabulary
-    house_words = find_house_words(
-        [example.passage for example in examples],
-        forecasts(parent, [item_of(example, old) for example in examples]),
-        old.house_words,
-    )
+    house_words = []
+    if old.language == Language.JAPANESE:
+        house_words = find_house_words(
+            [example.passage for example in examples],
+            forecasts(parent, [item_of(example, old) for example in examples]),
+            old.house_words,
+        )
     new = build_vocabulary(
         pairs_in([in_house_words(example, house_words) for example in examples]),
         least_seen=settings.least_seen,

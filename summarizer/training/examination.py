@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from summarizer.corpus import Example
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.drafter import Drafter
+from summarizer.errors import InputError
 from summarizer.evaluation.cases import Case
 from summarizer.evaluation.gate import Attempt
 from summarizer.models.folder import ModelFiles
 from summarizer.models.house_words import HouseWord
+from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.training.forecasts import missed_words
 
 
@@ -32,6 +34,8 @@ def examine(
 def _attempts(
     drafter: Drafter, cases: Sequence[Case], reading: Sequence[HouseWord]
 ) -> Iterator[tuple[int, Attempt]]:
+    if not isinstance(model := drafter.model, PointerGenerator):
+        raise InputError("The gate cannot examine the papers' networks.")
     by_brief: dict[Brief, list[int]] = defaultdict(list)
     for number, case in enumerate(cases):
         by_brief[case.brief].append(number)
@@ -40,5 +44,5 @@ def _attempts(
         usual, free = (drafter.draft(articles, **vars(brief), free=f) for f in (False, True))
         for number, draft, free_draft in zip(numbers, usual, free, strict=True):
             example = Example(cases[number].article, (cases[number].reference,))
-            [missed] = missed_words(drafter.model, [example], reading)
+            [missed] = missed_words(model, [example], reading)
             yield number, Attempt(draft.text or "", free_draft.text or "", missed)

@@ -1,7 +1,7 @@
 """Exercises made from the training articles alone, to learn grammar from before summarising.
 
 A few thousand summaries hold too few joins between phrases to show which particle goes where. The
-bodies hold ten times as much correct Japanese.
+bodies hold ten times as much correct text.
 """
 
 import random
@@ -15,6 +15,8 @@ from summarizer.models.passage import Passage, read_passage
 from summarizer.models.source import make_source
 from summarizer.models.vocabulary import Vocabulary, is_grammar
 from summarizer.text.form import Form, fault
+from summarizer.text.language import Language, is_english, join
+from summarizer.text.traits import is_full_stop
 from summarizer.text.words import Word
 from summarizer.training.batches import Item, Target
 
@@ -30,9 +32,12 @@ class Exercises:
         self, articles: Sequence[Article], architecture: Architecture, vocabulary: Vocabulary
     ) -> None:
         self._vocabulary = vocabulary
-        sentences = sentences_of(articles, architecture.longest)
+        sentences = sentences_of(articles, architecture.longest, vocabulary.language)
         self._sentences = sorted(sentences, key=lambda pair: len(pair[0]))  # Less padding.
-        passages = (read_passage(article, architecture.source_words) for article in articles)
+        passages = (
+            read_passage(article, architecture.source_words, vocabulary.language)
+            for article in articles
+        )
         self._passages = [
             passage
             for passage in passages
@@ -68,18 +73,22 @@ class Exercises:
         return Item(make_source(passage, self._vocabulary), [Target(target, form)])
 
 
-def sentences_of(articles: Iterable[Article], longest: int) -> list[tuple[list[Word], list[Word]]]:
+def sentences_of(
+    articles: Iterable[Article], longest: int, language: Language = Language.JAPANESE
+) -> list[tuple[list[Word], list[Word]]]:
     """Sentences, or their closing clauses, that fit `longest`; each with the body it is from."""
     found = []
     for article in articles:
-        body = list(_without_asides(read_passage(Article("", article.body), _BODY_WORDS).body))
-        for sentence in _cut_after(body, "。"):
-            clauses = list(_cut_after(sentence, "、"))
+        body = list(
+            _without_asides(read_passage(Article("", article.body), _BODY_WORDS, language).body)
+        )
+        for sentence in _cut_after(body, is_full_stop):
+            clauses = list(_cut_after(sentence, _is_comma))
             while sum(sum(lengths(clause)) for clause in clauses) > longest:
                 del clauses[0]
             words = [word for clause in clauses for word in clause]
-            text = "".join(word.text for word in words)
-            if len(text) >= _SHORTEST and not fault(text, Form.SENTENCES):
+            text = join(words)
+            if len(text) >= _SHORTEST and not fault(text, Form.SENTENCES, language):
                 found.append((words, body))
     return found
 
@@ -116,10 +125,14 @@ def _phrases(words: list[Word]) -> list[list[Word]]:
     return phrases
 
 
-def _cut_after(words: list[Word], key: str) -> Iterator[list[Word]]:
+def _is_comma(word: Word) -> bool:
+    return word.key == ("," if is_english(word) else "、")
+
+
+def _cut_after(words: list[Word], ends: Callable[[Word], bool]) -> Iterator[list[Word]]:
     start = 0
     for end, word in enumerate(words, 1):
-        if word.key == key or end == len(words):
+        if ends(word) or end == len(words):
             yield words[start:end]
             start = end
 

@@ -8,17 +8,16 @@ import torch
 
 from summarizer.corpus import Example
 from summarizer.models.house_words import HouseWord, as_written, sparing_compounds, spellings
+from summarizer.models.network import Budgets
 from summarizer.models.pointer_generator import PointerGenerator
-from summarizer.models.source import stack
 from summarizer.models.vocabulary import UNKNOWN
 from summarizer.text.form import Form
 from summarizer.text.words import Word, fold
 from summarizer.training.batches import (
     Item,
-    by_form,
+    groups,
     in_house_words,
     item_of,
-    pad_summaries,
     tokenise,
 )
 
@@ -46,27 +45,24 @@ def forecasts(model: PointerGenerator, items: Sequence[Item]) -> Iterator[Foreca
     model.eval()
     for start in range(0, len(items), _BATCH):
         batch = items[start : start + _BATCH]
-        memory = model.encode(stack([item.source for item in batch], model.device))
-        for form, articles, references in by_form(batch):
-            sources = [batch[i].source for i in articles]
-            padded = pad_summaries(sources, [[words] for words in references], model.device)
-            selected = memory.select(torch.tensor(articles, device=model.device))
-            chances = model.distributions(
-                selected, form, padded.entries, padded.lengths, padded.lengths.sum(-1)
-            ).exp()  # (summaries, steps, lexicon)
+        for form, articles, sources, targets, memory, padded in groups(model, batch):
+            budgets = Budgets.exactly(padded.lengths.sum(-1))
+            # (summaries, steps, lexicon)
+            chances = model.predictions(memory, form, padded, budgets).log_probs.exp()
             chances[..., UNKNOWN] = 0
             own = chances.gather(2, padded.entries.transpose(1, 2))[..., 0].tolist()
             best, entries = (part.tolist() for part in chances.topk(_LIKELIEST))
-            for row, (source, words) in enumerate(zip(sources, references, strict=True)):
+            for row, (source, target) in enumerate(zip(sources, targets, strict=True)):
+                words, lexicon = target.words, source.lexicon
                 places = [
                     Place(
                         own[row][step],
                         [
-                            (source.lexicon[entry], chance)
+                            (lexicon[entry], chance)
                             for entry, chance in zip(
                                 entries[row][step], best[row][step], strict=True
                             )
-                            if entry < len(source.lexicon)
+                            if entry < len(lexicon)
                         ],
                     )
                     for step in range(len(words))
@@ -83,7 +79,10 @@ def missed_words(
     Otherwise one house word would shift the guesses after it, at random.
     """
     vocabulary, most = model.vocabulary, model.architecture.source_words
-    read = (in_house_words(tokenise(example, most), reading) for example in examples)
+    read = (
+        in_house_words(tokenise(example, most, vocabulary.language), reading)
+        for example in examples
+    )
     shares: list[list[float]] = [[] for _ in examples]
     for forecast in forecasts(model, [item_of(example, vocabulary) for example in read]):
         known, own = (spellings(h, forecast.form) for h in (reading, vocabulary.house_words))

@@ -5,21 +5,15 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from summarizer.models.pointer_generator import PointerGenerator
-from summarizer.models.source import stack
-from summarizer.training.batches import Item, by_form, pad_summaries
+from summarizer.models.network import Network
+from summarizer.training.batches import Item, budgets_of, groups
 
 
-def likelihood_loss(model: PointerGenerator, items: Sequence[Item]) -> Tensor:
-    """Mean negative log-probability of a reference word. A budget is its reference's length."""
-    memory = model.encode(stack([item.source for item in items], model.device))
-    log_probs = []
-    for form, articles, references in by_form(items):
-        sources = [items[i].source for i in articles]
-        batch = pad_summaries(sources, [[words] for words in references], model.device)
-        selected = memory.select(torch.tensor(articles, device=model.device))
-        found = model.log_probabilities(
-            selected, form, batch.entries, batch.lengths, budgets=batch.lengths.sum(-1)
-        )
-        log_probs.append(found[batch.mask])
-    return -torch.cat(log_probs).mean()
+def likelihood_loss(model: Network, items: Sequence[Item], share_of_limits: float = 0) -> Tensor:
+    """Mean negative log-probability of a reference word."""
+    losses = []
+    for group in groups(model, items):
+        budgets = budgets_of(model, group, share_of_limits)
+        reading = model.read(group.memory, group.form, group.summaries, budgets)
+        losses.append((reading.penalty - reading.log_probs)[group.summaries.mask])
+    return torch.cat(losses).mean()

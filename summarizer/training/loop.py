@@ -8,19 +8,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from torch.optim import AdamW, Optimizer
+from torch.optim import SGD, AdamW, Optimizer
 
-from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.models.network import Network
+from summarizer.models.plain import PlainPointerGenerator
 from summarizer.training.batches import Dataset
 from summarizer.training.checkpoint import Progress, load_checkpoint, save_checkpoint
-from summarizer.training.costs import golc_cost, mrt_cost
+from summarizer.training.costs import Cost, golc_cost, mrt_cost
 from summarizer.training.likelihood import likelihood_loss
-from summarizer.training.plan import Step
-from summarizer.training.risk import Cost, risk_loss
+from summarizer.training.plan import COVERAGE, Step
+from summarizer.training.risk import risk_loss
 from summarizer.training.settings import Objective, Settings
 from summarizer.training.stepping import Loss, Stepper
 
 _CHECKPOINT_SECONDS = 20
+_SHARE_OF_LIMITS = 0.6
+"""How often a network that knows limits is told one, and not the reference's length."""
 _COSTS: dict[str, Cost] = {Objective.MRT: mrt_cost, Objective.GOLC: golc_cost}
 
 
@@ -33,7 +36,7 @@ class Report(NamedTuple):
 
 
 def optimise(
-    model: PointerGenerator,
+    model: Network,
     steps: Sequence[Step],
     valid: Dataset,
     settings: Settings,
@@ -43,18 +46,11 @@ def optimise(
     report: Callable[[Report], None],
 ) -> Progress:
     """Trains `model` in place, going on from `checkpoint` if it exists."""
-    optimizers: dict[str, Optimizer] = {
-        stage: AdamW(
-            _groups(model, settings),
-            weight_decay=0 if stage in _COSTS else settings.weight_decay,
-            fused=True,
-        )
-        for stage in {step.stage for step in steps}
-    }
+    optimizers = {stage: _optimizer(model, stage, settings) for stage in {s.stage for s in steps}}
     progress = Progress(fingerprint)
     if checkpoint.exists():
         progress = load_checkpoint(checkpoint, fingerprint, model, optimizers)
-    saved, stepper = time.monotonic(), Stepper(model, settings.clip)
+    saved, stepper = time.monotonic(), Stepper(model, settings.clip, bfloat16=settings.bfloat16)
     for step in steps[progress.step :]:
         # Seeded step by step, so that a resumed run draws what an unbroken one would.
         torch.manual_seed(zlib.crc32(f"{settings.seed} {progress.step}".encode()))
@@ -76,28 +72,36 @@ def optimise(
     return progress
 
 
-def _groups(model: PointerGenerator, settings: Settings) -> list[dict[str, Any]]:
+def _optimizer(model: Network, stage: str, settings: Settings) -> Optimizer:
+    if settings.momentum:
+        return SGD(_groups(model, settings), momentum=settings.momentum, nesterov=True, fused=True)
+    decay = 0 if stage in _COSTS else settings.weight_decay
+    return AdamW(_groups(model, settings), weight_decay=decay, fused=True)
+
+
+def _groups(model: Network, settings: Settings) -> list[dict[str, Any]]:
     """The network, and then the words' own weights if they are to learn faster."""
     if settings.word_boost == 1:
         return [{"params": list(model.parameters())}]
-    boosted = {
-        p for part in (model.words, model.generator, model.mixture) for p in part.parameters()
-    }
+    parts = map(model.get_submodule, ("words", "generator", "mixture"))
+    boosted = {p for part in parts for p in part.parameters()}
     return [{"params": [p for p in model.parameters() if (p in boosted) == b]} for b in (0, 1)]
 
 
-def _loss(model: PointerGenerator, stage: str, settings: Settings) -> Loss:
+def _loss(model: Network, stage: str, settings: Settings) -> Loss:
     """Also puts the model in the stage's mode."""
     model.train()
+    if isinstance(model, PlainPointerGenerator):
+        model.uses_coverage = model.architecture.coverage and stage in (COVERAGE, *_COSTS)
     if stage not in _COSTS:
-        return partial(likelihood_loss, model)
+        return partial(likelihood_loss, model, share_of_limits=_SHARE_OF_LIMITS)
     model.without_dropout()
     return partial(
         risk_loss, model, cost=_COSTS[stage], samples=settings.samples, sharpness=settings.sharpness
     )
 
 
-def _valid_loss(model: PointerGenerator, stepper: Stepper, valid: Dataset, batch: int) -> float:
+def _valid_loss(model: Network, stepper: Stepper, valid: Dataset, batch: int) -> float:
     model.eval()
     batches = valid.shuffled(batch, body_only=0, seed="valid")
     total = sum(stepper.measure(partial(likelihood_loss, model), items) for items in batches)

@@ -8,11 +8,12 @@ from summarizer.training.exercises import Exercises
 from summarizer.training.settings import Objective, Settings
 
 _WARM_UP = 0.05
+EXERCISES, COVERAGE = "exercises", "coverage"
 
 
 class Step(NamedTuple):
     stage: str
-    """`exercises` or an objective."""
+    """`exercises`, `coverage` or an objective."""
     items: Callable[[], list[Item]]
     learning_rate: float
     ends_epoch: bool = False
@@ -24,13 +25,15 @@ def plan(exercises: Exercises, train: Dataset, settings: Settings) -> Iterator[S
 
     def rate(number: int, epochs: int, step: int, steps: int) -> float:
         """Rises quickly, then falls to zero at the end of the stage."""
+        if settings.constant_rate:
+            return settings.learning_rate
         share = (number + (step + 0.5) / steps) / epochs
         return settings.learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
 
     for number in range(settings.exercise_epochs):
         drills = exercises.shuffled(settings.batch, seed=f"{settings.seed} {number}")
         for i, drill in enumerate(drills):
-            yield Step("exercises", drill, rate(number, settings.exercise_epochs, i, len(drills)))
+            yield Step(EXERCISES, drill, rate(number, settings.exercise_epochs, i, len(drills)))
     epochs = settings.epochs
     if settings.most_steps:
         epochs = min(epochs, max(1, settings.most_steps * settings.batch // len(train.items)))
@@ -39,6 +42,10 @@ def plan(exercises: Exercises, train: Dataset, settings: Settings) -> Iterator[S
         for i, items in enumerate(batches):
             learning_rate = rate(number, epochs, i, len(batches))
             yield Step(Objective.MLE, items.copy, learning_rate, ends_epoch=i == len(batches) - 1)
+    if settings.architecture.coverage:  # See et al. add it briefly, to a trained network.
+        batches = epoch(settings.batch, COVERAGE)
+        for i, items in enumerate(batches):
+            yield Step(COVERAGE, items.copy, rate(0, 1, i, len(batches)), i == len(batches) - 1)
     if settings.objective != Objective.MLE:
         for items in epoch(settings.risk_batch, "risk")[: settings.risk_steps]:
             yield Step(settings.objective, items.copy, settings.risk_learning_rate)

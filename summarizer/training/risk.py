@@ -1,20 +1,15 @@
 """Minimum risk training, plain or under a length constraint: Makino et al., sections 4.2 and 5."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
-from summarizer.models.features import lengths
-from summarizer.models.pointer_generator import Memory, PointerGenerator, State
-from summarizer.models.source import stack
-from summarizer.models.trail import Trail
+from summarizer.models.network import Budgets, Memory, Network
 from summarizer.models.vocabulary import END, UNKNOWN
 from summarizer.text.form import Form
-from summarizer.text.words import Word
-from summarizer.training.batches import Item, by_form, pad_summaries
-
-Cost = Callable[[Sequence[Word], Sequence[Word]], float]
+from summarizer.training.batches import Item, budgets_of, groups, pad_summaries
+from summarizer.training.costs import Cost, characters
 
 
 def expected_cost(log_probs: Tensor, costs: Tensor, distinct: Tensor, sharpness: float) -> Tensor:
@@ -24,51 +19,54 @@ def expected_cost(log_probs: Tensor, costs: Tensor, distinct: Tensor, sharpness:
 
 
 def risk_loss(
-    model: PointerGenerator, items: Sequence[Item], cost: Cost, *, samples: int, sharpness: float
+    model: Network,
+    items: Sequence[Item],
+    cost: Cost,
+    *,
+    samples: int,
+    sharpness: float,
+    share_of_limits: float = 0,
 ) -> Tensor:
-    """The expected cost of each reference together with summaries sampled at its length."""
-    device = model.device
-    memory = model.encode(stack([item.source for item in items], device))
+    """The expected cost of each reference together with summaries sampled for its budget."""
+    measure, lead = (len, 0) if model.counts_words else (characters, model.vocabulary.language.lead)
     risks = []
-    for form, articles, references in by_form(items):
-        sources = [items[i].source for i in articles]
-        selected = memory.select(torch.tensor(articles, device=device))
-        budgets = torch.tensor([[sum(lengths(words))] for words in references], device=device)
-        drawn = sample(model, selected, form, budgets.expand(-1, samples))
+    for group in groups(model, items):
+        budgets = budgets_of(model, group, share_of_limits)
+        drawn = sample(model, group.memory, group.form, budgets.repeated(samples))
         candidates = [
-            [reference, *map(source.words, rows)]
-            for source, reference, rows in zip(sources, references, drawn, strict=True)
+            [target.words, *map(source.words, rows)]
+            for source, target, rows in zip(group.sources, group.targets, drawn, strict=True)
         ]
-        batch = pad_summaries(sources, candidates, device)
-        log_probs = model.log_probabilities(
-            selected, form, batch.entries, batch.lengths, budgets.expand(-1, samples + 1)
-        )
-        costs = torch.tensor([[cost(group[0], words) for words in group] for group in candidates])
+        costs = [
+            [cost(summaries[0], words, budget - lead, measure) for words in summaries]
+            for summaries, [budget] in zip(candidates, budgets.lengths.tolist(), strict=True)
+        ]
+        batch = pad_summaries(model, group.sources, candidates)
+        reading = model.read(group.memory, group.form, batch, budgets.repeated(samples + 1))
         same = (batch.entries[:, :, None] == batch.entries[:, None, :]).all(-1)
-        distinct = ~same.tril(-1).any(-1)
-        total = (log_probs * batch.mask).sum(-1)
-        risks.append(expected_cost(total, costs.to(device), distinct, sharpness))
+        distinct, total = ~same.tril(-1).any(-1), (reading.log_probs * batch.mask).sum(-1)
+        risks.append(expected_cost(total, total.new_tensor(costs), distinct, sharpness))
     return torch.cat(risks).mean()
 
 
 @torch.no_grad()
-def sample(
-    model: PointerGenerator, memory: Memory, form: Form, budgets: Tensor
-) -> list[list[list[int]]]:
+def sample(model: Network, memory: Memory, form: Form, budgets: Budgets) -> list[list[list[int]]]:
     """One summary for each of the budgets (articles, samples). Nothing stops it running over."""
-    source = memory.source
-    trail = Trail.start(source, budgets)
-    state: State | None = None
-    ended = torch.zeros_like(budgets, dtype=torch.bool)
+    state = model.start(memory, budgets)
+    ended = torch.zeros_like(budgets.is_limit)
     steps = []
-    for _ in range(int(budgets.max()) + 10):
-        log_probs, state = model(memory, trail, form, state=state)
+    words_per_unit = 0.4 if model.vocabulary.language.lead and not model.counts_words else 1
+    for _ in range(int(words_per_unit * budgets.lengths.max()) + 10):
+        (log_probs, _), state = model(memory, form, state)
         log_probs[..., UNKNOWN] = -torch.inf
-        entries = log_probs.softmax(-1).flatten(0, 1).multinomial(1).view_as(budgets)
+        # One draw for each row. torch.multinomial makes one for each entry.
+        chances = log_probs.exp().cumsum(-1)
+        draws = (1 - torch.rand_like(chances[..., -1:])) * chances[..., -1:]
+        entries = torch.searchsorted(chances, draws)[..., 0].clamp(max=chances.size(-1) - 1)
         steps.append(entries.masked_fill(ended, END))
         ended |= entries == END
         if ended.all():
             break
-        trail = trail.after(source, entries, source.lengths.gather(1, entries))
+        state = model.after(memory, state, entries)
     drawn = torch.stack(steps, dim=-1).tolist()
     return [[[entry for entry in row if entry != END] for row in rows] for rows in drawn]

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from summarizer.models.architecture import Architecture
+from summarizer.text.language import Language
 
 
 class Objective(StrEnum):
@@ -19,7 +20,7 @@ class Settings:
     seed: int = 0
     architecture: Architecture = field(default_factory=Architecture)
     least_seen: int = 4
-    """A word is embedded if this many articles have it."""
+    """A word is embedded if this many articles have it; in the papers' networks, so many uses."""
     most_generated: int = 200
     body_only: float = 0.2
     """The share of articles shown without their headline."""
@@ -40,38 +41,21 @@ class Settings:
     sharpness: float = 5e-3
     """The paper's gamma."""
 
-    # For continuing from a model. Older folders lack these, so they are recorded only when set.
+    # Older folders lack the rest, so each is recorded only when it is set.
     word_boost: float = 1
     """How much faster the words' own weights learn than the rest of the network."""
     most_steps: int | None = None
     """Of MLE. A large set of examples gets fewer epochs, but at least one."""
+    language: Language = Language.JAPANESE
+    constant_rate: bool = False
+    """Otherwise the learning rate of MLE rises quickly, then falls to zero."""
+    momentum: float = 0
+    """If set, Nesterov's accelerated gradient takes the place of Adam."""
+    bfloat16: bool = False
+    """On a CPU that has it."""
 
     def recorded(self) -> dict[str, Any]:
-        unset = {"word_boost": 1, "most_steps": None}
-        return {name: v for name, v in asdict(self).items() if (name, v) not in unset.items()}
-
-
-PRESETS = {
-    "starter": Settings(),
-    # For continuing from a trained model, whose architecture is kept.
-    "retrain": Settings(
-        most_generated=50,
-        exercise_epochs=0,
-        epochs=6,
-        most_steps=1000,
-        learning_rate=1e-4,
-        word_boost=30,
-        weight_decay=0,
-        risk_steps=100,
-        risk_learning_rate=1e-5,
-    ),
-    # For trying the pipeline in seconds. Its drafts are poor.
-    "tiny": Settings(
-        architecture=Architecture(source_words=60, embedding=16, hidden=32, dropout=0.1),
-        exercise_epochs=0,
-        epochs=4,
-        learning_rate=1e-2,
-        risk_steps=10,
-        samples=4,
-    ),
-}
+        values, usual = asdict(self), asdict(Settings())
+        optional = list(values)[list(values).index("word_boost") :]
+        kept = {k: v for k, v in values.items() if k not in optional or v != usual[k]}
+        return kept | {"architecture": self.architecture.recorded()}

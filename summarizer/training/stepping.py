@@ -1,4 +1,4 @@
-"""One step of the optimiser: in mixed precision on CUDA, and in pieces if memory is short."""
+"""One step of the optimiser: in mixed precision if that is fast, in pieces if memory is short."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
-from summarizer.device import free_memory
+from summarizer.device import free_memory, has_bfloat16
 from summarizer.errors import InputError
-from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.models.network import Network
 from summarizer.training.batches import Item
 
 Loss = Callable[[Sequence[Item]], Tensor]
@@ -20,10 +20,12 @@ def uses_half_precision(device: torch.device) -> bool:
 
 
 class Stepper:
-    def __init__(self, model: PointerGenerator, clip: float) -> None:
+    def __init__(self, model: Network, clip: float, *, bfloat16: bool = False) -> None:
         self._model, self._clip = model, clip
         self._is_half = uses_half_precision(model.device)
         self._scaler = torch.GradScaler(model.device.type, 2.0**10, enabled=self._is_half)
+        self._is_mixed = self._is_half or (bfloat16 and has_bfloat16())
+        self._type = torch.float16 if self._is_half else torch.bfloat16
         self._most: dict[object, int] = {}
 
     def step(self, optimizer: Optimizer, loss: Loss, items: Sequence[Item]) -> float:
@@ -34,7 +36,7 @@ class Stepper:
             total = 0.0
             for start in range(0, len(items), size):
                 piece = items[start : start + size]
-                with torch.autocast(self._model.device.type, torch.float16, enabled=self._is_half):
+                with torch.autocast(self._model.device.type, self._type, enabled=self._is_mixed):
                     share = loss(piece) * (len(piece) / len(items))
                 torch.autograd.backward(self._scaler.scale(share))
                 total += share.item()

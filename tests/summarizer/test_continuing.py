@@ -21,7 +21,7 @@ from summarizer.training.continuing import continued
 from summarizer.training.forecasts import missed_words
 from summarizer.training.likelihood import likelihood_loss
 from summarizer.training.run import train
-from summarizer.training.settings import PRESETS
+from summarizer.training.presets import PRESETS
 from tests.files import ROOT, write_lines
 from tests.news import story
 from tests.summarizer.toy import toy_examples, toy_settings

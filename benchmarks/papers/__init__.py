@@ -1,0 +1,1 @@
+"""The comparisons of Makino et al. and Weber et al., on a corpus of your own."""

@@ -1,0 +1,40 @@
+"""METEOR (Lavie and Agarwal 2007) with exact and stem matches, computed by NLTK."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from nltk.stem.porter import PorterStemmer
+from nltk.translate.meteor_score import single_meteor_score
+from rouge_score.tokenize import tokenize
+
+from summarizer.evaluation.rouge import is_scored
+from summarizer.text.language import Language
+from summarizer.text.words import morphemes
+
+_porter = lru_cache(maxsize=65536)(PorterStemmer().stem)
+
+
+class _Stemmer(NamedTuple):
+    stem: Callable[[str], str]
+
+
+class _NoSynonyms:
+    def synsets(self, word: str) -> list[object]:
+        return []
+
+
+def meteor(reference: str, summary: str, language: Language) -> float:
+    """Over the words that ROUGE scores. A Japanese word's stem is its dictionary form."""
+    if language == Language.ENGLISH:
+        words, stemmer = [tokenize(text, None) for text in (reference, summary)], _Stemmer(_porter)
+    else:
+        found = [_with_lemmas(text) for text in (reference, summary)]
+        words = [[word for word, _ in pairs] for pairs in found]
+        stemmer = _Stemmer(dict(found[0] + found[1]).__getitem__)
+    return float(single_meteor_score(*words, stemmer=stemmer, wordnet=_NoSynonyms()))
+
+
+def _with_lemmas(text: str) -> list[tuple[str, str]]:
+    units = [(text[u.start : u.end].lower(), u.lemma) for u in morphemes(text) if is_scored(u.tag)]
+    return [(word, lemma or word) for word, lemma in units]

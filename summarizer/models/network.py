@@ -1,0 +1,150 @@
+"""What training and decoding ask of a network, whatever its kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from summarizer.models.architecture import Architecture
+from summarizer.models.features import lengths
+from summarizer.models.source import SourceTensors
+from summarizer.models.vocabulary import UNKNOWN, Vocabulary
+from summarizer.text.form import Form
+from summarizer.text.words import Word
+
+FLOOR = 1e-20
+"""The probability of a word that cannot be written."""
+State = tuple[Tensor, ...]
+"""Of unfinished summaries. Each tensor starts with (articles, summaries)."""
+
+
+class Memory(NamedTuple):
+    """Articles as the encoder has read them."""
+
+    source: SourceTensors
+    states: Tensor  # (articles, words, size)
+    extras: tuple[Tensor, ...]  # what else the network computes once for each article
+
+    def select(self, articles: Tensor) -> "Memory":
+        extras = tuple(tensor[articles] for tensor in self.extras)
+        return Memory(self.source.select(articles), self.states[articles], extras)
+
+
+class Budgets(NamedTuple):
+    """The length that each summary is told to have. Both are (articles, summaries)."""
+
+    lengths: Tensor
+    is_limit: Tensor  # "at most", for a network that knows limits, and otherwise "exactly"
+
+    @classmethod
+    def exactly(cls, lengths: Tensor) -> "Budgets":
+        return cls(lengths, torch.zeros_like(lengths, dtype=torch.bool))
+
+    def repeated(self, times: int) -> "Budgets":
+        return Budgets(*(part.expand(-1, times) for part in self))
+
+
+class Summaries(NamedTuple):
+    """Tensors are (articles, summaries, steps). Each summary is followed by END."""
+
+    entries: Tensor
+    lengths: Tensor
+    mask: Tensor
+
+
+class Prediction(NamedTuple):
+    log_probs: Tensor  # (articles, summaries, lexicon), of the next entry
+    mixture: Tensor  # (articles, summaries), the share of generation as against copying
+
+
+class Reading(NamedTuple):
+    """Of given summaries, word by word. Each is (articles, summaries, steps)."""
+
+    log_probs: Tensor
+    mixture: Tensor
+    penalty: Tensor | float = 0.0
+    """What the network adds to the likelihood loss."""
+
+
+class Network(nn.Module, ABC):
+    counts_words = False
+    """Its budgets are in words, and not in characters."""
+
+    def __init__(self, architecture: Architecture, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.architecture, self.vocabulary = architecture, vocabulary
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def without_dropout(self) -> None:
+        """Like `eval()`, but gradients still flow: cuDNN refuses them for an LSTM in eval mode."""
+        self.eval()
+        for module in self.modules():
+            if isinstance(module, nn.LSTM):
+                module.train()
+
+    def lengths(self, words: Sequence[Word]) -> list[int]:
+        """What each word takes of a budget."""
+        return [1] * len(words) if self.counts_words else lengths(words)
+
+    def budget_for(self, characters: int) -> int:
+        characters += self.vocabulary.language.lead
+        return max(1, round(characters / self.architecture.word_length))
+
+    @abstractmethod
+    def encode(self, source: SourceTensors) -> Memory: ...
+
+    @abstractmethod
+    def read(self, memory: Memory, form: Form, summaries: Summaries, budgets: Budgets) -> Reading:
+        """All steps at once, each from the true words before it."""
+
+    @abstractmethod
+    def start(self, memory: Memory, budgets: Budgets) -> State: ...
+
+    @abstractmethod
+    def forward(self, memory: Memory, form: Form, state: State) -> tuple[Prediction, State]:
+        """One step. The state then waits for `after`."""
+
+    @abstractmethod
+    def after(self, memory: Memory, state: State, entries: Tensor) -> State:
+        """The state once each summary has taken its entry."""
+
+
+def rows_of(table: Tensor, index: Tensor) -> Tensor:
+    """From each article's table (articles, rows, size), its rows at `index` (articles, n)."""
+    articles, rows, size = table.shape
+    starts = torch.arange(0, articles * rows, rows, device=index.device)[:, None]
+    return (
+        table.reshape(-1, size).index_select(0, (index + starts).flatten()).view(articles, -1, size)
+    )
+
+
+def lstm_step(lstm: nn.LSTM, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+    """For one step on a CPU, nn.LSTM spends longer repacking its weights than computing."""
+    state = (hidden.flatten(0, 1), cell.flatten(0, 1))
+    new_hidden, new_cell = torch.lstm_cell(inputs.flatten(0, 1), state, *lstm.parameters())
+    return new_hidden.view(hidden.shape), new_cell.view(cell.shape)
+
+
+def log_chances(generator: nn.Linear, outputs: Tensor, entries: Tensor, mask: Tensor) -> Tensor:
+    """Of generating each entry. Rows over a large vocabulary are made only for real words."""
+    wanted = entries[mask]
+    wanted = wanted.masked_fill(wanted >= generator.out_features, UNKNOWN)
+    losses = [
+        nn.functional.cross_entropy(generator(rows), targets, reduction="none")
+        for rows, targets in zip(outputs[mask].split(128), wanted.split(128), strict=True)
+    ]
+    return torch.zeros(mask.shape, device=mask.device).masked_scatter(mask, -torch.cat(losses))
+
+
+def mixed(source: SourceTensors, mixture: Tensor, generate: Tensor, copy: Tensor) -> Tensor:
+    """Log-probabilities over the lexicon, from those over generated words and over places."""
+    share = mixture[..., None]
+    padding = (0, source.word_ids.size(1) - generate.size(-1))
+    chances = nn.functional.pad(share * generate, padding)
+    chances = chances.scatter_add(2, source.entries[:, None].expand_as(copy), (1 - share) * copy)
+    return chances.clamp(min=FLOOR).log()

@@ -1,0 +1,47 @@
+"""The languages that a model can be trained for."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+from summarizer.text import english
+from summarizer.text.words import Word, split
+
+_JAPANESE = re.compile(r"[\u3041-\u30fa\u3400-\u9fff\uff66-\uff9d]")
+_LATIN = re.compile(r"[A-Za-z]")
+_SAMPLE = 2000
+
+
+class Language(StrEnum):
+    JAPANESE = "ja"
+    ENGLISH = "en"
+
+    @classmethod
+    def of(cls, text: str) -> "Language":
+        """English if it begins with over ten Latin letters for each Japanese character."""
+        opening = text.lstrip()[:_SAMPLE]
+        is_english = len(_LATIN.findall(opening)) > 10 * len(_JAPANESE.findall(opening))
+        return cls.ENGLISH if is_english else cls.JAPANESE
+
+    @property
+    def lead(self) -> int:
+        """How much longer a text's words are than the text: its first space is not written."""
+        return int(self == Language.ENGLISH)
+
+    def words(self, text: str) -> list[Word]:
+        return english.split(text) if self == Language.ENGLISH else split(text)
+
+    def can_read(self, text: str) -> bool:
+        if self == Language.ENGLISH:
+            return Language.of(text) == self
+        return _JAPANESE.search(text) is not None
+
+
+def is_english(word: Word) -> bool:
+    return word.tag.startswith("en-")
+
+
+def join(parts: Sequence[Word]) -> str:
+    if parts and is_english(parts[0]):
+        return english.join(parts)
+    return "".join([word.text for word in parts])

@@ -1,0 +1,39 @@
+"""What decides where a word can stand in a summary."""
+
+from summarizer.text import english
+from summarizer.text.form import BRACKETS, HANGING_PARTICLES, SEPARATORS
+from summarizer.text.language import is_english
+from summarizer.text.words import Word
+
+SEPARATOR, FULL_STOP, HANGING, DEPENDENT, OPENS, DIGIT_FIRST, DIGIT_LAST = (2**n for n in range(7))
+"""Bits. A dependent word cannot come first, and a hanging one cannot come last."""
+_OPENING, _CLOSING = ({pair[side] for pair in BRACKETS} for side in (0, 1))
+
+
+def depth(word: Word) -> int:
+    """1 if it opens a bracket, -1 if it closes one."""
+    return sum((char in _OPENING) - (char in _CLOSING) for char in word.key)
+
+
+def is_full_stop(word: Word) -> bool:
+    return word.key == "。" or word.tag == english.STOP
+
+
+def traits(word: Word) -> int:
+    if is_english(word):
+        return int(
+            SEPARATOR * (word.tag in (english.STOP, english.MARK))
+            + FULL_STOP * is_full_stop(word)
+            + HANGING * (word.key in english.HANGING)
+            + DEPENDENT * (word.tag == english.CLOSING or word.key == "'s")
+            + OPENS * (word.tag == english.OPENING)
+        )
+    return int(
+        SEPARATOR * (word.key[:1] in SEPARATORS and word.key != "")
+        + FULL_STOP * is_full_stop(word)
+        + HANGING * (word.key in HANGING_PARTICLES)
+        + DEPENDENT * word.tag.startswith(("助詞", "助動詞"))
+        + OPENS * (depth(word) > 0)
+        + DIGIT_FIRST * word.key[:1].isdigit()
+        + DIGIT_LAST * word.key[-1:].isdigit()
+    )
