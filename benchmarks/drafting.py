@@ -1,0 +1,101 @@
+"""Drafting speed beside t5-small, and memory over many articles."""
+
+import argparse
+import resource
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import torch
+
+from summarizer.corpus import Article, article_in, read_corpus
+from summarizer.decoding.brief import Brief
+from summarizer.decoding.drafter import Drafter
+from summarizer.device import device_name
+from summarizer.models.folder import STARTER, read_folder
+from summarizer.text.form import Form
+
+_PEER, _TOKENS_IN, _BEAM = "google-t5/t5-small", 200, 5
+_TOKENS_OUT = {17: 10, 54: 33}
+_BRIEFS = [Brief(limit, Form.for_limit(limit)) for limit in _TOKENS_OUT]
+_ROUNDS, _SINGLES, _BATCH = 5, 8, 32
+_PEER_BATCHES = (4, 16)
+"""It is credited with the faster."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.drafting", description=__doc__)
+    parser.add_argument("measure", choices=("speed", "memory"))
+    parser.add_argument("files", type=Path, nargs="+", help="articles")
+    parser.add_argument("--model", type=Path, default=STARTER)
+    options = parser.parse_args()
+    articles = [article_in(row) for path in options.files for row in read_corpus(path)]
+    drafter = Drafter.load(read_folder(options.model))
+    print(f"{device_name(drafter.device)}, {torch.get_num_threads()} threads\n")
+    (speed if options.measure == "speed" else memory)(drafter, articles)
+
+
+def speed(drafter: Drafter, articles: Sequence[Article]) -> None:
+    """The two take turns. Each of our calls gets new articles, as raw text."""
+    peer, fresh = _peer(drafter.device), cycle(articles)
+
+    def ours(briefs: Sequence[Brief], size: int, calls: int) -> float:
+        batches = [list(islice(fresh, size)) for _ in range(calls)]
+        seconds = _timed(lambda: [list(drafter.draft_each(batch, briefs)) for batch in batches])
+        return seconds / (size * calls)
+
+    def theirs(tokens: int, sizes: Sequence[int]) -> float:
+        return min(_timed(partial(peer, size, tokens)) / size for size in sizes)
+
+    ours(_BRIEFS, _BATCH, 1), theirs(2, [1])  # Neither is timed while it warms up.
+    print("| Limit | Articles | Tanzaku, ms | t5-small, ms | Times faster (range of rounds) |")
+    print("|---|---|--:|--:|--:|")
+    for name, size, calls, sizes in (("one", 1, _SINGLES, [1]), ("batch", _BATCH, 1, _PEER_BATCHES)):
+        for brief in _BRIEFS:
+            tokens = _TOKENS_OUT[brief.limit]
+            rounds = [(ours([brief], size, calls), theirs(tokens, sizes)) for _ in range(_ROUNDS)]
+            own, other = (1000 * median(column) for column in zip(*rounds, strict=True))
+            ratios = sorted(b / a for a, b in rounds)
+            spread = f"{other / own:.1f} ({ratios[0]:.1f} to {ratios[-1]:.1f})"
+            print(f"| {brief.limit} | {name} | {own:.1f} | {other:.0f} | {spread} |", flush=True)
+        both = 1000 * median(ours(_BRIEFS, size, calls) for _ in range(_ROUNDS))
+        print(f"| both | {name} | {both:.1f} | | |", flush=True)
+
+
+def memory(drafter: Drafter, articles: Sequence[Article]) -> None:
+    """Both limits, in a worker's batches."""
+    fresh = cycle(articles)
+    for done in range(16, 10_001, 16):
+        list(drafter.draft_each(list(islice(fresh, 16)), _BRIEFS))
+        if done % 1000 < 16:
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            print(f"{done:>6} articles: peak {peak:.0f} MiB", flush=True)
+
+
+def _peer(device: torch.device) -> Callable[[int, int], object]:
+    """Its time depends only on the lengths, so it gets random tokens and is spared tokenising."""
+    try:
+        from transformers import AutoModelForSeq2SeqLM
+    except ImportError:
+        raise SystemExit("error: this benchmark needs `pip install transformers`.") from None
+    model = AutoModelForSeq2SeqLM.from_pretrained(_PEER).to(device).eval()
+
+    def generate(size: int, tokens: int) -> object:
+        inputs = torch.randint(5, 30_000, (size, _TOKENS_IN), device=device)
+        lengths = {"min_new_tokens": tokens, "max_new_tokens": tokens}
+        return model.generate(input_ids=inputs, num_beams=_BEAM, **lengths).tolist()
+
+    return torch.inference_mode()(generate)
+
+
+def _timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    main()
