@@ -67,3 +67,10 @@ def test_a_database_of_the_third_release_opens_whole(installation):
     assert (found["open"], found["stale"]) == ("北瀬で初雪", {"quake": False})
     assert installation.column("select count(claim_id) from studies_trial") == [5]
     assert installation.column("select served_at = created_at from drafting_modelversion") == [1]
+
+
+def test_a_database_of_the_fourth_release_opens_whole(installation):
+    found = upgraded(installation, 4)
+    assert (found["open"], found["stale"]) == ("北瀬で初雪", {"quake": False})
+    assert installation.column("select state from learning_run") == ["passed"]
+    assert installation.column("select count(*) from learning_archivedarticle") == [2]
