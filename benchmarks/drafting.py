@@ -53,7 +53,10 @@ def speed(drafter: Drafter, articles: Sequence[Article]) -> None:
     ours(_BRIEFS, _BATCH, 1), theirs(2, [1])  # Neither is timed while it warms up.
     print("| Limit | Articles | Tanzaku, ms | t5-small, ms | Times faster (range of rounds) |")
     print("|---|---|--:|--:|--:|")
-    for name, size, calls, sizes in (("one", 1, _SINGLES, [1]), ("batch", _BATCH, 1, _PEER_BATCHES)):
+    for name, size, calls, sizes in (
+        ("one", 1, _SINGLES, [1]),
+        ("batch", _BATCH, 1, _PEER_BATCHES),
+    ):
         for brief in _BRIEFS:
             tokens = _TOKENS_OUT[brief.limit]
             rounds = [(ours([brief], size, calls), theirs(tokens, sizes)) for _ in range(_ROUNDS)]

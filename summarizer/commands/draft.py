@@ -8,11 +8,11 @@ from statistics import fmean
 
 from tqdm import tqdm
 
+from summarizer.atomic import write_atomically
 from summarizer.commands import arguments
 from summarizer.corpus import article_in, read_corpus
 from summarizer.decoding.brief import Brief
 from summarizer.errors import InputError
-from summarizer.atomic import write_atomically
 from summarizer.evaluation.shading import Shaded, page
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
 from summarizer.text.counting import Rule, count

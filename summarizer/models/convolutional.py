@@ -21,7 +21,7 @@ from summarizer.models.network import (
     log_chances,
 )
 from summarizer.models.source import SourceTensors
-from summarizer.models.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary
+from summarizer.models.vocabulary import END, SPECIAL, Vocabulary
 from summarizer.text.form import Form
 
 _KERNEL, _POSITIONS = 3, 401

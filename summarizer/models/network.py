@@ -136,7 +136,7 @@ def log_chances(generator: nn.Linear, outputs: Tensor, entries: Tensor, mask: Te
     wanted = wanted.masked_fill(wanted >= generator.out_features, UNKNOWN)
     losses = [
         nn.functional.cross_entropy(generator(rows), targets, reduction="none")
-        for rows, targets in zip(outputs[mask].split(128), wanted.split(128), strict=True)
+        for rows, targets in zip(*(torch.split(t, 128) for t in (outputs[mask], wanted)), strict=True)
     ]
     return torch.zeros(mask.shape, device=mask.device).masked_scatter(mask, -torch.cat(losses))
 

@@ -20,7 +20,7 @@ from summarizer.models.network import (
     mixed,
 )
 from summarizer.models.source import SourceTensors
-from summarizer.models.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary
+from summarizer.models.vocabulary import END, SPECIAL, Vocabulary
 from summarizer.text.form import Form
 
 _LENGTHS, _LENGTH_EMBEDDING = 401, 100

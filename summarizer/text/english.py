@@ -27,8 +27,8 @@ _FUNCTION_WORDS = HANGING.union(
         "her this these those there after before over about while when if will would also 's",
     )
 )
-_TITLES = "Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Col|Lt|Sgt|Capt|Gov|Sen|Rep|Rev|Jr|Sr|vs|No(?=\\. ?\\d)"
-_MONTHS = "(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec)(?=\\. \\d)"
+_TITLES = "Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Col|Lt|Sgt|Capt|Gov|Sen|Rep|Rev|Jr|Sr|vs|No(?=\\.\\s?\\d)"
+_MONTHS = "(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec)(?=\\.\\s\\d)"
 _PART = r"[\p{L}\p{N}\p{M}]+"
 _TOKEN = regex.compile(
     rf"""

@@ -79,6 +79,10 @@ def rewrite(change):
     return damage
 
 
+def without_house_words(description):
+    return {k: v for k, v in description["vocabulary"].items() if k != "house_words"}
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -87,8 +91,8 @@ def rewrite(change):
         (lambda f: (f / "weights.safetensors").write_text("x"), "weights.safetensors: damaged"),
         (lambda f: (f / "model.json").write_text("{\n,"), "model.json, line 2: not valid JSON"),
         (lambda f: (f / "model.json").write_text("[]"), "model.json: not a Tanzaku model"),
-        (rewrite(lambda d: d.update(format=3)), "this release reads formats up to 2"),
-        (rewrite(lambda d: d.update(format=2)), "'house_words' is missing"),
+        (rewrite(lambda d: d.update(format=4)), "this release reads formats up to 3"),
+        (rewrite(lambda d: d.update(format=2, vocabulary=without_house_words(d))), "'house_words'"),
         (rewrite(lambda d: d.pop("vocabulary")), "model.json: 'vocabulary' is missing"),
         (rewrite(lambda d: d["architecture"].update(hidden="x")), "model.json: invalid"),
         (rewrite(lambda d: d["vocabulary"].update(generated=[[1, 2, 3, 4]])), "list of texts"),

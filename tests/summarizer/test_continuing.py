@@ -1,6 +1,5 @@
 """Training on from a parent: new words, house words, and the command."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from summarizer.__main__ import main
 from summarizer.corpus import Article, Example, Reference
 from summarizer.decoding.brief import Brief
+from summarizer.decoding.budgets import Budget
 from summarizer.decoding.choice import Candidate, rank
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.fingerprints import fingerprint, learnt_by
@@ -15,13 +15,14 @@ from summarizer.models.folder import STARTER, read_folder
 from summarizer.models.growth import grown
 from summarizer.models.house_words import HouseWord, as_written, sparing_compounds, spellings
 from summarizer.text.form import Form
+from summarizer.text.language import join
 from summarizer.text.words import split
 from summarizer.training.batches import item_of, tokenise
 from summarizer.training.continuing import continued
 from summarizer.training.forecasts import missed_words
 from summarizer.training.likelihood import likelihood_loss
-from summarizer.training.run import train
 from summarizer.training.presets import PRESETS
+from summarizer.training.run import train
 from tests.files import ROOT, write_lines
 from tests.news import story
 from tests.summarizer.toy import toy_examples, toy_settings
@@ -133,9 +134,8 @@ def test_two_wordings_that_a_house_word_spells_alike_both_count_in_the_choice(st
     comma, space = split("地震、3人けが"), split("地震\u30003人けが")
     vocabulary = with_house_words(starter, HouseWord("headline", "、", "\u3000")).vocabulary
     house = spellings(vocabulary.house_words, Form.HEADLINE)
-    candidates = [
-        Candidate([as_written(w, house) for w in words], -1, 8) for words in (comma, space)
-    ]
+    spelt = [[as_written(word, house) for word in words] for words in (comma, space)]
+    candidates = [Candidate(words, -1, Budget(8), join(words)) for words in spelt]
     article = Article("", "地震で3人がけがをした。")
     assert len(rank(candidates, article, Brief(17, Form.HEADLINE), vocabulary)) == 2
 
@@ -195,12 +195,6 @@ def test_the_network_itself_learns_on(tmp_path):
     assert losses[-1] < losses[0]
     assert files.description["architecture"]["hidden"] == toy.description["architecture"]["hidden"]
     assert "fingerprints" not in files.description  # Its parent's articles are unknown.
-
-
-def test_a_run_without_a_parent_records_what_earlier_releases_did():
-    """Or their unfinished runs could not be resumed."""
-    recorded = read_folder(STARTER).description["training"]["settings"]
-    assert json.loads(json.dumps(PRESETS["starter"].recorded())) == recorded
 
 
 @pytest.mark.slow

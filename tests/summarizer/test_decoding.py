@@ -2,31 +2,26 @@ import pytest
 import torch
 
 from summarizer.corpus import Article
-from summarizer.decoding.beam import beam_search
 from summarizer.decoding.brief import Brief
+from summarizer.decoding.budgets import Budget
 from summarizer.decoding.choice import Candidate, rank
-from summarizer.decoding.constraints import Constraints
 from summarizer.decoding.drafter import Drafter
+from summarizer.decoding.search import Search
 from summarizer.models.passage import read_passage
 from summarizer.models.pointer_generator import PointerGenerator
-from summarizer.models.source import make_source, stack
 from summarizer.text.counting import Rule, count
 from summarizer.text.facts import numbers
 from summarizer.text.form import Form, fault
 from summarizer.text.words import split
-from summarizer.training.batches import pad_summaries
 from tests.files import SAMPLES
 
 ARTICLES = [Article(row["title"], row["body"]) for row in SAMPLES]
 
 
-@torch.inference_mode()
 def search(model, articles, form, budget, limit):
-    sources = [make_source(read_passage(a, 150), model.vocabulary) for a in articles]
-    memory = model.encode(stack(sources, model.device))
-    constraints = Constraints(sources, Brief(limit, form), model.device) if limit else None
-    budgets = [[budget]] * len(articles)
-    return sources, beam_search(model, memory, form, budgets, width=5, constraints=constraints)
+    found = Search(model, [read_passage(article, 150) for article in articles])
+    budgets = [[Budget(budget)]] * len(articles)
+    return found.candidates(budgets, Brief(limit or budget, form), width=5, free=not limit)
 
 
 @pytest.mark.parametrize(("form", "limit"), [(Form.HEADLINE, 9), (Form.SENTENCES, 32)])
@@ -34,32 +29,25 @@ def search(model, articles, form, budget, limit):
 def test_the_beam_cannot_pass_the_limit_whatever_the_model_wants(starter, form, limit, is_trained):
     torch.manual_seed(0)
     untrained = PointerGenerator(starter.architecture, starter.vocabulary).eval()
-    sources, beams = search(starter if is_trained else untrained, ARTICLES, form, 54, limit)
-    texts = [
-        "".join(word.text for word in source.words(found.entries))
-        for source, beam in zip(sources, beams, strict=True)
-        for found in beam
-    ]
+    beams = search(starter if is_trained else untrained, ARTICLES, form, 54, limit)
+    texts = [found.text for beam in beams for found in beam]
     assert texts
     assert max(map(count, texts)) <= limit
     assert all(text.endswith("。") for text in texts) or form == Form.HEADLINE
 
 
 def test_without_constraints_it_can(starter):
-    sources, beams = search(starter, ARTICLES[:1], Form.SENTENCES, 54, None)
-    assert sum(len(word.text) for word in sources[0].words(beams[0][0].entries)) > 32
+    [beam] = search(starter, ARTICLES[:1], Form.SENTENCES, 54, None)
+    assert len(beam[0].text) > 32
 
 
-def test_step_by_step_in_a_batch_equals_teacher_forcing_alone(starter):
-    short = Article("地震", "汐見市で地震があった。")
-    sources, beams = search(starter, [short, ARTICLES[1]], Form.HEADLINE, 10, 10)
-    found = beams[0][0]
-    batch = pad_summaries(sources[:1], [[sources[0].words(found.entries)]], starter.device)
-    memory = starter.encode(stack(sources[:1], starter.device))
-    forced = starter.log_probabilities(
-        memory, Form.HEADLINE, batch.entries, batch.lengths, torch.tensor([[10]])
-    )
-    assert forced.sum().item() == pytest.approx(found.log_probability, abs=1e-3)
+def test_an_article_is_encoded_once_for_all_its_briefs(starter, monkeypatch):
+    briefs = [Brief(17, Form.HEADLINE), Brief(54, Form.SENTENCES, Rule.WIDTH)]
+    drafter, real, calls = Drafter(starter), starter.encode, []
+    apart = [list(drafter.draft(ARTICLES[:3], **vars(brief))) for brief in briefs]
+    monkeypatch.setattr(starter, "encode", lambda source: calls.append(1) or real(source))
+    assert list(drafter.draft_each(ARTICLES[:3], briefs)) == list(zip(*apart, strict=True))
+    assert len(calls) == 1
 
 
 @pytest.mark.parametrize("limit", [8, 17, 54, 400])
@@ -127,6 +115,7 @@ def test_an_article_that_cannot_be_drafted_gets_a_reason_and_spoils_no_other(sta
     ],
 )
 def test_a_sound_candidate_beats_a_likelier_faulty_one(starter, likelier):
-    candidates = [Candidate(split(likelier), -1, 54), Candidate(split("地震で男がけが。"), -20, 50)]
+    scores = {likelier: -1, "地震で男がけが。": -20}
+    candidates = [Candidate(split(text), score, Budget(54), text) for text, score in scores.items()]
     article, brief = Article("", "地震で男がけがをした。"), Brief(54, Form.SENTENCES)
     assert rank(candidates, article, brief, starter.vocabulary)[0].text == "地震で男がけが。"

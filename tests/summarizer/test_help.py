@@ -77,7 +77,7 @@ def test_a_request_that_cannot_fit_says_so(drafter):
         {"prefix": "あ" * 18},
         {"keep": ["青葉野電機", "スマートフォン", "蓄電池の新工場"]},
     ):
-        assert draft(drafter, 17, **wishes) == (
+        assert draft(drafter, 17, **wishes)[:3] == (
             None,
             None,
             "No well-formed draft fits in 17 characters.",

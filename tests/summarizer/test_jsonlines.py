@@ -56,6 +56,6 @@ def test_a_training_row_may_have_some_limits_or_one_summary(tmp_path):
     rows = [{"body": "あ", "summaries": {"17": "見出し"}}, {"body": "あ", "summary": "一。\n二。"}]
     examples = read_examples(write_lines(tmp_path / "a.jsonl", rows))
     assert [e.references for e in examples] == [
-        (("見出し", "headline"),),
-        (("一。二。", "sentences"),),
+        (("見出し", "headline", 17),),
+        (("一。二。", "sentences", None),),
     ]
