@@ -11,8 +11,10 @@ from summarizer.decoding.budgets import Budget, budgets_between, budgets_for, ma
 from summarizer.decoding.choice import Candidate, rank
 from summarizer.decoding.guide import passage_with
 from summarizer.decoding.search import Search, house_words_for
+from summarizer.decoding.tidying import tidied
 from summarizer.device import best_device
 from summarizer.models.folder import ModelFiles
+from summarizer.models.layers import pack
 from summarizer.models.network import Network
 from summarizer.models.passage import Passage
 from summarizer.models.storage import from_files
@@ -60,7 +62,9 @@ class Drafter:
 
     @classmethod
     def load(cls, files: ModelFiles) -> Self:
-        return cls(from_files(files, best_device()))
+        model = from_files(files, best_device())
+        pack(model)
+        return cls(model)
 
     def draft(
         self,
@@ -97,6 +101,9 @@ class Drafter:
             done += len(batch)
             yield from outcomes
 
+    def tidied(self, article: Article) -> Article:
+        return tidied(article, self.model.vocabulary, self.model.architecture.source_words)
+
     def read(self, article: Article, brief: Brief) -> Passage | None:
         """`None` if the model could make nothing of it."""
         most_words = self.model.architecture.source_words
@@ -109,6 +116,7 @@ class Drafter:
     def _draft(
         self, batch: Sequence[Article], briefs: Sequence[Brief], *, free: bool
     ) -> list[tuple[Outcome, ...]]:
+        batch = [self.tidied(article) for article in batch]
         passages = [self.read(article, briefs[0]) for article in batch]
         readable = [(a, p) for a, p in zip(batch, passages, strict=True) if p]
         search = Search(self.model, [passage for _, passage in readable])

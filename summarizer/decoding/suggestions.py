@@ -32,6 +32,7 @@ def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) ->
 
     The model leans on the headline, so it also drafts from the body alone.
     """
+    article = drafter.tidied(article)
     model, longest, checker = drafter.model, drafter.model.architecture.longest, Checker(article)
     views = dict.fromkeys([article, Article("", article.body)])
     passages = [passage for view in views if (passage := drafter.read(view, brief))]

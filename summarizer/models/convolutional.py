@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import glu, pad
 
 from summarizer.models.architecture import Architecture
+from summarizer.models.layers import Linear
 from summarizer.models.network import (
     FLOOR,
     Budgets,
@@ -29,8 +30,8 @@ _HALF = sqrt(0.5)
 """Keeps the variance of a sum of two."""
 
 
-def _linear(inputs: int, outputs: int, gain: float = 1) -> nn.Linear:
-    layer = nn.Linear(inputs, outputs)
+def _linear(inputs: int, outputs: int, gain: float = 1) -> Linear:
+    layer = Linear(inputs, outputs)
     nn.init.normal_(layer.weight, std=sqrt(gain / inputs))
     nn.init.zeros_(layer.bias)
     return layer

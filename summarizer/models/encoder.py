@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from summarizer.models.layers import Linear
+
 
 class BidirectionalLayer(nn.Module):
     """A BiLSTM that padding cannot affect. Packed sequences do that too, but slowly on a CPU."""
@@ -26,7 +28,7 @@ class Encoder(nn.Module):
     def __init__(self, embedding: int, hidden: int, dropout: float) -> None:
         super().__init__()
         self.first = BidirectionalLayer(embedding, hidden)
-        self.elsewhere = nn.Linear(hidden, hidden, bias=False)
+        self.elsewhere = Linear(hidden, hidden, bias=False)
         self.second = BidirectionalLayer(hidden, hidden)
         self.norm = nn.LayerNorm(hidden)
         self.dropout = nn.Dropout(dropout)

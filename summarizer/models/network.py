@@ -123,20 +123,14 @@ def rows_of(table: Tensor, index: Tensor) -> Tensor:
     )
 
 
-def lstm_step(lstm: nn.LSTM, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-    """For one step on a CPU, nn.LSTM spends longer repacking its weights than computing."""
-    state = (hidden.flatten(0, 1), cell.flatten(0, 1))
-    new_hidden, new_cell = torch.lstm_cell(inputs.flatten(0, 1), state, *lstm.parameters())
-    return new_hidden.view(hidden.shape), new_cell.view(cell.shape)
-
-
 def log_chances(generator: nn.Linear, outputs: Tensor, entries: Tensor, mask: Tensor) -> Tensor:
     """Of generating each entry. Rows over a large vocabulary are made only for real words."""
     wanted = entries[mask]
     wanted = wanted.masked_fill(wanted >= generator.out_features, UNKNOWN)
+    pieces = (torch.split(part, 128) for part in (outputs[mask], wanted))
     losses = [
         nn.functional.cross_entropy(generator(rows), targets, reduction="none")
-        for rows, targets in zip(*(torch.split(t, 128) for t in (outputs[mask], wanted)), strict=True)
+        for rows, targets in zip(*pieces, strict=True)
     ]
     return torch.zeros(mask.shape, device=mask.device).masked_scatter(mask, -torch.cat(losses))
 

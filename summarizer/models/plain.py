@@ -6,6 +6,7 @@ from torch.nn.functional import pad
 
 from summarizer.models.architecture import Architecture, Kind
 from summarizer.models.encoder import BidirectionalLayer
+from summarizer.models.layers import DecoderLSTM, Linear
 from summarizer.models.network import (
     FLOOR,
     Budgets,
@@ -16,7 +17,6 @@ from summarizer.models.network import (
     State,
     Summaries,
     log_chances,
-    lstm_step,
     mixed,
 )
 from summarizer.models.source import SourceTensors
@@ -35,15 +35,15 @@ class PlainPointerGenerator(Network):
         self.words = nn.Embedding(SPECIAL + len(vocabulary.words), embedding)
         self.remaining = nn.Embedding(_LENGTHS, length) if length else None
         self.encoder = BidirectionalLayer(embedding, 2 * hidden)
-        self.bridge = nn.Linear(2 * hidden, 2 * hidden)
-        self.decoder = nn.LSTM(embedding + length, hidden, batch_first=True)
-        self.keys = nn.Linear(2 * hidden, embedding, bias=False)
-        self.query = nn.Linear(hidden, embedding)
+        self.bridge = Linear(2 * hidden, 2 * hidden)
+        self.decoder = DecoderLSTM(embedding + length, hidden)
+        self.keys = Linear(2 * hidden, embedding, bias=False)
+        self.query = Linear(hidden, embedding)
         self.covered = nn.Parameter(torch.zeros(embedding))
-        self.score = nn.Linear(embedding, 1, bias=False)
-        self.output = nn.Linear(3 * hidden, embedding)
-        self.generator = nn.Linear(embedding, SPECIAL + len(vocabulary.generated))
-        self.mixture = nn.Linear(3 * hidden + embedding + length, 1)
+        self.score = Linear(embedding, 1, bias=False)
+        self.output = Linear(3 * hidden, embedding)
+        self.generator = Linear(embedding, SPECIAL + len(vocabulary.generated))
+        self.mixture = Linear(3 * hidden + embedding + length, 1)
         self.dropout = nn.Dropout(architecture.dropout)
         self.uses_coverage = architecture.coverage
         """Training turns it off until its last stage, as See et al. do."""
@@ -92,7 +92,7 @@ class PlainPointerGenerator(Network):
     def forward(self, memory: Memory, form: Form, state: State) -> tuple[Prediction, State]:
         hidden, cell, coverage, last, remaining = state
         inputs = self._inputs(memory, last, remaining)
-        hidden, cell = lstm_step(self.decoder, inputs, hidden, cell)
+        hidden, cell = self.decoder.step(inputs, hidden, cell)
         copy = self._attend(memory, self.query(hidden), coverage)
         outputs, mixture = self._outputs(memory, inputs, hidden, copy)
         log_probs = mixed(memory.source, mixture, self.generator(outputs).float().softmax(-1), copy)

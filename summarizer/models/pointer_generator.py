@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from summarizer.models.architecture import Architecture
 from summarizer.models.encoder import Encoder
 from summarizer.models.features import FEATURE_VALUES
+from summarizer.models.layers import DecoderLSTM, Linear
 from summarizer.models.network import (
     Budgets,
     Memory,
@@ -14,7 +15,6 @@ from summarizer.models.network import (
     Reading,
     State,
     Summaries,
-    lstm_step,
     mixed,
     rows_of,
 )
@@ -31,8 +31,8 @@ class Attention(nn.Module):
 
     def __init__(self, hidden: int) -> None:
         super().__init__()
-        self.query = nn.Linear(hidden, hidden // 2)
-        self.bias = nn.Linear(hidden, CUE_VALUES)
+        self.query = Linear(hidden, hidden // 2)
+        self.bias = Linear(hidden, CUE_VALUES)
 
     def forward(self, states: Tensor, keys: Tensor, cues: Tensor, padding: Tensor) -> Tensor:
         """(articles, queries, hidden) to weights (articles, queries, words)."""
@@ -55,15 +55,15 @@ class PointerGenerator(Network):
             nn.init.normal_(table.weight, std=0.1)
         self.embedding_norm = nn.LayerNorm(embedding)
         self.encoder = Encoder(embedding, hidden, architecture.dropout)
-        self.keys = nn.Linear(hidden, hidden)
-        self.reading = nn.Linear(2 * hidden, hidden)
-        self.decoder = nn.LSTM(hidden + 2 * embedding, hidden, batch_first=True)
+        self.keys = Linear(hidden, hidden)
+        self.reading = Linear(2 * hidden, hidden)
+        self.decoder = DecoderLSTM(hidden + 2 * embedding, hidden)
         self.state_norm = nn.LayerNorm(hidden)
         self.glance, self.pointer = Attention(hidden), Attention(hidden)
-        self.combine = nn.Sequential(nn.Linear(2 * hidden + embedding, hidden), nn.GELU())
-        self.output = nn.Sequential(nn.Linear(2 * hidden, hidden), nn.GELU())
-        self.generator = nn.Linear(hidden, SPECIAL + len(vocabulary.generated))
-        self.mixture = nn.Linear(hidden, 1)
+        self.combine = nn.Sequential(Linear(2 * hidden + embedding, hidden), nn.GELU())
+        self.output = nn.Sequential(Linear(2 * hidden, hidden), nn.GELU())
+        self.generator = Linear(hidden, SPECIAL + len(vocabulary.generated))
+        self.mixture = Linear(hidden, 1)
         self.dropout = nn.Dropout(architecture.dropout)
 
     def encode(self, source: SourceTensors) -> Memory:
@@ -106,7 +106,7 @@ class PointerGenerator(Network):
     def forward(self, memory: Memory, form: Form, state: State) -> tuple[Prediction, State]:
         (hidden, cell, is_limit), trail = state[:3], Trail(*state[3:])
         inputs, reading, length = self._inputs(memory, form, trail, is_limit)
-        hidden, cell = lstm_step(self.decoder, inputs, hidden, cell)
+        hidden, cell = self.decoder.step(inputs, hidden, cell)
         return self._predict(memory, trail, hidden + reading, length), (hidden, cell, *state[2:])
 
     def after(self, memory: Memory, state: State, entries: Tensor) -> State:

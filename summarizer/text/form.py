@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from itertools import pairwise
 
 from summarizer.text import english
@@ -65,9 +66,10 @@ def _english_fault(text: str, form: Form) -> str | None:
 def patterns(words: list[Word]) -> list[str]:
     """The grammar of each three words in a row, such as `名詞 を 動詞連用形-一般`."""
     kinds = ["^", *map(_kind, words), "$"]
-    return [" ".join(kinds[i : i + 3]) for i in range(len(words))]
+    return list(map(" ".join, zip(kinds, kinds[1:], kinds[2:], strict=False)))
 
 
+@lru_cache(maxsize=16384)
 def _kind(word: Word) -> str:
     if word.tag.startswith(
         ("助詞", "助動詞", "補助記号-句点", "補助記号-読点", *english.GRAMMAR_TAGS)

@@ -5,7 +5,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import MeCab
@@ -21,6 +21,7 @@ NUMBER_TAG = "名詞-数詞"
 _FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
     [*range(0x20), *range(0x7F, 0xA1), 0x200B, 0x2028, 0x2029, 0xFEFF], 0x20
 )
+_FOLDED = re.compile(f"[{re.escape(''.join(map(chr, _FOLD)))}]")
 _SIGN = r"(?:マイナス|[▲△−]|(?<=[はがで比温、])-)?"
 _IN_DIGITS = r"(?:\d+[十百千万億兆]*(?:[.,・･:/~〜対‐―—−-](?=\d))?)+"
 _IN_KANJI = r"{0}(?:・?{0})+".format("[〇一二三四五六七八九十百千万億兆]")
@@ -28,6 +29,9 @@ AMOUNT = re.compile(f"{_SIGN}(?:(?P<digits>{_IN_DIGITS})|{_IN_KANJI})")
 """In folded text: `1万5,000`, `▲1・5`, `3―1` or `二十八兆`. Any part of one is another number."""
 _UNTAGGED_COUNTERS = ("%", "℃", "分", "年度")
 _SPACE_IN_LATIN = re.compile(r"(?<=[0-9A-Za-zÀ-ɏ]) (?=[0-9A-Za-zÀ-ɏ])")
+# One line for each morpheme, which is much faster to read than MeCab's nodes.
+_LINE = r"%m\t%f[0]\t%f[1]\t%f[2]\t%f[5]\t"
+_OUTPUT = rf"-O '' -F '{_LINE}%f[7]\n' -U '{_LINE}\n' -E 'EOS\n'"
 _local = threading.local()
 
 
@@ -52,7 +56,7 @@ class Morpheme(NamedTuple):
 
 def fold(text: str) -> str:
     """Full-width ASCII as half-width, and control characters as spaces. The length is kept."""
-    return text.translate(_FOLD)
+    return text.translate(_FOLD) if _FOLDED.search(text) else text
 
 
 def find(word: str, text: str) -> int:
@@ -68,20 +72,21 @@ def find(word: str, text: str) -> int:
 def morphemes(text: str) -> Iterator[Morpheme]:
     """UniDic short units, as MeCab finds them. ASCII spaces are passed over."""
     if not hasattr(_local, "tagger"):  # A tagger is not thread-safe.
-        _local.tagger = MeCab.Tagger(f'-r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}"')
-    text = text.replace("\0", " ")
-    found, position = [], 0
-    node = _local.tagger.parseToNode(text)
-    while node:  # Read to the end at once: the next parse frees these nodes.
-        if surface := node.surface:
-            start = text.index(surface, position)
-            position = start + len(surface)
-            fields = node.feature.split(",", 8)
-            tag = "-".join(level for level in fields[:3] if level != "*")
-            lemma = fields[7] if len(fields) > 7 else ""
-            found.append(Morpheme(start, position, tag, fields[5], lemma))
-        node = node.next
-    return iter(found)
+        _local.tagger = MeCab.Tagger(
+            f'-r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}" {_OUTPUT}'
+        )
+    text, end = text.replace("\0", " "), 0
+    for line in _local.tagger.parse(text).split("\n")[:-2]:
+        surface, tag, inflection, lemma = _fields(line)
+        start = text.index(surface, end)
+        end = start + len(surface)
+        yield Morpheme(start, end, tag, inflection, lemma)
+
+
+@lru_cache(maxsize=16384)
+def _fields(line: str) -> tuple[str, str, str, str]:
+    surface, *levels, inflection, lemma = line.split("\t")
+    return surface, "-".join(filter(None, levels)), inflection or "*", lemma
 
 
 def split(text: str) -> list[Word]:
@@ -105,31 +110,33 @@ def _split(text: str) -> tuple[Word, ...]:
     in_digits = {amount.start() for amount in amounts if amount["digits"]}
     number_ends = {amount.end() for amount in amounts}
 
-    units: list[Morpheme] = []
-    for unit in morphemes(folded):
-        if unit.tag == NUMBER_TAG:
-            number_ends.add(unit.end)
-        last = units[-1] if units else None
-        is_counter = (
-            "助数詞" in unit.tag
-            or unit.tag.startswith("接尾辞-名詞的")
-            or folded[unit.start : unit.end] in _UNTAGGED_COUNTERS
+    units: list[tuple[int, str, str]] = []  # Each runs from its start to that of the next.
+    last_end = 0
+    for start, end, tag, inflection, _ in morphemes(folded):
+        if tag == NUMBER_TAG:
+            number_ends.add(end)
+        is_counter = start in number_ends and (
+            "助数詞" in tag
+            or tag.startswith("接尾辞-名詞的")
+            or folded[start:end] in _UNTAGGED_COUNTERS
         )
-        if last and (last.end not in cuts or (is_counter and unit.start in number_ends)):
-            units[-1] = last._replace(end=unit.end)
-            continue
-        if last and last.end < unit.start:
-            units.append(Morpheme(last.end, unit.start, "空白", "*"))
-        units.append(unit)
+        if not units or (last_end in cuts and not is_counter):
+            if units and last_end < start:
+                units.append((last_end, "空白", "*"))
+            units.append((start, NUMBER_TAG if start in in_digits else tag, inflection))
+        last_end = end
 
     words: list[Word] = []
-    for start, end, tag, inflection, _ in units:
-        if folded[start:end].isspace():
-            if words and words[-1].key != WIDE_SPACE:
-                plain_space = text[start] == " "
-                words.append(Word(" " if plain_space else WIDE_SPACE, WIDE_SPACE, "空白", "*"))
-            continue
-        key = unicodedata.normalize("NFKC", folded[start:end])
-        written = "".join(" " if fold(char) == " " else char for char in text[start:end])
-        words.append(Word(written, key, NUMBER_TAG if start in in_digits else tag, inflection))
+    for (start, tag, inflection), (end, _, _) in pairwise([*units, (last_end, "", "")]):
+        word = _word(text[start:end], tag, inflection)
+        if word.key != WIDE_SPACE or (words and words[-1].key != WIDE_SPACE):
+            words.append(word)
     return tuple(words)
+
+
+@lru_cache(maxsize=16384)
+def _word(text: str, tag: str, inflection: str) -> Word:
+    if (folded := fold(text)).isspace():
+        return Word(" " if text[0] == " " else WIDE_SPACE, WIDE_SPACE, "空白", "*")
+    written = "".join(" " if new == " " else old for old, new in zip(text, folded, strict=True))
+    return Word(written, unicodedata.normalize("NFKC", folded), tag, inflection)

@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import pytest
+
+from summarizer.corpus import Article
+from summarizer.decoding.brief import Brief
+from summarizer.decoding.drafter import Drafter
+from summarizer.decoding.suggestions import shortened
+from summarizer.decoding.tidying import tidied
+from summarizer.text.form import Form
+from summarizer.text.politeness import plain
+from summarizer.text.words import split
+
+
+@pytest.mark.parametrize(
+    ("polite", "expected"),
+    [
+        ("会見を行いました。", "会見を行った。"),
+        ("発表しましたが、調べています。", "発表したが、調べている。"),
+        ("火は消し止められました。", "火は消し止められた。"),
+        ("けが人はいませんでした。", "けが人はいなかった。"),
+        ("津波の心配はありません。", "津波の心配はない。"),
+        ("原因は分かりません。", "原因は分からない。"),
+        ("雨が降りました。", "雨が降った。"),
+        ("電車を降りました。", "電車を降りた。"),
+        ("事故が起きました。", "事故が起きた。"),
+        ("現場に行きました。", "現場に行った。"),
+        ("被害が相次ぎました。", "被害が相次いだ。"),
+        ("工事が進みました。", "工事が進んだ。"),
+        ("そう話しました。", "そう話した。"),
+        ("客が増えてきました。", "客が増えてきた。"),
+        ("25日に発売いたします。", "25日に発売する。"),
+        ("準備しております。", "準備している。"),
+        ("29歳でした。上陸する見込みです。", "29歳だった。上陸する見込みだ。"),
+        ("数は多いです。", "数は多い。"),
+        ("雨ですので中止します。", "雨なので中止する。"),
+        ("「謝ります」と述べました。", "「謝ります」と述べた。"),
+        ("ありがとうございました。", "ありがとうございました。"),
+        ("ますます増え、目を覚ました。", "ますます増え、目を覚ました。"),
+        ("選手を励ました。", "選手を励ました。"),
+    ],
+)
+def test_polite_endings_become_plain(polite, expected):
+    assert plain(polite) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (("【速報】工場で火災（写真）", "火災。"), ("工場で火災", "火災。")),
+        (("【汐見地震】余震続く", "余震。"), ("【汐見地震】余震続く", "余震。")),
+        (("【速報】", "【東京＝本社】政府は決めた。"), ("【速報】", "政府は決めた。")),
+        (("", "　政府 は ２４ 日、決めま\r\nした。"), ("", "政府は２４日、決めた。")),
+        (("", "決勝\n汐見高がWindows 11で3 5"), ("", "決勝\n汐見高がWindows 11で3 5")),
+    ],
+)
+def test_labels_bylines_and_stray_spaces_are_not_read(starter, written, read):
+    assert tidied(Article(*written), starter.vocabulary, 150) == read
+
+
+def test_a_model_that_writes_politely_reads_polite_text(starter):
+    generated = [*starter.vocabulary.generated, *split("しました")]
+    article = Article("", "会見を行いました。")
+    assert tidied(article, replace(starter.vocabulary, generated=generated), 150) == article
+
+
+@pytest.mark.parametrize("limit", [17, 54])
+def test_another_publishers_habits_do_not_change_the_draft(starter, limit):
+    body = "25日、汐見市の工場で火災があり、3人がけがを{}。倉庫1棟が全焼し、警察が原因を調べて{}。"
+    usual = Article("工場で火災、3人けが", body.format("した", "いる"))
+    other = Article(f"【速報】{usual.title}", "\u3000" + body.format("しま\nした", "います"))
+    first, second = Drafter(starter).draft([usual, other], limit)
+    assert first.text == second.text
+
+
+def test_shortening_keeps_an_editors_polite_wording(starter):
+    text = "25日の午前10時ごろに汐見市の工場で大きな火災があり、従業員の3人がけがをしました。"
+    short = shortened(Drafter(starter), Article("", text), Brief(36, Form.SENTENCES), text)
+    assert short.endswith("しました。")
