@@ -1,39 +1,45 @@
 """All the checks of a summary against one article."""
 
-from typing import NamedTuple
-
 from summarizer.checks.certainty import dropped_qualifiers
 from summarizer.checks.charset import Charset, outside
-from summarizer.checks.findings import Finding, Kind, Span
+from summarizer.checks.english.checker import EnglishChecker
+from summarizer.checks.findings import Finding, Kind, Report
 from summarizer.checks.names import unknown_names
 from summarizer.checks.numbers import unknown_numbers
 from summarizer.checks.passages import new_words, used_passages
 from summarizer.checks.reading import Reading
 from summarizer.checks.wordlist import WordList
 from summarizer.corpus import LONGEST_SUMMARY, Article
+from summarizer.text.language import Language
 
 _NO_WORDS = WordList()
-
-
-class Report(NamedTuple):
-    findings: list[Finding]
-    new_words: list[Span]
-    """In the summary."""
-    passages: list[Span]
-    """In `Article.text`."""
 
 
 class Checker:
     """Reads the article once, so keep one for as long as summaries of it are checked."""
 
-    def __init__(self, article: Article) -> None:
-        self._article = Reading(article.text)
-        self._headline_end = len(article.title)
+    def __init__(self, article: Article, language: Language | None = None) -> None:
+        """`language` is that of the summaries, and by default the article's."""
+        is_english = (language or Language.of(article.text)) == Language.ENGLISH
+        self._own = EnglishChecker(article) if is_english else _JapaneseChecker(article)
 
     def check(
         self, text: str, words: WordList = _NO_WORDS, charset: Charset | None = None
     ) -> Report:
-        summary, article = Reading(text[: 2 * LONGEST_SUMMARY]), self._article
+        text = text[: 2 * LONGEST_SUMMARY]
+        report = self._own.check(text, words)
+        findings = _distinct([*report.findings, *(outside(text, charset) if charset else ())])
+        findings.sort(key=lambda finding: finding.span)
+        return Report(findings, report.new_words, sorted(report.passages))
+
+
+class _JapaneseChecker:
+    def __init__(self, article: Article) -> None:
+        self._article = Reading(article.text)
+        self._headline_end = len(article.title)
+
+    def check(self, text: str, words: WordList) -> Report:
+        summary, article = Reading(text), self._article
         pairs = list(words.stand_ins(summary, article))
         stand_ins = [ours for ours, _ in pairs]
         findings = [
@@ -41,18 +47,13 @@ class Checker:
             *unknown_names(summary, article, stand_ins),
             *dropped_qualifiers(summary, article),
             *words.misspellings(summary),
-            *(outside(summary.text, charset) if charset else ()),
         ]
         passages = [
             *used_passages(summary, article.folded, 0, self._headline_end),
             *used_passages(summary, article.folded, self._headline_end, len(article.folded)),
             *(theirs for ours, theirs in pairs if not article.has(text[slice(*ours)])),
         ]
-        return Report(
-            sorted(_distinct(findings), key=lambda finding: finding.span),
-            new_words(summary, article, stand_ins),
-            sorted(passages),
-        )
+        return Report(findings, new_words(summary, article, stand_ins), passages)
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:

@@ -26,3 +26,11 @@ class Finding(NamedTuple):
     """In the summary."""
     instead: str = ""
     """What the article or the word list has."""
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    new_words: list[Span]
+    """In the summary."""
+    passages: list[Span]
+    """In `Article.text`."""

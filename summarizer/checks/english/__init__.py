@@ -1,0 +1,1 @@
+"""The checks for English: numbers, names and the word list. Not hedges or negations."""

@@ -1,0 +1,75 @@
+"""Names that an English article lacks. A capital is the only sign of a name."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA, Prefix
+
+from summarizer.checks.english.reading import Reading, Token
+from summarizer.checks.findings import Finding, Kind, Span
+
+_TITLES = "mr mrs ms dr sir st prof gen gov sen rep president minister prime king queen pope"
+_NOT_NAMES = frozenset([*_TITLES.split(), "tv", "ceo", "mp", "mps"])
+_SHORTEST_MISSPELT = 5
+_PEOPLES = ("n", "an", "ian", "i", "ese", "ish", "ns", "ans", "ians", "is")
+
+
+def unknown_names(summary: Reading, article: Reading, stand_ins: Sequence[Span]) -> list[Finding]:
+    """`stand_ins` are the words that the word list vouches for."""
+    words = [token for token in summary.tokens if token.is_content and token.key.isalpha()]
+    # In Title Case or capitals throughout, a name looks like any other word.
+    has_lower_case = any(token.written.islower() and len(token.key) > 3 for token in words)
+    is_capitals, found = summary.text.isupper(), []
+    for token in words:
+        if not token.written[0].isupper() or len(token.key) == 1 or _is_known(token, article):
+            continue
+        if any(start <= token.span.start < end for start, end in stand_ins):
+            continue
+        is_acronym = token.written.isupper() and not is_capitals
+        instead = next(_near_misses(token, article), "")
+        if instead or is_acronym or (has_lower_case and not token.opens_sentence):
+            found.append(Finding(Kind.NAME, token.span, instead))
+    return found
+
+
+def _is_known(token: Token, article: Reading) -> bool:
+    if token.key in _NOT_NAMES or token.stem in article.places:
+        return True
+    if token.written.isupper():
+        return any(token.key in initials for initials in _initials(article))
+    return any(_are_related(token.key, name) for name in _names(article))
+
+
+def _are_related(one: str, other: str) -> bool:
+    """A place and its people, such as Italy and Italian. Not Austria and Australia."""
+    short, long = sorted((one, other), key=len)
+    shared = Prefix.similarity(short, long)
+    endings = (long[cut:] for cut in range(max(4, len(short) - 1), shared + 1))
+    return len(long) > len(short) and any(ending in _PEOPLES for ending in endings)
+
+
+def _near_misses(token: Token, article: Reading) -> Iterator[str]:
+    if len(token.key) >= _SHORTEST_MISSPELT:
+        for key, written in _names(article).items():
+            if key[0] == token.key[0] and OSA.distance(key, token.key, score_cutoff=1) == 1:
+                yield written
+
+
+@lru_cache(maxsize=64)
+def _names(article: Reading) -> dict[str, str]:
+    """Words that the article never writes in lower case, by key."""
+    common = {token.key for token in article.tokens if token.written.islower()}
+    names = (t for t in article.tokens if t.written[0].isupper() and t.key not in common)
+    return {token.key: token.written for token in names}
+
+
+@lru_cache(maxsize=64)
+def _initials(article: Reading) -> tuple[str, str]:
+    """Those of each run of capitalised words, with and without the likes of `of` between."""
+    every = content = ""
+    for token in article.tokens:
+        is_capital = token.written[0].isupper()
+        every += token.key[:1] if is_capital or token.key == "of" else " "
+        if token.is_content:
+            content += token.key[:1] if is_capital else " "
+    return every, content

@@ -1,0 +1,44 @@
+"""The word list, applied to whole English words."""
+
+import re
+from collections.abc import Iterator
+
+from summarizer.checks.english.reading import Reading
+from summarizer.checks.findings import Finding, Kind, Span
+from summarizer.checks.wordlist import WordList
+
+_USUAL = """
+US, USA, United States, America, American, Americans; UK, United Kingdom, Britain, British, Briton;
+UN, United Nations; EU, European Union; France, French; Spain, Spanish; Netherlands, Dutch;
+Switzerland, Swiss; Germany, German, Germans; Greece, Greek; Poland, Polish; Ireland, Irish;
+Scotland, Scottish, Scots; Wales, Welsh; England, English; Denmark, Danish; Finland, Finnish;
+Sweden, Swedish; Norway, Norwegian; Portugal, Portuguese; Belgium, Belgian; Thailand, Thai;
+Philippines, Philippine, Filipino; Afghanistan, Afghan; Lebanon, Lebanese; Mexico, Mexican
+"""
+_USUAL_EQUIVALENTS = tuple(
+    tuple(word.strip() for word in group.split(",")) for group in _USUAL.split(";")
+)
+
+
+def stand_ins(words: WordList, summary: Reading, article: Reading) -> Iterator[tuple[Span, Span]]:
+    """Words of the summary that the article has in other words, and where it has them."""
+    for group in (*_USUAL_EQUIVALENTS, *words.equivalents, *words.spellings):
+        if ours := [span for word in group for span in summary.find(word)]:
+            theirs = sorted(span for word in group for span in article.find(word))
+            yield from ((span, first) for span in ours for first in theirs[:1])
+
+
+def misspellings(words: WordList, summary: Reading) -> Iterator[Finding]:
+    for house, *others in words.spellings:
+        # As typed, since a house spelling may differ only in case or in its full stops.
+        forms = {house, house[:1].upper() + house[1:]}
+        right = [span for form in forms for span in _places(form, summary.text, re.NOFLAG)]
+        for other in others:
+            flags = re.NOFLAG if other.isupper() else re.IGNORECASE  # US is not us.
+            for start, end in _places(other, summary.text, flags):
+                if not any(first <= start and end <= last for first, last in right):
+                    yield Finding(Kind.SPELLING, Span(start, end), house)
+
+
+def _places(word: str, text: str, flags: re.RegexFlag) -> list[Span]:
+    return [Span(*m.span()) for m in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text, flags)]
