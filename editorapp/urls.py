@@ -80,6 +80,7 @@ urlpatterns = [
     path("settings/people/<id:pk>/password/", people.reset_password, name="reset_password"),
     path("models/", versions.models, name="models"),
     path("models/<id:pk>/go-back/", versions.go_back, name="go_back"),
+    path("models/<id:pk>/choose/", versions.choose, name="choose_model"),
     path("models/runs/", runs.history, name="runs"),
     path("models/runs/<id:pk>/", runs.one, name="run"),
     path("models/runs/<id:pk>/live/", runs.live, name="live_run"),

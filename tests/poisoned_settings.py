@@ -12,11 +12,12 @@ from editorapp.settings import *  # noqa: F403
 def poison(**_):
     from summarizer.decoding.drafter import Drafter
 
-    real = Drafter.draft
+    real = Drafter.draft_each
 
-    def draft(self, articles, limit, **options):
-        if limit == 17 and any("毒" in article.body for article in articles):
+    def draft_each(self, articles, briefs, **options):
+        is_headline = any(brief.limit == 17 for brief in briefs)
+        if is_headline and any("毒" in article.body for article in articles):
             os.kill(os.getpid(), signal.SIGKILL)
-        return real(self, articles, limit, **options)
+        return real(self, articles, briefs, **options)
 
-    Drafter.draft = draft
+    Drafter.draft_each = draft_each

@@ -4,9 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 from editorapp.articles.intake import Incoming, Outcome
-from summarizer.corpus import article_in
+from summarizer.corpus import article_in, read_corpus
 from summarizer.errors import InputError
-from summarizer.jsonlines import read_rows
 
 SAMPLES = Path(__file__).with_name("samples.jsonl")
 
@@ -14,8 +13,10 @@ SAMPLES = Path(__file__).with_name("samples.jsonl")
 def read_articles(path: Path) -> list[Incoming]:
     """Checks the whole file before anything is stored."""
     found: dict[str, tuple[int, Incoming]] = {}
-    for row in read_rows(path):
+    for row in read_corpus(path):
         title, body = article_in(row)
+        if not body and path.is_dir():
+            continue  # CNN/Daily Mail has some stories that are only highlights.
         key = "" if row.fields.get("id") is None else str(row.id)
         try:
             article = Incoming(title, body, key, row.fields.get("urgent") in (True, "true"))

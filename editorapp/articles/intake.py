@@ -12,6 +12,7 @@ from django.dispatch import Signal
 
 from editorapp.articles.models import LONGEST_BODY, LONGEST_KEY, LONGEST_TITLE, Article, Revision
 from summarizer.checks.reading import normalised
+from summarizer.text.language import Language
 
 revisions_received = Signal()
 """Sent after commit, with `revisions`."""
@@ -56,6 +57,10 @@ class Incoming:
     def key(self) -> str:
         return self.id or f"text-{self.checksum[:16]}"
 
+    @property
+    def language(self) -> Language:
+        return Language.of(f"{self.title}\n{self.body}")
+
 
 def receive(articles: Sequence[Incoming], *, revert: bool = False) -> dict[str, Outcome]:
     """Stores articles with distinct keys. New text under a known key becomes a revision.
@@ -86,6 +91,7 @@ def _receive_batch(batch: Sequence[Incoming], *, revert: bool) -> dict[str, Outc
             title=incoming.title,
             body=incoming.body,
             checksum=incoming.checksum,
+            language=incoming.language.value,
             search_text=normalised(f"{incoming.key}\n{incoming.title}\n{incoming.body}"),
         )
         for incoming in batch

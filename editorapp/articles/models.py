@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.text import Truncator
 
 from summarizer.corpus import Article as Content
+from summarizer.text.language import Language
 
 LONGEST_KEY, LONGEST_TITLE, LONGEST_BODY = 200, 1_000, 100_000
 
@@ -37,6 +38,8 @@ class Revision(Immutable):
     title = models.TextField(blank=True)
     body = models.TextField()
     checksum = models.CharField(max_length=64)
+    language = models.CharField(max_length=8, default="ja")
+    """Told from the text, when it is received."""
     search_text = models.TextField(default="")
     """Key, title and body in one width and case. FTS5 would miss a word as short as 地震."""
     is_current = models.BooleanField(default=True)
@@ -60,4 +63,5 @@ class Revision(Immutable):
     @property
     def label(self) -> str:
         """What lists call it."""
-        return Truncator(self.title.strip() or self.body.strip()[:200]).chars(60)
+        most = 100 if self.language == Language.ENGLISH else 60
+        return Truncator(self.title.strip() or self.body.strip()[:200]).chars(most)

@@ -13,6 +13,7 @@ from summarizer.checks.charset import Charset
 from summarizer.checks.checker import Checker
 from summarizer.checks.findings import Finding, Kind
 from summarizer.checks.wordlist import WordList
+from summarizer.text.language import Language
 
 _MESSAGES = {
     Kind.NUMBER: _("“%(word)s” does not match the article’s numbers."),
@@ -43,7 +44,7 @@ def check(revision: Revision, slot: Slot, text: str) -> dict[str, Any]:
     preferences = Preferences.current()
     words = _word_list(preferences.equivalents, preferences.spellings)
     charset = Charset(slot.charset) if slot.charset else None
-    report = _checker(revision.content).check(text, words, charset)
+    report = _checker(revision.content, Language(slot.language)).check(text, words, charset)
     return {
         "warnings": [
             {"span": finding.span, "message": _message(finding, text)}

@@ -14,10 +14,11 @@ from django.utils.translation import gettext as _
 from editorapp.articles.models import Article, Revision
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Dismissal, Edit, Entry, Purpose
-from editorapp.desk.publishing import withdrawals
+from editorapp.desk.publishing import live, withdrawals
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import refuse_reserved
 from editorapp.drafting.jobs import hurry
+from editorapp.drafting.languages import slots_for
 from editorapp.drafting.models import Slot
 
 
@@ -97,7 +98,8 @@ def follow(claim: Claim, revision: Revision) -> None:
         revision=revision, baseline=Coalesce(F("baseline"), F("revision")), origin=origin
     ):
         claim.edits.update(draft=None)
-        transaction.on_commit(lambda: hurry(revision))
+        slots = list(Slot.objects.filter(edit__claim=claim))
+        transaction.on_commit(lambda: hurry(revision, slots))
 
 
 @transaction.atomic
@@ -151,17 +153,20 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
         edit.text = start.text if start and edit.slot_id not in withdrawn else ""
     Edit.objects.bulk_create(edits)
     if not all(edit.draft for edit in edits):
-        transaction.on_commit(lambda: hurry(revision))
+        transaction.on_commit(lambda: hurry(revision, slots))
     return claim
 
 
 def _purpose(claim: Claim, correcting: Slot | None) -> tuple[Claim.Origin, list[Slot]]:
     if correcting:
         return Claim.Origin.CORRECTION, [correcting]
-    slots = list(Slot.objects.filter(is_active=True))
+    slots = slots_for(claim.revision.language)
     submitted = list(
         Claim.objects.daily().filter(article=claim.article, submitted_at__isnull=False)
     )
+    if submitted:  # What is published in another language's slot would stay stale for ever.
+        published = live().filter(article=claim.article).exclude(slot__in=slots)
+        slots += Slot.objects.filter(is_active=True, pk__in=published.values("slot"))
     whole = [other for other in submitted if other.origin != Claim.Origin.CORRECTION]
     if all(other.revision_id != claim.revision_id for other in whole):
         return Claim.Origin.UPDATE if submitted else Claim.Origin.NEW, slots

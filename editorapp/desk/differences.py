@@ -6,6 +6,8 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from editorapp.articles.models import Revision
+from summarizer.text import english
+from summarizer.text.language import Language
 
 # Part of a number or of a foreign word would be misread, so each changes as a whole.
 _TOKEN = regex.compile(r"\d+(?:[.,．，]\d+)*|\p{Latin}+|[\p{Katakana}ー]+|\X")
@@ -27,9 +29,15 @@ def compare(old: str, new: str) -> list[Piece]:
 
 def changed_sentences(old: Revision, new: Revision) -> list[list[Piece]]:
     """Each passage that differs. The headline counts as one."""
-    sentences = [[s.strip() for s in _SENTENCE.findall(r.body) if s.strip()] for r in (old, new)]
-    blocks = [(old.title, new.title), *_blocks(*sentences, bridged=0)]
+    passages = _blocks(_sentences(old), _sentences(new), bridged=0)
+    blocks = [(old.title, new.title), *((gone.rstrip(), come.rstrip()) for gone, come in passages)]
     return [compare(gone, come) for gone, come in blocks if gone != come]
+
+
+def _sentences(revision: Revision) -> list[str]:
+    if revision.language == Language.ENGLISH:
+        return [f"{s} " for line in revision.body.splitlines() for s in english.sentences(line)]
+    return [s.strip() for s in _SENTENCE.findall(revision.body) if s.strip()]
 
 
 def _blocks(old: list[str], new: list[str], *, bridged: int) -> list[tuple[str, str]]:

@@ -1,16 +1,18 @@
 """Turning jobs into drafts and requests into help. It brings torch, so it is for workers only."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 
 from torch.nn.modules.module import register_module_forward_pre_hook
 
 from editorapp.drafting import help_requests, jobs
 from editorapp.drafting.models import Draft, HelpRequest, Job, Recipe, Slot
-from editorapp.drafting.versions import current_version_id, files_of, set_aside
-from summarizer.decoding.drafter import Drafter
+from editorapp.drafting.versions import NoModelError, current_version_id, files_of, set_aside
+from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.suggestions import alternatives, shortened
 from summarizer.errors import InputError
 from summarizer.models.network import Network
@@ -20,7 +22,7 @@ _MOST_FALLBACKS = 10
 logger = logging.getLogger(__name__)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)  # One for each language, and a study's.
 def drafter_for(version_id: int) -> Drafter:
     try:
         return Drafter.load(files_of(version_id))
@@ -53,15 +55,28 @@ def give_way_to_help() -> None:
 def draft_batch(worker: str, revision_id: int | None = None) -> bool:
     """Claims and drafts one batch. Returns whether there was one."""
     claimed = jobs.claim_jobs(worker, revision_id)
-    for slot, recipe in {(job.slot, job.recipe) for job in claimed}:
-        batch = [job for job in claimed if (job.slot, job.recipe) == (slot, recipe)]
+    for batch in _alike(claimed):
         try:
-            _draft(batch, slot, recipe or _usual_recipe(slot))
+            _draft(batch)
+        except NoModelError as error:  # Another attempt would find none either.
+            for job in chain(*batch):
+                jobs.fail(job, str(error))
         except Exception as error:
             logger.exception("Drafting failed for %d articles", len(batch))
-            unfinished = jobs.running(worker).filter(pk__in=[job.pk for job in batch])
+            unfinished = jobs.running(worker).filter(pk__in=[job.pk for job in chain(*batch)])
             jobs.release(unfinished, f"{type(error).__name__}: {error}")
     return bool(claimed)
+
+
+def _alike(claimed: Sequence[Job]) -> list[list[list[Job]]]:
+    """Batches of articles that want the same slots from one model, as each article's jobs."""
+    by_article: dict[object, list[Job]] = defaultdict(list)
+    for job in sorted(claimed, key=lambda job: job.slot_id):
+        by_article[job.revision_id, job.recipe_id, job.slot.language].append(job)
+    batches: dict[object, list[list[Job]]] = defaultdict(list)
+    for own in by_article.values():
+        batches[own[0].recipe_id, *(job.slot_id for job in own)].append(own)
+    return list(batches.values())
 
 
 def _usual_recipe(slot: Slot) -> Recipe:
@@ -69,21 +84,30 @@ def _usual_recipe(slot: Slot) -> Recipe:
     return Recipe(model_version_id=version_id, decoding=Recipe.Decoding.CONSTRAINED)
 
 
-def _draft(batch: Sequence[Job], slot: Slot, recipe: Recipe) -> None:
-    version_id, is_free = recipe.model_version_id, recipe.decoding == Recipe.Decoding.FREE
-    articles = [job.revision.content for job in batch]
-    outcomes = drafter_for(version_id).draft(articles, **vars(recipe.brief(slot)), free=is_free)
-    for job, outcome in zip(batch, outcomes, strict=True):
-        if outcome.text is None:
-            jobs.fail(job, outcome.error)
-            continue
-        if is_free and slot.brief.fits(outcome.text):
-            jobs.fail(job, "The draft did not run over the limit.")
-            continue
+def _draft(batch: Sequence[Sequence[Job]]) -> None:
+    first = batch[0]
+    recipe = first[0].recipe or _usual_recipe(first[0].slot)
+    drafted = drafter_for(recipe.model_version_id).draft_each(
+        [own[0].revision.content for own in batch],
+        [recipe.brief(job.slot) for job in first],
+        free=recipe.decoding == Recipe.Decoding.FREE,
+    )
+    for own, outcomes in zip(batch, drafted, strict=True):
+        for job, outcome in zip(own, outcomes, strict=True):
+            _conclude(job, recipe, outcome)
+
+
+def _conclude(job: Job, recipe: Recipe, outcome: Outcome) -> None:
+    slot = job.slot
+    if outcome.text is None:
+        jobs.fail(job, outcome.error)
+    elif recipe.decoding == Recipe.Decoding.FREE and slot.brief.fits(outcome.text):
+        jobs.fail(job, "The draft did not run over the limit.")
+    else:
         draft = Draft(
             revision=job.revision,
             slot=slot,
-            model_version_id=version_id,
+            model_version_id=recipe.model_version_id,
             settings={
                 "decoding": recipe.decoding,
                 "limit": slot.limit,
@@ -102,6 +126,8 @@ def answer(request_id: int) -> None:
     try:
         version_id = request.model_version_id or current_drafter(request.slot.language)[0]
         help_requests.finish(request, _suggest(drafter_for(version_id), request), version_id)
+    except NoModelError:
+        help_requests.fail(request)
     except Exception:
         logger.exception("The request for help failed")
         help_requests.fail(request)

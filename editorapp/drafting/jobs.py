@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from editorapp.articles.models import Revision
+from editorapp.drafting import languages
 from editorapp.drafting.models import HELP_QUEUE, Draft, Job, Recipe, Slot, Worker
 from editorapp.drafting.waking import wake
 
@@ -23,9 +24,12 @@ def request_drafts(revisions: Sequence[Revision], **_: Any) -> None:
     wake(TASK)
 
 
-def hurry(revision: Revision) -> None:
-    """An editor has opened this article, so its drafts go before all others."""
-    _add_jobs([revision])
+def hurry(revision: Revision, shown: Collection[Slot] = ()) -> None:
+    """An editor has opened this article, so its drafts go before all others.
+
+    A slot that is `shown` gets a draft or a reason, even if it is of another language.
+    """
+    _add_jobs([revision], shown)
     wake(TASK, revision.pk, queue=HELP_QUEUE)
 
 
@@ -45,9 +49,14 @@ def order_drafts(
     transaction.on_commit(lambda: wake(TASK))
 
 
-def _add_jobs(revisions: Sequence[Revision]) -> None:
+def _add_jobs(revisions: Sequence[Revision], also: Collection[Slot] = ()) -> None:
     slots = list(Slot.objects.filter(is_active=True))
-    jobs = [Job(revision=revision, slot=slot) for revision in revisions for slot in slots]
+    jobs = [
+        Job(revision=revision, slot=slot)
+        for revision in revisions
+        for slot in slots
+        if slot in also or slot in languages.slots_for(revision.language, slots)
+    ]
     Job.objects.bulk_create(jobs, ignore_conflicts=True)
 
 
@@ -61,7 +70,7 @@ def claim_jobs(worker: str, revision_id: int | None = None) -> list[Job]:
     for_desk = waiting.filter(recipe=None)
     if revision_id is not None:
         return _claim(worker, for_desk.filter(revision=revision_id))
-    for_studies = waiting.exclude(recipe=None).order_by("recipe", "slot_id", "pk")
+    for_studies = waiting.exclude(recipe=None).order_by("recipe", "revision_id", "slot_id")
     if waiting.order_by("pk").values_list("recipe", flat=True).last():
         return _claim(worker, for_studies) or _claim(worker, for_desk)
     return _claim(worker, for_desk) or _claim(worker, for_studies)
@@ -115,6 +124,7 @@ def release_leftovers(worker: str) -> None:
 def failed() -> QuerySet[Job]:
     """Drafts that the desk still lacks, and a study's that crashed."""
     for_desk = Q(recipe=None, revision__is_current=True, slot__is_active=True)
+    for_desk &= languages.is_for_its_slot()
     crashed = Q(recipe__isnull=False, attempts__gte=MOST_ATTEMPTS)
     return Job.objects.filter(for_desk | crashed, state=Job.State.FAILED)
 
@@ -149,8 +159,9 @@ def request_missing_drafts() -> None:
     """
     for slot in Slot.objects.filter(is_active=True):
         has_job = Exists(Job.objects.filter(revision=OuterRef("pk"), slot=slot, recipe=None))
-        missing = Revision.objects.filter(~has_job, is_current=True).order_by("-pk").only("pk")
-        if newest := list(missing[:_MOST_MISSING]):
+        missing = Revision.objects.filter(~has_job, is_current=True).order_by("-pk")
+        missing = missing.exclude(languages.belongs_elsewhere(slot.language))
+        if newest := list(missing.only("language")[:_MOST_MISSING]):
             request_drafts(newest)
 
 

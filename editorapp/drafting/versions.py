@@ -8,12 +8,18 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import ModelVersion
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import learnt_by
 from summarizer.models.folder import MANIFEST, STARTER, ModelFiles, read_folder
+from summarizer.text.language import Language
 
 logger = logging.getLogger(__name__)
+
+
+class NoModelError(Exception):
+    """No model is in use for a language. One of another language never stands in."""
 
 
 @transaction.atomic
@@ -31,11 +37,11 @@ def install_starter(files: ModelFiles) -> None:
 
 
 def install_shipped_starter() -> None:
-    """A damaged copy in the package matters only if the database has no model."""
+    """A damaged copy in the package matters only if the database has no Japanese model."""
     try:
         install_starter(read_folder(STARTER))
     except InputError as error:
-        if not ModelVersion.objects.filter(is_current=True).exists():
+        if not ModelVersion.objects.filter(language=Language.JAPANESE, is_current=True).exists():
             raise
         logger.warning("%s The database's current model is used.", error)
 
@@ -97,7 +103,10 @@ def articles_learnt(checksum: str) -> frozenset[str] | None:
 
 
 def current_version_id(language: str) -> int:
-    return ModelVersion.objects.values_list("pk", flat=True).get(language=language, is_current=True)
+    current = ModelVersion.objects.filter(language=language, is_current=True)
+    if (version_id := current.values_list("pk", flat=True).first()) is None:
+        raise NoModelError(why_no_model(language))
+    return version_id
 
 
 def files_of(version_id: int) -> ModelFiles:
@@ -113,7 +122,7 @@ def _store(files: ModelFiles, name: str, **details: Any) -> ModelVersion:
     return ModelVersion.objects.create(
         name=name,
         checksum=files.checksum,
-        language=files.description["language"],
+        language=files.language.value,
         manifest=files.manifest,
         weights=files.weights,
         **details,

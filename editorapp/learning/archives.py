@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 
 from editorapp.articles.intake import Incoming
 from editorapp.desk.refusal import RefusalError
-from editorapp.learning.models import Archive, ArchivedArticle
-from summarizer.corpus import Article
+from editorapp.learning.models import LANGUAGE, Archive, ArchivedArticle
+from summarizer.corpus import Article, article_in
 from summarizer.errors import InputError
 from summarizer.evaluation.cases import cases_in, is_about
 from summarizer.jsonlines import Row, rows_in
 from summarizer.models.fingerprints import fingerprint
+from summarizer.text.language import Language
 from summarizer.textfiles import decode
 
 _BATCH = 200  # Short transactions leave the database free for editors.
@@ -21,11 +22,17 @@ _SAMPLE = 200
 
 
 def add_archive(data: bytes, name: str) -> Archive:
-    """The whole file is checked first. An upload that was cut short is safe to repeat."""
+    """The whole file is checked first. An upload that was cut short is safe to repeat.
+
+    English articles are passed over, since only the Japanese model is retrained.
+    """
     path, checksum = Path(name), hashlib.sha256(data).hexdigest()
-    rows = [_archived(row) for row in rows_in(decode(data, path), path)]
-    if not rows:
+    found = list(rows_in(decode(data, path), path))
+    if not found:
         raise InputError(f"{path}: the file has no rows.")
+    rows = [_archived(row) for row in found if Language.of(article_in(row).text) == LANGUAGE]
+    if not rows:
+        raise RefusalError(_("Its articles are in English. Only the Japanese model is retrained."))
     details = {"articles": len(rows), "summaries": sum(len(row.summaries) for row in rows)}
     archive, _is_new = Archive.objects.get_or_create(
         checksum=checksum, defaults={"name": name[:255], **details}

@@ -82,6 +82,7 @@ def gather(until: datetime, seed: int) -> Material:
 
 def _published() -> QuerySet[Summary]:
     found = Summary.objects.filter(is_current=True, edit__purpose=Purpose.DAILY)
+    found = found.filter(edit__claim__revision__language=LANGUAGE)
     return found.filter(slot__is_active=True, slot__language=LANGUAGE)
 
 

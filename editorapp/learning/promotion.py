@@ -1,4 +1,4 @@
-"""Which model the desk drafts with: promoting a candidate, and going back."""
+"""Which model the desk drafts with: promoting a candidate, choosing an import, and going back."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -6,13 +6,14 @@ from django.utils.translation import gettext as _
 
 from editorapp.desk.models import Claim, Entry
 from editorapp.desk.refusal import RefusalError
-from editorapp.drafting import jobs, versions
+from editorapp.drafting import jobs, languages, versions
 from editorapp.drafting.models import Job, ModelVersion
 from editorapp.learning import runs
 from editorapp.learning.models import LANGUAGE, Run, Schedule
 from editorapp.learning.pruning import prune
 from summarizer.errors import InputError
 from summarizer.models.folder import ModelFiles
+from summarizer.text.language import Language
 
 _REDRAFTED = 500
 """Articles at the head of the queue."""
@@ -64,6 +65,20 @@ def go_back_to(version: ModelVersion) -> None:
     _switch_to(version)
 
 
+def can_be_chosen(version: ModelVersion) -> bool:
+    """English is not retrained, so there is no gate to pass: an admin's word is enough."""
+    return version.language == Language.ENGLISH and not version.is_current
+
+
+@transaction.atomic
+def choose(version: ModelVersion) -> None:
+    version = ModelVersion.objects.without_files().get(pk=version.pk)
+    if can_be_chosen(version):
+        _switch_to(version)
+    elif not version.is_current:
+        raise RefusalError(_("Only an English model can be chosen without the gate."))
+
+
 def _has_gone_back() -> bool:
     """Then the next model waits for a click, since much the same data would repeat the fault."""
     latest = Run.objects.filter(state=Run.State.PROMOTED).order_by("pk").last()
@@ -75,9 +90,13 @@ def _switch_to(version: ModelVersion) -> None:
         versions.files_of(version.pk)
     except InputError as error:
         raise RefusalError(_("That model is damaged: %(fault)s") % {"fault": error}) from error
+    had_none = not ModelVersion.objects.filter(language=version.language, is_current=True).exists()
     ModelVersion.objects.filter(pk=version.pk).update(fault="")
     versions.make_current(version)
-    _decline_all()
+    if version.language == LANGUAGE:
+        _decline_all()
+    if had_none:
+        jobs.repeat(jobs.failed().filter(recipe=None, slot__language=version.language))
     _redraft_untouched(version)
 
 
@@ -90,6 +109,7 @@ def _redraft_untouched(version: ModelVersion) -> None:
     """An edit keeps the draft that it began with, whatever becomes current."""
     opened = Claim.objects.daily().filter(state=Claim.State.EDITING).values("article")
     waiting = Entry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
+    waiting = waiting.exclude(revision__language__in=languages.in_use() - {version.language})
     head = list(waiting.values_list("revision", flat=True)[:_REDRAFTED])
     in_use = {"slot__is_active": True, "slot__language": version.language}
     jobs.repeat(Job.objects.filter(revision__in=head, recipe=None, **in_use))

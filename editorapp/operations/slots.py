@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.admin_pages import admin_page, form_page, posted
+from editorapp.drafting import languages
 from editorapp.drafting.models import Slot
 from editorapp.drafting.slots import remove_slot, save_slot
 from editorapp.studies.models import Study
@@ -16,13 +17,14 @@ from summarizer.checks.charset import Charset
 from summarizer.corpus import LONGEST_SUMMARY
 from summarizer.text.counting import Rule
 from summarizer.text.form import Form
+from summarizer.text.language import Language
 
 _RULES = {
     Rule.CHARACTERS.value: _("Every character counts 1"),
     Rule.WIDTH.value: _("Half-width characters count 0.5"),
     Rule.VERTICAL.value: _("Vertical: two half-width digits share a cell"),
 }
-_FORMS = {"": _("A headline up to 30, sentences above")} | {
+_FORMS = {"": _("A headline up to 30 (100 in English), sentences above")} | {
     Form.HEADLINE.value: _("Headline"),
     Form.SENTENCES.value: _("Sentences"),
 }
@@ -41,16 +43,27 @@ class NewSlotForm(_SlotForm):
         help_text=_("Names the slot in feeds and exports, as in sign-13."),
         error_messages={"unique": _("This name is taken.")},
     )
+    language = forms.ChoiceField(
+        label=_("Language"),
+        choices=languages.NAMES,
+        required=False,
+        help_text=_("An article gets the slots of its own language. Spaces count as characters."),
+    )
     limit = forms.IntegerField(label=_("Limit"), min_value=1, max_value=LONGEST_SUMMARY)
     rule = forms.ChoiceField(label=_("Counting"), choices=_RULES)
     form = forms.ChoiceField(label=_("Form"), choices=_FORMS, required=False)
 
     class Meta:
         model = Slot
-        fields = ("name", "limit", "rule", "form", "charset")
+        fields = ("name", "language", "limit", "rule", "form", "charset")
+
+    def clean_language(self) -> str:
+        return str(self.cleaned_data["language"] or Language.JAPANESE)
 
     def clean_form(self) -> str:
-        return str(self.cleaned_data["form"] or Form.for_limit(self.cleaned_data.get("limit", 0)))
+        data = self.cleaned_data
+        language = Language(data.get("language", Language.JAPANESE))
+        return str(data["form"] or Form.for_limit(data.get("limit", 0), language))
 
 
 class SlotForm(_SlotForm):
@@ -75,8 +88,11 @@ def slots(request: HttpRequest) -> HttpResponse:
         save_slot(form.instance)
         messages.success(request, _("The slot will be on the desk from the next article."))
         return redirect("slots")
-    rows = [(s, _RULES[s.rule], _FORMS[s.form], _CHARSETS[s.charset]) for s in Slot.objects.all()]
-    return form_page(request, "slots", form, rows=rows)
+    rows = [
+        (s, languages.NAMES[s.language], _RULES[s.rule], _FORMS[s.form], _CHARSETS[s.charset])
+        for s in Slot.objects.all()
+    ]
+    return form_page(request, "slots", form, rows=rows, no_model=languages.missing_english_model())
 
 
 @admin_page

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from editorapp.admin_pages import admin_page
 from editorapp.desk.models import Reservation
-from editorapp.drafting import help_requests, jobs
+from editorapp.drafting import help_requests, jobs, languages
 from editorapp.drafting.models import (
     BEAT,
     DRAFT_QUEUE,
@@ -56,6 +56,7 @@ def status(request: HttpRequest) -> HttpResponse:
             state=Job.State.FAILED, created_at__gte=timezone.now() - timedelta(hours=1)
         ).count(),
         "damaged": ModelVersion.objects.without_files().exclude(fault=""),
+        "no_model": languages.missing_english_model(),
         "failed_run": last_run if last_run and last_run.state == Run.State.FAILED else None,
         "page": page,
         # An admin may be one of a study's editors, who must not see its articles beforehand.

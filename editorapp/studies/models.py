@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.articles.models import Revision
 from editorapp.desk.models import Claim
 from editorapp.drafting.models import Draft, ModelVersion, Recipe, Slot
+from summarizer.text.language import Language
 
 
 def new_seed() -> int:
@@ -53,6 +54,11 @@ class Study(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def language(self) -> str:
+        """That of its slots, which all have the same."""
+        return self.slots.values_list("language", flat=True).first() or Language.JAPANESE.value
 
 
 class Condition(models.Model):

@@ -6,6 +6,7 @@ import { showNotice } from "./notices.js";
 import { drawSign } from "./sign.js";
 
 const UNPRINTABLE = /[\0-\x1f\x7f\x85\u2028\u2029]/g;
+const BETWEEN_WORDS = /(?<=\S) *[\t-\r\x85\u2028\u2029]\s*(?=\S)/g;
 
 export class Field {
   draft = null;
@@ -193,8 +194,10 @@ export class Field {
       if (event.inputType === "insertLineBreak") event.preventDefault();
       if (event.isComposing || !event.data?.match(UNPRINTABLE)) return;
       event.preventDefault();
+      const isEnglish = box.matches(":lang(en)");
+      const text = isEnglish ? event.data.replace(BETWEEN_WORDS, " ") : event.data;
       // The only way to insert text that keeps the browser's undo history.
-      document.execCommand("insertText", false, event.data.replace(UNPRINTABLE, ""));
+      document.execCommand("insertText", false, text.replace(UNPRINTABLE, ""));
     });
     section
       .querySelector("[data-keep-mine]")

@@ -108,7 +108,8 @@ export class Help {
     if (field.box.readOnly || !field.box.isConnected) return;
     // An editor who has gone on typing is offered the answer, never overwritten or interrupted.
     const isAsLeft = field.text === text && document.activeElement === field.box;
-    if (answer?.status !== "done")
+    if (answer?.status === "no-model") this.#say("no-model", answer.reason);
+    else if (answer?.status !== "done")
       this.#say(answer?.status === "no-worker" ? "no-worker" : "failed");
     else if (answer.texts.length === 0) this.#say(kind);
     else if (kind === "alternatives" || !isAsLeft) this.#offer(answer.texts, isAsLeft);
@@ -142,9 +143,9 @@ export class Help {
     this.onWait();
   }
 
-  #say(name) {
+  #say(name, detail) {
     this.#clear();
-    showNotice(this.field.section, `help-${name}`);
+    showNotice(this.field.section, `help-${name}`, true, detail);
     if (!document.activeElement.matches("textarea")) this.field.box.focus();
   }
 

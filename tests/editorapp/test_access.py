@@ -26,7 +26,7 @@ PAGES = {
     **{
         f"models/{page}": "admin"
         for page in (
-            *("", "N/go-back/", "runs/", "runs/N/", "runs/N/live/"),
+            *("", "N/go-back/", "N/choose/", "runs/", "runs/N/", "runs/N/live/"),
             *("schedule/", "archives/", "archives/N/remove/"),
         )
     },

@@ -42,14 +42,14 @@ def test_each_slot_gets_one_draft_however_often_it_is_asked_for(queued):
 
 
 def test_an_article_that_always_fails_gets_a_reason_and_spoils_no_other(queued, monkeypatch):
-    real = Drafter.draft
+    real = Drafter.draft_each
 
     def fragile(self, articles, *arguments, **options):
         if any("毒" in article.body for article in articles):
             raise RuntimeError("poison")
         return real(self, articles, *arguments, **options)
 
-    monkeypatch.setattr(Drafter, "draft", fragile)
+    monkeypatch.setattr(Drafter, "draft_each", fragile)
     good, bad = queued(SAMPLES[0]["body"], "毒がある。")
     work()
     assert good.drafts.count() == 2

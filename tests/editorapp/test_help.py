@@ -57,9 +57,11 @@ def test_without_a_worker_for_help_the_page_is_told_at_once(ask):
     assert ask("alternatives") == {"status": "no-worker"}
 
 
-def test_a_worker_that_breaks_fails_the_request(ask, caplog):
-    assert ask("alternatives")["status"] == "failed"  # No model is installed.
-    assert "DoesNotExist" in caplog.text
+def test_a_worker_that_breaks_fails_the_request(ask, caplog, monkeypatch):
+    install_starter(read_folder(STARTER))
+    monkeypatch.setattr(batches, "drafter_for", lambda _: 1 / 0)
+    assert ask("alternatives")["status"] == "failed"
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_drafting_ahead_stands_still_until_the_help_is_answered(ask, monkeypatch):
@@ -77,6 +79,8 @@ def test_drafting_ahead_stands_still_until_the_help_is_answered(ask, monkeypatch
 
 
 def test_a_request_that_nobody_answers_expires_and_is_not_worked_on_later(ask):
+    install_starter(read_folder(STARTER))
+
     def time_passes(request_id):
         HelpRequest.objects.update(created_at=timezone.now() - help_requests.PATIENCE)
         assert help_requests.take(request_id) is None

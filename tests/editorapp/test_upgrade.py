@@ -74,3 +74,5 @@ def test_a_database_of_the_fourth_release_opens_whole(installation):
     assert (found["open"], found["stale"]) == ("北瀬で初雪", {"quake": False})
     assert installation.column("select state from learning_run") == ["passed"]
     assert installation.column("select count(*) from learning_archivedarticle") == [2]
+    english = "select title from articles_revision where language = 'en'"
+    assert installation.column(english) == ["Ferry service resumes"]

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,6 +12,7 @@ from editorapp.desk.models import HelpUse
 from editorapp.desk.views.endpoints import own_claim, parsed
 from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
 from editorapp.drafting import help_requests
+from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import HELP_QUEUE, HelpRequest, Job, Worker
 from editorapp.roles import Ability, needs
 
@@ -56,4 +58,6 @@ def _outcome(asked: HelpRequest) -> Response:
     if not help_requests.wait_for(asked, _WAIT_SECONDS):
         return Response({"status": "waiting", "id": asked.pk})
     status = "done" if asked.state == Job.State.DONE else "failed"
+    if status == "failed" and (reason := why_no_model(asked.slot.language)):
+        return Response({"status": "no-model", "reason": _(reason)})
     return Response({"status": status, "texts": asked.answers})

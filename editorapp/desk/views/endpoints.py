@@ -22,6 +22,7 @@ from editorapp.desk.refusal import RefusalError
 from editorapp.desk.state import claim_state, desk_context, draft_status
 from editorapp.desk.views import serializers
 from editorapp.roles import Ability, needs, signed_in
+from summarizer.text.language import Language
 
 
 @api_view(["GET"])
@@ -50,7 +51,8 @@ def submit(request: Request, pk: int) -> Response:
         return _answer(claim, report, refusal=str(refusal))
     if is_first and claim.is_daily:
         text = next(filter(None, texts.values()), "")
-        receipt = {"claim": claim, "copied": report["copied"], "text": text}
+        language = Language.of(text or claim.revision.label).value
+        receipt = {"claim": claim, "copied": report["copied"], "text": text, "language": language}
         messages.success(request._request, render_to_string("desk/receipt.html", receipt))
     return _next(request, claim) if claim.state == Claim.State.DONE else _answer(claim, report)
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET
 from editorapp.desk import claims, queue
 from editorapp.desk.listing import Show, described, listed
 from editorapp.desk.models import Claim
+from editorapp.drafting import languages
 from editorapp.drafting.models import Worker
 from editorapp.roles import signed_in
 
@@ -41,5 +42,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "claims": claims.open_claims(signed_in(request)).select_related("revision"),
         "waiting": queue.queue(signed_in(request)).count(),
         "has_worker": Worker.can_draft(),
+        "languages": languages.in_use(),
     }
     return render(request, "desk/home.html", context)

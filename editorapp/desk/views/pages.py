@@ -16,6 +16,7 @@ from editorapp.desk.models import Claim
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import is_reserved
 from editorapp.desk.state import desk_context
+from editorapp.drafting import languages
 from editorapp.drafting.models import Slot
 from editorapp.roles import Ability, abilities_of, needs, signed_in
 
@@ -50,7 +51,8 @@ def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         return redirect("article", current.article_id)
     form = PasteForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "desk/paste.html", {"form": form, "current": current})
+        context = {"form": form, "current": current, "languages": languages.in_use()}
+        return render(request, "desk/paste.html", context)
     incoming = replace(form.article(), id=current.article.key if current else "")
     receive([incoming], revert=current is not None)
     return _open(request, Article.objects.get(key=incoming.key))

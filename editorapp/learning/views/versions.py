@@ -1,4 +1,6 @@
-"""The models page, and going back to a version."""
+"""The models page, and putting a version in use."""
+
+from collections.abc import Callable
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -9,10 +11,11 @@ from django.utils.translation import gettext as _
 
 from editorapp.admin_pages import admin_page
 from editorapp.desk.refusal import RefusalError
+from editorapp.drafting import languages
 from editorapp.drafting.models import BEAT, ModelVersion, Worker
 from editorapp.learning import promotion, runs
 from editorapp.learning.effort import LATEST, efforts
-from editorapp.learning.models import Run, Schedule
+from editorapp.learning.models import LANGUAGE, Run, Schedule
 from editorapp.learning.schedule import next_time
 from editorapp.learning.views.runs import run_context
 from editorapp.roles import signed_in
@@ -37,6 +40,8 @@ def models(request: HttpRequest) -> HttpResponse:
     rows = [
         {
             "version": version,
+            "language": languages.NAMES.get(version.language, version.language),
+            "can_be_chosen": promotion.can_be_chosen(version),
             "parent": names.get(version.parent_id or 0),
             "run": made_by.get(version.pk),
             "efforts": efforts(version.pk),
@@ -52,6 +57,9 @@ def models(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page,
         "rows": rows,
+        "shows_languages": versions.exclude(language=LANGUAGE).exists()
+        or languages.in_use() != {LANGUAGE},
+        "no_model": languages.missing_english_model(),
         "latest_edits": LATEST,
         "shown": [run_context(run) for run in shown.order_by("-pk")],
         "is_active": runs.active().exists(),
@@ -65,10 +73,19 @@ def models(request: HttpRequest) -> HttpResponse:
 
 @admin_page
 def go_back(request: HttpRequest, pk: int) -> HttpResponse:
+    return _switch(request, pk, promotion.go_back_to)
+
+
+@admin_page
+def choose(request: HttpRequest, pk: int) -> HttpResponse:
+    return _switch(request, pk, promotion.choose)
+
+
+def _switch(request: HttpRequest, pk: int, action: Callable[[ModelVersion], None]) -> HttpResponse:
     version = get_object_or_404(ModelVersion.objects.without_files(), pk=pk)
     if request.method == "POST":
         try:
-            promotion.go_back_to(version)
+            action(version)
             messages.success(request, _("The desk now drafts with %(name)s.") % {"name": version})
         except RefusalError as refusal:
             messages.error(request, str(refusal))

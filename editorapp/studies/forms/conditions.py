@@ -4,11 +4,14 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import ModelVersion
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.changes import BY_MODEL
+from summarizer.text.language import Language
 
 _MOST_MEGABYTES = 20
 
@@ -39,12 +42,18 @@ class ConditionForm(forms.Form):
         label=_("Most excess (%)"), min_value=1, max_value=100, initial=30, required=False
     )
 
+    def __init__(self, *args: Any, language: str = Language.JAPANESE, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.language = language
+        models: Any = self.fields["model"]
+        models.queryset = models.queryset.filter(language=self.language)
+
     def clean(self) -> None:
         data = self.cleaned_data
         if data.get("kind") in BY_MODEL and not data.get("model"):
-            self.add_error(
-                "model", _("There is no model yet. Try again once a worker has started.")
-            )
+            reason = why_no_model(self.language)
+            required = self.fields["model"].error_messages["required"]
+            self.add_error("model", gettext(reason) if reason else required)
         least, most = data.get("least_over"), data.get("most_over")
         if data.get("kind") == Condition.Kind.OVERLENGTH and not (least and most and least <= most):
             self.add_error(None, _("Give the least and the most excess, the smaller one first."))

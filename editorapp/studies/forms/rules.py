@@ -97,6 +97,11 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
             widget=forms.CheckboxSelectMultiple,
         )
 
+    def clean_slots(self) -> Any:
+        if len({slot.language for slot in self.cleaned_data["slots"]}) > 1:
+            raise forms.ValidationError(_("Choose slots of one language."))
+        return self.cleaned_data["slots"]
+
     def clean(self) -> None:
         super().clean()
         least, most = (self.cleaned_data.get(name) for name in ("least_seconds", "most_seconds"))

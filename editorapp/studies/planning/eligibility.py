@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.articles.models import Revision
 from editorapp.desk.models import Claim
 from editorapp.desk.reservations import seen_by
+from editorapp.drafting.languages import belongs_elsewhere
 from editorapp.drafting.models import ModelVersion
 from editorapp.drafting.versions import articles_learnt
 from editorapp.studies.models import Study, Trial
@@ -17,6 +18,7 @@ from summarizer.models.fingerprints import OPENING, fingerprint
 
 
 class Obstacle(models.TextChoices):
+    LANGUAGE = "language", _("In another language than the slots")
     RESERVED = "reserved", _("In another running study")
     SEEN = "seen", _("A participant has seen it")
     ON_DESK = "on-desk", _("Urgent, being edited or summarised: the desk needs it")
@@ -30,7 +32,7 @@ def models_of(study: Study) -> QuerySet[ModelVersion]:
     """Those that write the drafts, and the one that would help."""
     used = Q(pk__in=study.conditions.values("recipe__model_version"))
     if study.allowed_help:
-        used |= Q(is_current=True)
+        used |= Q(is_current=True, language=study.language)
     return ModelVersion.objects.filter(used).only("name", "checksum")
 
 
@@ -44,6 +46,7 @@ def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle
         Q(state=Claim.State.EDITING) | Q(submitted_at__isnull=False), article=OuterRef("article")
     )
     rules = {
+        Obstacle.LANGUAGE: belongs_elsewhere(study.language),
         Obstacle.RESERVED: Q(article__reservation__isnull=False),
         Obstacle.SEEN: seen,
         Obstacle.ON_DESK: Q(Exists(worked_on)) | Q(article__is_urgent=True),

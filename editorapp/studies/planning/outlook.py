@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from editorapp.drafting.jobs import MOST_ATTEMPTS
+from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import Draft, Job, Slot
 from editorapp.drafting.versions import articles_learnt
 from editorapp.roles import Ability, abilities_of
@@ -134,6 +135,7 @@ class Outlook:
             found.append(_("Choose at least one slot."))
         retired = _("Slot %(slot)s is no longer in use.")
         found += [retired % {"slot": slot} for slot in self.slots if not slot.is_active]
+        found += self._language_problems()
         if len(self.conditions) < 2:
             found.append(_("Add at least two conditions."))
         if not self.candidates:
@@ -144,6 +146,18 @@ class Outlook:
             message = _("Slot %(slot)s has fewer usable articles than there are conditions.")
             short = [slot for slot, size in self.sizes.items() if size < len(self.conditions)]
             found += [message % {"slot": slot} for slot in short]
+        return found
+
+    def _language_problems(self) -> list[str]:
+        language = self.study.language
+        message = _("The model of condition %(name)s is for another language than the slots.")
+        found = [
+            message % {"name": condition.name}
+            for condition in self.conditions
+            if condition.recipe and condition.recipe.model_version.language != language
+        ]
+        if self.study.allowed_help and (reason := why_no_model(language)):
+            found.append(_(reason))
         return found
 
     @property

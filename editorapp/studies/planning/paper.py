@@ -7,10 +7,12 @@ from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Revision
 from editorapp.desk.refusal import RefusalError
-from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.drafting.languages import slots_for, why_no_model
+from editorapp.drafting.models import ModelVersion
 from editorapp.roles import Ability, people_who_can
 from editorapp.studies.models import Condition, Study, trials_of
 from editorapp.studies.planning import changes
+from summarizer.text.language import Language
 
 SECONDS = {17: (12.9, 21.3), 54: (55.7, 78.6)}
 """The paper's Table 4, by limit: the mean times with in-length and with overlength drafts."""
@@ -22,17 +24,18 @@ _CANDIDATES = 50
 @transaction.atomic
 def set_up() -> Study:
     """With articles picked at random, and all who edit but cannot see the hypothesis."""
-    model = ModelVersion.objects.filter(is_current=True, language="ja").only("pk").first()
+    slots = slots_for(Language.JAPANESE)
+    language = slots[0].language if slots else Language.JAPANESE
+    model = ModelVersion.objects.filter(is_current=True, language=language).only("pk").first()
     if model is None:
-        raise RefusalError(_("There is no model yet. Try again once a worker has started."))
+        raise RefusalError(_(why_no_model(language)))
     study = Study.objects.create(
         # Participants see the name, so it must not give the hypothesis away.
         name=_("Post-editing study, %(day)s") % {"day": timezone.localdate()},
         repeats_paper=True,
         articles_per_slot=ARTICLES_PER_SLOT,
     )
-    slots = Slot.objects.filter(is_active=True)
-    study.slots.set(slots.filter(name__in=map(str, SECONDS)) or slots)
+    study.slots.set([slot for slot in slots if slot.name in map(str, SECONDS)] or slots)
     study.editors.set(people_who_can(Ability.EDIT).exclude(pk__in=people_who_can(Ability.RESEARCH)))
     for kind in (Condition.Kind.OVERLENGTH, Condition.Kind.IN_LENGTH):
         changes.add_condition(study, kind.value, kind, model)

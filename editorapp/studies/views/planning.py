@@ -14,7 +14,7 @@ from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import note_sightings
 from editorapp.desk.views.home import SearchForm
 from editorapp.desk.views.pages import get_or_post
-from editorapp.drafting.models import Slot
+from editorapp.drafting.languages import slots_for
 from editorapp.roles import Ability, needs, signed_in
 from editorapp.studies.exports.archive import article_lines
 from editorapp.studies.forms.articles import ChoiceForm
@@ -26,6 +26,7 @@ from editorapp.studies.planning.eligibility import obstacles
 from editorapp.studies.planning.outlook import Outlook
 from editorapp.studies.views.pages import download, refuse_participant, researchers_page
 from summarizer.errors import InputError
+from summarizer.text.language import Language
 
 _ROWS = 50
 planning_page = researchers_page(Study.State.PLANNING)
@@ -38,7 +39,7 @@ def new(request: HttpRequest) -> HttpResponse:
         return redirect("studies")
     if "paper" not in request.POST:
         study = Study.objects.create(name=_("New study"))
-        study.slots.set(Slot.objects.filter(is_active=True))
+        study.slots.set(slots_for(Language.JAPANESE))
         return redirect("study_rules", study.pk)
     try:
         return redirect("study", paper.set_up().pk)
@@ -61,7 +62,9 @@ def rules(request: HttpRequest, study: Study) -> HttpResponse:
 @planning_page
 def conditions(request: HttpRequest, study: Study) -> HttpResponse:
     posted = request.POST
-    form = ConditionForm(posted if "add" in posted else None, label_suffix="")
+    form = ConditionForm(
+        posted if "add" in posted else None, language=study.language, label_suffix=""
+    )
     upload = UploadForm(
         study, *((posted, request.FILES) if "upload" in posted else ()), prefix="up"
     )

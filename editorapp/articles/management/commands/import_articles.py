@@ -10,7 +10,10 @@ from summarizer.errors import InputError
 
 
 class Command(BaseCommand):
-    help = "Import articles from JSON lines (id, title, body). A bad row rejects its whole file."
+    help = (
+        "Import articles from JSON lines (id, title, body), .story files or folders of those. "
+        "A bad row rejects its whole file."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")

@@ -7,12 +7,16 @@ from editorapp.articles.management.migrated import require_migrated
 from editorapp.drafting.versions import add_version
 from summarizer.errors import InputError
 from summarizer.models.folder import read_folder
+from summarizer.text.language import Language
 
 _LONGEST_NAME = 100
 
 
 class Command(BaseCommand):
-    help = "Store a trained model for studies to use. The desk's own drafts do not change."
+    help = (
+        "Store a trained model for studies to use, or an English one to choose under Models. "
+        "The desk's own drafts do not change."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("folder", type=Path, metavar="DIR", help="the --out of a training")
@@ -28,3 +32,5 @@ class Command(BaseCommand):
         except InputError as error:
             raise CommandError(str(error)) from error
         self.stdout.write(f'{folder}: stored as "{version.name}"')
+        if version.language == Language.ENGLISH and not version.is_current:
+            self.stdout.write("To draft English articles with it, choose it under Models.")
