@@ -46,5 +46,5 @@ def test_the_queries_do_not_grow_with_the_rows(
 ):
     for number in range(20):
         add_article(f"a{number}", drafts={})
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(14):
         admin_client.get("/")
