@@ -25,6 +25,8 @@ class Hypothesis(NamedTuple):
     score: float
     """Its log-probability, less any penalty for copying."""
     beam: int
+    totals: list[float]
+    """The log-probability so far, after each entry."""
 
 
 @torch.inference_mode()
@@ -45,7 +47,7 @@ def beam_search(
     totals, generated = torch.zeros((2, articles, beams), device=device)
     best = torch.full((articles, beams, 1), -torch.inf, device=device)
     numbers = torch.arange(articles * beams, device=device).view(articles, beams, 1)
-    history: list[tuple[Tensor, Tensor, Tensor]] = []
+    history: list[tuple[Tensor, ...]] = []
 
     # Every word takes room, so a constrained search is over before the last step.
     steps_per_unit = 0.5 if model.vocabulary.language == Language.ENGLISH else 2
@@ -75,7 +77,7 @@ def beam_search(
 
         ends = (entries == END).view(scores.shape)
         finished = scores.masked_fill(~ends, -torch.inf)
-        history.append((rows, entries, finished))
+        history.append((rows, entries, totals, finished))
         best = best.maximum(finished.amax(-1, keepdim=True))
         totals = totals.masked_fill(ends | (scores < best - _MARGIN), -torch.inf).flatten(1)
         may_look = device.type == "cpu" or (step + 1) % _STEPS_BETWEEN_LOOKS == 0
@@ -92,21 +94,20 @@ def _take(values: Tensor, rows: Tensor) -> Tensor:
     return values.flatten(0, 1).index_select(0, rows).view(shape)
 
 
-def _traced(
-    history: list[tuple[Tensor, Tensor, Tensor]], articles: int, beams: int
-) -> list[list[Hypothesis]]:
+def _traced(history: list[tuple[Tensor, ...]], articles: int, beams: int) -> list[list[Hypothesis]]:
     """Follows each finished summary back through the rows that it came from."""
-    rows, entries, scores = (
+    rows, entries, totals, scores = (
         [part.flatten().tolist() for part in parts] for parts in zip(*history, strict=True)
     )
     found: list[list[Hypothesis]] = [[] for _ in range(articles)]
     for last, finished in enumerate(scores):
         for place, score in enumerate(finished):
             if score > -torch.inf:
-                summary, row = [], place
+                summary, so_far, row = [], [], place
                 for step in range(last, 0, -1):
                     row = rows[step][row]
                     summary.append(entries[step - 1][row])
+                    so_far.append(totals[step - 1][row])
                 article, beam = divmod(place * articles * beams // len(finished), beams)
-                found[article].append(Hypothesis(summary[::-1], score, beam))
+                found[article].append(Hypothesis(summary[::-1], score, beam, so_far[::-1]))
     return found

@@ -1,8 +1,7 @@
-"""Choosing one draft among the candidates of several budgets.
+"""Choosing one draft among the candidates.
 
-A LenEmb model told "17" writes 17 characters, and pads with junk if it has less to say. So the
-model is asked for several lengths, and the candidate that the likely ones agree with most is taken
-(minimum Bayes risk). The weights here were chosen on validation data.
+The one that the likely ones agree with most is taken (minimum Bayes risk). The weights here were
+chosen on held-out articles.
 """
 
 from collections.abc import Sequence
@@ -10,30 +9,47 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Indel
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel, Levenshtein
 from rapidfuzz.process import cdist
 
+from summarizer.checks.certainty import dropped_qualifiers
+from summarizer.checks.reading import Reading
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.budgets import Budget
 from summarizer.models.vocabulary import Vocabulary, is_grammar
 from summarizer.text.facts import amounts, loanwords
 from summarizer.text.form import Form, fault, trails_off
-from summarizer.text.language import join
+from summarizer.text.language import Language, join
+from summarizer.text.traits import depth, is_full_stop
 from summarizer.text.words import Word
 
 _COMPARED = 5000
 """Characters of the article that words are looked for in: more than the model reads."""
+_CHECKED = 400
+_LEAST_SURE = -0.33
+"""Log-probability for each word. A last sentence below this is more often junk than not."""
 
 # In units of log-probability.
-_PER_CHARACTER = 0.15
 _PER_REPEATED_WORD = 3.0
 _PER_FOREIGN_WORD = 3.0
 _PER_CUT_LOANWORD = 3.0
 _PER_UNSEEN_PATTERN = 2.0
 _TRAILING_OFF = 100.0
-_AGREEMENT = 120.0
-_TEMPERATURE = 4.0
+_PER_WARNING = 8.0
+
+
+class _Vote(NamedTuple):
+    per_character: float
+    temperature: float
+    same_words: float
+    few_edits: float
+
+
+_AMONG_LIMITS = _Vote(0, 2, 120, 120)
+_AMONG_LENGTHS = _Vote(0.15, 4, 120, 0)
+"""Told exactly "17", a model pads if it has less to say. So it is told several lengths."""
 
 
 class Candidate(NamedTuple):
@@ -43,6 +59,8 @@ class Candidate(NamedTuple):
     budget: Budget
     text: str
     """The words joined, but for any part that an editor typed."""
+    totals: Sequence[float] = ()
+    """The log-probability so far, after each word."""
 
 
 def rank(
@@ -67,11 +85,49 @@ def rank(
     ]
     if not sound:
         return []
-    merits = np.array([_merit(plain(c), source, form, vocabulary) for c in sound])
-    weights = np.exp((merits - merits.max()) / _TEMPERATURE)
-    keys = [[w.key for w in c.words if not w.tag.startswith("補助記号")] for c in sound]
-    agreement = cdist(keys, keys, scorer=Indel.normalized_similarity) @ (weights / weights.sum())
-    return [sound[i] for i in np.argsort(-merits - _AGREEMENT * agreement, kind="stable")]
+    ordinary = [plain(candidate) for candidate in sound]
+    scores = _scores(ordinary, [_merit(c, source, form, vocabulary) for c in ordinary])
+    if sound[0].budget.is_limit and vocabulary.language == Language.JAPANESE:
+        _charge_for_warnings(scores, ordinary, Reading(f"{source[:_CHECKED]}\n{given}"))
+    return [sound[i] for i in np.argsort(-scores, kind="stable")]
+
+
+def _scores(candidates: list[Candidate], merits: list[float]) -> NDArray[np.float64]:
+    vote = _AMONG_LIMITS if candidates[0].budget.is_limit else _AMONG_LENGTHS
+    texts = [candidate.text for candidate in candidates]
+    lengths = np.array([len(text) for text in texts])
+    own = np.array(merits) + vote.per_character * lengths
+    weights = np.exp((own - own.max()) / vote.temperature)
+    keys = [[w.key for w in c.words if not w.tag.startswith("補助記号")] for c in candidates]
+    agreement = vote.same_words * cdist(keys, keys, scorer=Indel.normalized_similarity)
+    if vote.few_edits:
+        edit_rates = cdist(texts, texts, scorer=Levenshtein.distance) / lengths
+        agreement = agreement - vote.few_edits * edit_rates
+    return np.asarray(own + agreement @ (weights / weights.sum()))
+
+
+def _charge_for_warnings(
+    scores: NDArray[np.float64], candidates: list[Candidate], article: Reading
+) -> None:
+    """For a lost negation or hedge. The check is slow, so only the leader gets it."""
+    checked = set()
+    while (leader := int(scores.argmax())) not in checked:
+        checked.add(leader)
+        if any(dropped_qualifiers(Reading(candidates[leader].text), article)):
+            scores[leader] -= _PER_WARNING
+
+
+def without_guesswork(candidate: Candidate, brief: Brief) -> Candidate:
+    """Less its last sentence, if the model only wrote that to fill the room."""
+    words, totals = candidate.words, candidate.totals
+    ends = [n for n, word in enumerate(words[:-1], 1) if is_full_stop(word)]
+    ends = [n for n in ends if not sum(map(depth, words[:n]))]
+    if not ends or not candidate.budget.is_limit or brief.prefix or brief.keep or brief.least:
+        return candidate
+    kept = ends[-1]
+    if (totals[-1] - totals[kept - 1]) / (len(words) - kept) >= _LEAST_SURE:
+        return candidate
+    return candidate._replace(words=words[:kept], text=join(words[:kept]), totals=totals[:kept])
 
 
 def without_house_words(candidate: Candidate, vocabulary: Vocabulary) -> Candidate:
@@ -90,7 +146,6 @@ def _merit(candidate: Candidate, source: str, form: Form, vocabulary: Vocabulary
     in_context = vocabulary.language.words(candidate.text)
     return (
         candidate.score
-        + _PER_CHARACTER * len(candidate.text)
         - _PER_REPEATED_WORD * repeated_words(candidate)
         - _PER_FOREIGN_WORD * _foreign_words(candidate, source)
         - _PER_CUT_LOANWORD * len(loanwords(candidate.text) - loanwords(source))

@@ -8,7 +8,7 @@ import torch
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.budgets import Budget, budgets_between, budgets_for, material
-from summarizer.decoding.choice import Candidate, rank
+from summarizer.decoding.choice import Candidate, rank, without_guesswork
 from summarizer.decoding.guide import passage_with
 from summarizer.decoding.search import Search, house_words_for
 from summarizer.decoding.tidying import tidied
@@ -52,7 +52,9 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, candidate: Candidate) -> "Outcome":
-        return cls(candidate.text, candidate.budget.characters, "", candidate._replace(score=0))
+        return cls(
+            candidate.text, candidate.budget.characters, "", candidate._replace(score=0, totals=())
+        )
 
 
 class Drafter:
@@ -148,7 +150,7 @@ class Drafter:
                 ranked = rank(candidates, article, brief, model.vocabulary)
             # Longer than its article, a draft could only be padded.
             if ranked and (not brief.least or material(passage, brief) >= brief.least):
-                yield Outcome.of(ranked[0])
+                yield Outcome.of(without_guesswork(ranked[0], brief))
             else:
                 yield Outcome(None, error=_why_none(brief))
 

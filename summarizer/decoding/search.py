@@ -83,7 +83,7 @@ class Search:
             if guide is None or guide.completes(spared):  # The editor may have begun a house word.
                 words = spared
             text = guide.text(words) if guide else join(words)
-            return Candidate(words, found.score, tried[found.beam], text)
+            return Candidate(words, found.score, tried[found.beam], text, found.totals)
 
         return [
             [candidate(source, hypothesis, tried) for hypothesis in beams]

@@ -13,6 +13,7 @@ from summarizer.decoding.choice import Candidate, rank, repeated_words, without_
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.search import Search
 from summarizer.text.form import Form, trails_off
+from summarizer.text.language import Language
 
 FEWEST, MOST = 3, 5
 MOST_ALIKE = 0.8
@@ -33,7 +34,11 @@ def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) ->
     The model leans on the headline, so it also drafts from the body alone.
     """
     article = drafter.tidied(article)
-    model, longest, checker = drafter.model, drafter.model.architecture.longest, Checker(article)
+    model, longest, checker = (
+        drafter.model,
+        drafter.model.architecture.longest,
+        Checker(article, drafter.language),
+    )
     views = dict.fromkeys([article, Article("", article.body)])
     passages = [passage for view in views if (passage := drafter.read(view, brief))]
 
@@ -86,13 +91,13 @@ def shortened(drafter: Drafter, article: Article, brief: Brief, text: str) -> st
         [found] = search.candidates(budgets, brief, width=width, within=words)
         ranked = [candidate.text for candidate in rank(found, own, brief, model.vocabulary)]
         if texts := [t for t in ranked[:_CONSIDERED] if not trails_off(split(t), brief.form)]:
-            return _most_faithful(texts, text)
+            return _most_faithful(texts, text, drafter.language)
     return None
 
 
-def _most_faithful(texts: list[str], original: str) -> str:
+def _most_faithful(texts: list[str], original: str, language: Language) -> str:
     """The editor's text is the truth here: lose none of its hedges, and little else."""
-    checker = Checker(Article("", original))
+    checker = Checker(Article("", original), language)
 
     def cost(text: str) -> tuple[int, int]:
         kept = LCSseq.similarity(text, original)

@@ -19,6 +19,7 @@ from summarizer.models.features import spans, tag_features, word_features
 from summarizer.models.house_words import HouseWord, as_written
 from summarizer.models.passage import Passage
 from summarizer.models.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, is_grammar
+from summarizer.text import english
 from summarizer.text.counting import Rule, count
 from summarizer.text.language import Language
 from summarizer.text.traits import depth, traits
@@ -94,7 +95,7 @@ def make_source(
     for word in words:
         by_key.setdefault(word.key, word)
     if vocabulary.language == Language.ENGLISH:  # A capital may only have begun a sentence.
-        by_key |= {word.key: word for word in words if word.text.islower()}
+        by_key |= english.usual_spellings(words)
     for word in typed:
         if word.key not in shared:
             by_key.setdefault(word.key, word)

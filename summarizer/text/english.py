@@ -4,6 +4,7 @@ A word's text begins with the space before it, so lengths add up with spaces cou
 that clings to the word before has none, and an opening bracket borrows that of the word after.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -16,14 +17,14 @@ OPENING, CLOSING, STOP, MARK = "en-opening", "en-closing", "en-stop", "en-mark"
 GRAMMAR_TAGS = (FUNCTION, OPENING, CLOSING, STOP, MARK)
 
 HANGING = frozenset(
-    regex.split(" ", "a an the of to and or but nor with from by at for into than its their whose")
+    regex.split(" ", "a an the of to and or but nor with from by at as for into than its their")
 )
 """Words that always promise more."""
 NEGATIONS = frozenset({"not", "no", "never", "nor", "neither", "without", "cannot", "none"})
 _FUNCTION_WORDS = HANGING.union(
     regex.split(
         " ",
-        "in on as is are was were be been being has have had that which who it he she they we his "
+        "in on whose is are was were be been being has have had that which who it he she they we his "
         "her this these those there after before over about while when if will would also 's",
     )
 )
@@ -64,6 +65,14 @@ def join(words: Sequence[Word]) -> str:
     return "".join(parts)
 
 
+def usual_spellings(words: Sequence[Word]) -> dict[str, Word]:
+    """By key: the commonest, where a capital that may only begin a sentence does not count."""
+    votes = Counter(
+        word for before, word in pairwise(words) if before.tag != STOP or word.text.islower()
+    )
+    return {word.key: word for word, _ in reversed(votes.most_common())}
+
+
 def sentences(text: str) -> list[str]:
     """Its lines, if it has several. Otherwise it is cut after each full stop."""
     if len(lines := [line.strip() for line in text.splitlines() if line.strip()]) > 1:
@@ -87,7 +96,7 @@ def _located(text: str) -> list[tuple[Word, int]]:
         written, key = text[start:end].replace("\xa0", " "), match[0].replace("’", "'")
         if key in _QUOTES or key == "'":
             is_free = start == 0 or folded[start - 1].isspace() or folded[start - 1] in "(["
-            opens = is_free and bool(folded[end : end + 1].strip())
+            opens = is_free and (end == len(folded) or not folded[end].isspace())
             key = _QUOTES.get(key, "‘'")[not opens]
         tag = _tag(key, is_first)
         if tag == NAME and key.istitle() and key.lower() in _FUNCTION_WORDS and len(key) > 1:

@@ -96,9 +96,10 @@ def _loss(model: Network, stage: str, settings: Settings) -> Loss:
     if stage not in _COSTS:
         return partial(likelihood_loss, model, share_of_limits=_SHARE_OF_LIMITS)
     model.without_dropout()
-    return partial(
-        risk_loss, model, cost=_COSTS[stage], samples=settings.samples, sharpness=settings.sharpness
-    )
+    loss = partial(risk_loss, model, samples=settings.samples, sharpness=settings.sharpness)
+    if stage == Objective.GOLC and settings.rewards_f:
+        return partial(loss, cost=partial(golc_cost, part="f"), share_of_limits=_SHARE_OF_LIMITS)
+    return partial(loss, cost=_COSTS[stage])
 
 
 def _valid_loss(model: Network, stepper: Stepper, valid: Dataset, batch: int) -> float:

@@ -53,6 +53,8 @@ class Settings:
     """If set, Nesterov's accelerated gradient takes the place of Adam."""
     bfloat16: bool = False
     """On a CPU that has it."""
+    rewards_f: bool = False
+    """GOLC rewards ROUGE's F in place of its recall, which padding can only raise."""
 
     def recorded(self) -> dict[str, Any]:
         values, usual = asdict(self), asdict(Settings())

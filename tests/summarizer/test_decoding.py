@@ -4,9 +4,10 @@ import torch
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.budgets import Budget
-from summarizer.decoding.choice import Candidate, rank
+from summarizer.decoding.choice import Candidate, rank, without_guesswork
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.search import Search
+from summarizer.models.folder import STARTER, read_folder
 from summarizer.models.passage import read_passage
 from summarizer.models.pointer_generator import PointerGenerator
 from summarizer.text.counting import Rule, count
@@ -119,3 +120,39 @@ def test_a_sound_candidate_beats_a_likelier_faulty_one(starter, likelier):
     candidates = [Candidate(split(text), score, Budget(54), text) for text, score in scores.items()]
     article, brief = Article("", "地震で男がけがをした。"), Brief(54, Form.SENTENCES)
     assert rank(candidates, article, brief, starter.vocabulary)[0].text == "地震で男がけが。"
+
+
+def told_at_most(text, score=0, totals=()):
+    return Candidate(split(text), score, Budget(54, is_limit=True), text, totals)
+
+
+def test_a_candidate_that_keeps_a_denial_beats_a_likelier_one_that_loses_it(starter):
+    article = Article("支援の要請に反応なし", "支援の要請に反応はなかった。")
+    candidates = [told_at_most("支援の要請に反応", -1), told_at_most("支援の要請に反応なし", -1.2)]
+    ranked = rank(candidates, article, Brief(17, Form.HEADLINE), starter.vocabulary)
+    assert ranked[0].text == "支援の要請に反応なし"
+
+
+@pytest.mark.parametrize(
+    ("text", "per_word", "wishes", "expected"),
+    [
+        ("男を逮捕。市の調べ。", -1, {}, "男を逮捕。"),
+        ("男を逮捕。市の調べ。", -0.1, {}, None),
+        ("男を逮捕。市の調べ。", -1, {"keep": ("調べ",)}, None),
+        ("男は「違う。知らない」と話した。", -1, {}, None),
+    ],
+)
+def test_a_last_sentence_that_is_guesswork_is_left_out(text, per_word, wishes, expected):
+    totals = [per_word * (n + 1) for n in range(len(split(text)))]
+    brief = Brief(54, Form.SENTENCES, **wishes)
+    assert without_guesswork(told_at_most(text, totals=totals), brief).text == (expected or text)
+
+
+def test_packed_weights_give_the_same_scores(starter):
+    usual, packed = (
+        search(model, ARTICLES[:2], Form.SENTENCES, 54, 54)[1][0]
+        for model in (starter, Drafter.load(read_folder(STARTER)).model.cpu())
+    )
+    assert packed.text == usual.text
+    assert packed.totals == pytest.approx(usual.totals, abs=1e-3)
+    assert len(usual.totals) == len(usual.words)

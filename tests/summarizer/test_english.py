@@ -131,3 +131,13 @@ def test_a_model_is_trained_on_stories_and_its_drafts_are_scored(tmp_path, capsy
     japanese = write_lines(tmp_path / "ja.jsonl", [{"id": 1, "body": "汐見市で地震があった。"}])
     assert main(["draft", f"--model={model}", "--limit=34", str(japanese)]) == 1
     assert "English" in parse_lines(capsys.readouterr().out)[0]["error"]
+
+
+def test_a_word_is_copied_as_the_article_usually_spells_it():
+    words = english.split("On Easter Island, an island. Storms hit Easter Island in storms.")
+    spellings = english.usual_spellings(words)
+    assert (spellings["island"].text, spellings["storms"].text) == (" Island", " storms")
+
+
+def test_a_quotation_mark_just_typed_opens_a_quotation():
+    assert english.split('Officials say "')[-1].tag == english.OPENING
