@@ -1,15 +1,12 @@
 """The systems of Table 3, and how each is trained."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from tqdm import tqdm
-
+from benchmarks.progress import progress
 from summarizer.corpus import read_examples
 from summarizer.models.folder import ModelFiles
-from summarizer.training.loop import Report
 from summarizer.training.presets import PRESETS
 from summarizer.training.run import train
 from summarizer.training.settings import Objective, Settings
@@ -63,11 +60,5 @@ def trained(system: System, limit: int, corpus: Path, out: Path, scale: str) -> 
     folder = out / "-".join(map(str, filter(None, [system.preset, system.objective, only])))
     after = system.baseline and trained(system.baseline, limit, corpus, out, scale)
     data = (read_examples(corpus / f"{name}.jsonl", limit=only) for name in ("train", "valid"))
-    with tqdm(desc=folder.name, unit=" steps", delay=1, mininterval=5, file=sys.stderr) as bar:
-
-        def show(report: Report) -> None:
-            bar.total = report.total
-            bar.set_postfix(loss=report.loss, valid=report.valid_loss, refresh=False)
-            bar.update(report.done - bar.n)
-
+    with progress(folder.name) as show:
         return train(next(data), next(data), folder, settings_of(system, scale), show, after=after)

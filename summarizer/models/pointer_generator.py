@@ -73,8 +73,7 @@ class PointerGenerator(Network):
             hide = (chance < self.architecture.word_dropout) & ~source.grammar
             hide[:, :SPECIAL] = False
             word_ids = word_ids.masked_fill(hide, UNKNOWN)
-        embedded = self._embed(word_ids.gather(1, source.entries), source.features)
-        states = self.encoder(embedded, source.entries, source.mask)
+        states = self._states(word_ids.gather(1, source.entries), source)
         keys = self.keys(states).transpose(1, 2).chunk(2, dim=1)
         padding = torch.where(source.mask, 0.0, -torch.inf)[:, None]
         return Memory(source, states, (self._embed(word_ids, source.tags), *keys, padding))
@@ -112,6 +111,11 @@ class PointerGenerator(Network):
     def after(self, memory: Memory, state: State, entries: Tensor) -> State:
         lengths = memory.source.lengths.gather(1, entries)
         return *state[:3], *Trail(*state[3:]).after(memory.source, entries, lengths)
+
+    def _states(self, word_ids: Tensor, source: SourceTensors) -> Tensor:
+        embedded = self._embed(word_ids, source.features)
+        states: Tensor = self.encoder(embedded, source.entries, source.mask)
+        return states
 
     def _embed(self, word_ids: Tensor, features: Tensor) -> Tensor:
         words = self.words(word_ids)

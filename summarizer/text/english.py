@@ -24,8 +24,8 @@ NEGATIONS = frozenset({"not", "no", "never", "nor", "neither", "without", "canno
 _FUNCTION_WORDS = HANGING.union(
     regex.split(
         " ",
-        "in on whose is are was were be been being has have had that which who it he she they we his "
-        "her this these those there after before over about while when if will would also 's",
+        "in on is are was were be been being has have had that which who whose it he she they we "
+        "his her this these those there after before over about while when if will would also 's",
     )
 )
 _TITLES = "Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Col|Lt|Sgt|Capt|Gov|Sen|Rep|Rev|Jr|Sr|vs|No(?=\\.\\s?\\d)"

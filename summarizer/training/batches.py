@@ -85,7 +85,7 @@ class Dataset:
         self._passages = [example.passage for example in examples]
 
     @cached_property
-    def _body_only(self) -> list[Item]:
+    def without_headlines(self) -> list[Item]:
         return [
             item._replace(source=make_source(Passage([], body), item.source.vocabulary))
             if headline and body
@@ -97,7 +97,7 @@ class Dataset:
         """One epoch. A share of articles lose their headline, as pasted ones often do."""
         chance = random.Random(seed)
         items = [
-            self._body_only[i] if chance.random() < body_only else item
+            self.without_headlines[i] if chance.random() < body_only else item
             for i, item in enumerate(self.items)
         ]
         chance.shuffle(items)

@@ -5,14 +5,15 @@ import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import torch
+from torch import Tensor
 from torch.optim import SGD, AdamW, Optimizer
 
 from summarizer.models.network import Network
 from summarizer.models.plain import PlainPointerGenerator
-from summarizer.training.batches import Dataset
+from summarizer.training.batches import Dataset, Item
 from summarizer.training.checkpoint import Progress, load_checkpoint, save_checkpoint
 from summarizer.training.costs import Cost, golc_cost, mrt_cost
 from summarizer.training.likelihood import likelihood_loss
@@ -25,6 +26,10 @@ _CHECKPOINT_SECONDS = 20
 _SHARE_OF_LIMITS = 0.6
 """How often a network that knows limits is told one, and not the reference's length."""
 _COSTS: dict[str, Cost] = {Objective.MRT: mrt_cost, Objective.GOLC: golc_cost}
+
+
+class Likelihood(Protocol):
+    def __call__(self, items: Sequence[Item], share_of_limits: float = 0) -> Tensor: ...
 
 
 class Report(NamedTuple):
@@ -44,8 +49,10 @@ def optimise(
     checkpoint: Path,
     fingerprint: str,
     report: Callable[[Report], None],
+    likelihood: Likelihood | None = None,
 ) -> Progress:
     """Trains `model` in place, going on from `checkpoint` if it exists."""
+    likelihood = likelihood or partial(likelihood_loss, model)
     optimizers = {stage: _optimizer(model, stage, settings) for stage in {s.stage for s in steps}}
     progress = Progress(fingerprint)
     if checkpoint.exists():
@@ -58,11 +65,12 @@ def optimise(
         boost = 1 if step.stage in _COSTS else settings.word_boost
         for group, factor in zip(optimizer.param_groups, (1, boost), strict=False):
             group["lr"] = step.learning_rate * factor
-        loss = stepper.step(optimizer, _loss(model, step.stage, settings), step.items())
+        loss = stepper.step(optimizer, _loss(model, likelihood, step.stage, settings), step.items())
 
         progress.step += 1
         if step.ends_epoch:
-            progress.valid_losses.append(_valid_loss(model, stepper, valid, settings.batch))
+            model.eval()
+            progress.valid_losses.append(_valid_loss(likelihood, stepper, valid, settings.batch))
         if step.ends_epoch or time.monotonic() - saved > _CHECKPOINT_SECONDS:
             save_checkpoint(checkpoint, progress, model, optimizers)
             saved = time.monotonic()
@@ -88,13 +96,13 @@ def _groups(model: Network, settings: Settings) -> list[dict[str, Any]]:
     return [{"params": [p for p in model.parameters() if (p in boosted) == b]} for b in (0, 1)]
 
 
-def _loss(model: Network, stage: str, settings: Settings) -> Loss:
+def _loss(model: Network, likelihood: Likelihood, stage: str, settings: Settings) -> Loss:
     """Also puts the model in the stage's mode."""
     model.train()
     if isinstance(model, PlainPointerGenerator):
         model.uses_coverage = model.architecture.coverage and stage in (COVERAGE, *_COSTS)
     if stage not in _COSTS:
-        return partial(likelihood_loss, model, share_of_limits=_SHARE_OF_LIMITS)
+        return partial(likelihood, share_of_limits=_SHARE_OF_LIMITS)
     model.without_dropout()
     loss = partial(risk_loss, model, samples=settings.samples, sharpness=settings.sharpness)
     if stage == Objective.GOLC and settings.rewards_f:
@@ -102,8 +110,7 @@ def _loss(model: Network, stage: str, settings: Settings) -> Loss:
     return partial(loss, cost=_COSTS[stage])
 
 
-def _valid_loss(model: Network, stepper: Stepper, valid: Dataset, batch: int) -> float:
-    model.eval()
+def _valid_loss(likelihood: Loss, stepper: Stepper, valid: Dataset, batch: int) -> float:
     batches = valid.shuffled(batch, body_only=0, seed="valid")
-    total = sum(stepper.measure(partial(likelihood_loss, model), items) for items in batches)
+    total = sum(stepper.measure(likelihood, items) for items in batches)
     return round(total / len(valid.items), 4)
