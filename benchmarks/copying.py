@@ -9,10 +9,11 @@ from summarizer.decoding.brief import Brief
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.mixtures import mixtures
 from summarizer.evaluation import report
+from summarizer.evaluation.rouge import scored_words
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.text.form import Form
 
-_SIZES = ("2", "5", "10", "15", "25")
+_SIZES = ("2", "5", "10", "25")
 
 
 def main() -> None:
@@ -20,7 +21,7 @@ def main() -> None:
     parser.add_argument("file", type=Path, help="articles with summaries")
     parser.add_argument("--model", type=Path, default=STARTER)
     parser.add_argument("--limit", type=int, default=54)
-    parser.add_argument("--targets", type=float, nargs="+", default=[0.2, 0.3, 0.4, 0.5, 0.6])
+    parser.add_argument("--targets", type=float, nargs="+", default=[0.2, 0.3, 0.4, 0.6, 0.8])
     parser.add_argument("--free", action="store_true", help="the paper's decoding and penalty")
     options = parser.parse_args()
     drafter, limit = Drafter.load(read_folder(options.model)), options.limit
@@ -31,11 +32,18 @@ def main() -> None:
     def overlaps(pairs: list[report.Pair]) -> list[str]:
         found = report.overlap(pairs, limit, language)
         length = fmean(report.length(pair.draft) for pair in pairs)
-        return [f"{length:.1f}", *("" if found[n] is None else f"{found[n]:.1f}" for n in _SIZES)]
+        new = fmean(
+            word not in pair.article.text for pair in pairs for word in scored_words(pair.draft)
+        )
+        return [
+            f"{length:.1f}",
+            f"{100 * new:.1f}",
+            *("" if found[n] is None else f"{found[n]:.1f}" for n in _SIZES),
+        ]
 
     head = ["Target", "Mean mixture", "Drafts changed", "ROUGE-L F", "Against 0", "METEOR"]
-    _print([*head, "Length", *(f"{n}-grams" for n in _SIZES)])
-    _print(["---"] + ["--:"] * (len(head) + len(_SIZES)))
+    _print([*head, "Length", "New words", *(f"{n}-grams" for n in _SIZES)])
+    _print(["---"] + ["--:"] * (len(head) + 1 + len(_SIZES)))
     usual: list[tuple[str, report.Shares]] = []
     for target in (0, *options.targets):
         brief = Brief(limit, Form.for_limit(limit, language), copy_target=target)

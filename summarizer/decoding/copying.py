@@ -8,30 +8,34 @@ from torch import Tensor
 from summarizer.models.source import SourceTensors
 from summarizer.models.vocabulary import UNKNOWN
 
-PAPERS_STRENGTH = 0.5
+_STRENGTH = 0.5
+"""The paper's eta at the first step."""
+_LONG_RUN, _DEBIT = 8, 1.5
+"""Chosen on held-out articles."""
 
 
 @dataclass(frozen=True)
 class CopyControl:
     target: float
     """m*: the mean mixture coefficient below which a summary is penalised."""
-    strength: float = PAPERS_STRENGTH
-    """The paper's eta at the first step."""
     source: SourceTensors | None = None
-    """If given, a word that carries on the article's text counts as copied, however it was made.
+    """If given, a word that carries on the article's text counts as copied, however it was made,
+    and as worse than that at the end of a long run.
 
     Otherwise a generator that knows the particles meets any target by spelling out the article.
     """
 
     def generation(self, mixture: Tensor, written: Tensor) -> Tensor:
         """What each next entry adds to a summary's sum of coefficients."""
-        if self.source is None or not written.size(-1):
+        if self.source is None:
             return mixture[..., None]
-        entries = self.source.entries[:, None]
-        following = torch.where(entries[..., :-1] == written[..., -1:], entries[..., 1:], UNKNOWN)
-        return (
-            mixture[..., None].repeat(1, 1, self.source.lengths.size(1)).scatter_(2, following, 0)
-        )
+        added = mixture[..., None].repeat(1, 1, self.source.lengths.size(1))
+        for run, value in ((1, 0), (_LONG_RUN, -_DEBIT * self.target)):
+            if run <= written.size(-1) and run < self.source.entries.size(1):
+                windows = self.source.entries.unfold(1, run + 1, 1)[:, None]
+                matches = (windows[..., :-1] == written[:, :, None, -run:]).all(-1)
+                added.scatter_(2, torch.where(matches, windows[..., -1], UNKNOWN), value)
+        return added
 
     def penalty(self, sums: Tensor, steps: int) -> Tensor:
-        return steps * self.strength * (self.target - sums / steps).clamp(min=0)
+        return steps * _STRENGTH * (self.target - sums / steps).clamp(min=0)

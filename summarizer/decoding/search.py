@@ -19,9 +19,6 @@ from summarizer.models.source import Source, make_source, stack
 from summarizer.text.language import join
 from summarizer.text.words import Word, fold
 
-_COPY_STRENGTH = 0.5
-"""Chosen on validation data."""
-
 
 def house_words_for(model: Network, brief: Brief) -> dict[str, HouseWord]:
     """An editor's own words are never respelt."""
@@ -69,7 +66,7 @@ class Search:
             limit = brief.limit + language.lead
             constraints = Constraints(memory.source, brief.form, limit, guide, deletions)
         if target := brief.copy_target:
-            copying = CopyControl(target, *(() if free else (_COPY_STRENGTH, memory.source)))
+            copying = CopyControl(target, None if free else memory.source)
         found = beam_search(
             *(model, memory, brief.form, as_told(model, budgets)),
             width=width,

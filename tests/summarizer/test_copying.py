@@ -8,6 +8,8 @@ from summarizer.corpus import Article
 from summarizer.decoding.copying import CopyControl
 from summarizer.decoding.drafter import Drafter
 from summarizer.evaluation.overlap import overlaps
+from summarizer.models.passage import read_passage
+from summarizer.models.source import make_source, stack
 from summarizer.text.form import Form, fault
 from summarizer.text.language import Language
 from tests.files import SAMPLES, parse_lines, write_lines
@@ -19,6 +21,21 @@ def test_the_penalty_is_equation_1():
     # At step 4, eta is 4 * 0.5. The mean coefficients are 0.1, 0.4 and 0.75.
     penalty = CopyControl(0.4).penalty(torch.tensor([0.4, 1.6, 3.0]), 4)
     assert penalty.tolist() == pytest.approx([2 * 0.3, 0, 0], abs=1e-6)
+
+
+def test_spelling_out_the_article_does_not_count_as_generating(starter):
+    passage = read_passage(Article("", "雨が降り、川の水が増えて橋を閉じた。"), 150)
+    source = make_source(passage, starter.vocabulary)
+    entries = source.entries(passage.words)
+    control = CopyControl(0.4, stack([source], starter.device))
+
+    def added(words, entry):
+        written = torch.tensor([[entries[:words]]])
+        return control.generation(torch.tensor([[0.9]]), written)[0, 0, entry].item()
+
+    assert added(1, entries[1]) == 0
+    assert added(1, entries[3]) == pytest.approx(0.9)
+    assert added(8, entries[8]) == pytest.approx(-0.6)
 
 
 def test_a_target_changes_the_wording_and_keeps_the_limit(starter):
