@@ -46,7 +46,9 @@ def settings_of(system: System, scale: str) -> Settings:
     if scale == "paper":
         return settings
     settings = replace(settings, epochs=5, constant_rate=False, risk_steps=100)
-    if not settings.momentum:
+    if settings.momentum:
+        settings = replace(settings, epochs=12)
+    else:
         settings = replace(settings, learning_rate=4e-3)
     if scale == "tiny":
         sizes = replace(settings.architecture, source_words=30, embedding=8, hidden=8)

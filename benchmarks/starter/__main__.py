@@ -43,7 +43,7 @@ def main() -> None:
 def make(corpus: Path, out: Path, settings: Settings) -> ModelFiles:
     training, validation = (read_examples(corpus / f"{n}.jsonl") for n in ("train", "valid"))
     with progress("exercises") as report:
-        drills = replace(settings, epochs=0, objective=Objective.MLE)
+        drills = replace(settings, epochs=0, objective=Objective.MLE, rewards_f=False)
         drilled = train(training, validation, out / "exercises", drills, report)
     start = from_files(drilled, best_device())
     assert isinstance(start, PointerGenerator)

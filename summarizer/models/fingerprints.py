@@ -26,7 +26,7 @@ def learnt_by(description: dict[str, Any]) -> frozenset[str] | None:
     """From a model's manifest. `None` if it does not say."""
     if isinstance(description.get("fingerprints"), list):
         return frozenset(map(str, description["fingerprints"]))
-    # The starter has its list beside it, under the checksums of its two files of examples.
+    # The first starter has no list of its own. It is kept under the checksums of its examples.
     heading, *listed = (STARTER / "fingerprints.txt").read_text().splitlines()
     training = str(description.get("training"))
     return frozenset(listed) if all(checksum in training for checksum in heading.split()) else None

@@ -35,7 +35,9 @@ _PG_LENEMB = Settings(
 )
 
 PRESETS = {
-    "starter": Settings(architecture=Architecture(knows_limits=True), bfloat16=True),
+    "starter": Settings(
+        architecture=Architecture(knows_limits=True), bfloat16=True, rewards_f=True
+    ),
     # For continuing from a trained model, whose architecture is kept.
     "retrain": Settings(
         most_generated=50,

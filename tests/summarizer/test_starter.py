@@ -56,6 +56,8 @@ def test_the_starter_lists_the_articles_that_it_learnt_from():
     examples = [e for n in ("train", "valid") for e in read_examples(TEST.with_name(f"{n}.jsonl"))]
     expected = fingerprints(example.article.body for example in examples)
     assert learnt_by(read_folder(STARTER).description) == set(expected)
+    first_starter = {"training": read_folder(STARTER).description["training"]}
+    assert learnt_by(first_starter) == set(expected)
 
 
 @needs_corpus
