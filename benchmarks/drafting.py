@@ -11,6 +11,7 @@ from statistics import median
 
 import torch
 
+from summarizer.allocator import keep_freed_memory
 from summarizer.corpus import Article, article_in, read_corpus
 from summarizer.decoding.brief import Brief
 from summarizer.decoding.drafter import Drafter
@@ -32,6 +33,7 @@ def main() -> None:
     parser.add_argument("files", type=Path, nargs="+", help="articles")
     parser.add_argument("--model", type=Path, default=STARTER)
     options = parser.parse_args()
+    keep_freed_memory()
     articles = [article_in(row) for path in options.files for row in read_corpus(path)]
     drafter = Drafter.load(read_folder(options.model))
     print(f"{device_name(drafter.device)}, {torch.get_num_threads()} threads\n")

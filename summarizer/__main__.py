@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from summarizer.allocator import keep_freed_memory
 from summarizer.commands import count, draft, evaluate, train
 from summarizer.errors import InputError
 
@@ -13,7 +14,7 @@ from summarizer.errors import InputError
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="python -m summarizer",
-        description="Length-limited summaries of Japanese news.",
+        description="Length-limited summaries of news.",
         allow_abbrev=False,
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -25,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    keep_freed_memory()
     try:
         return int(options.run(options))
     except InputError as error:

@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks.progress import progress
 from benchmarks.starter.readings import readings
 from benchmarks.starter.teacher import Library, Teacher, imitation_loss
+from summarizer.allocator import keep_freed_memory
 from summarizer.corpus import read_examples
 from summarizer.device import best_device
 from summarizer.errors import InputError
@@ -32,6 +33,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="has train.jsonl and valid.jsonl")
     parser.add_argument("out", type=Path, help="a folder for every stage")
     options = parser.parse_args()
+    keep_freed_memory()
     try:
         make(options.corpus, options.out, PRESETS["starter"])
     except (InputError, OSError) as error:

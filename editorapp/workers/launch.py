@@ -10,10 +10,9 @@ from django.conf import settings
 from django.db import connection
 
 import editorapp
+from summarizer import allocator
 
 _CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "editorapp.celery"]
-# Or glibc hands freed tensors back to the system at each step, which slows decoding by a quarter.
-_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 PACKAGES = Path(editorapp.__file__).parent.parent
 """Where Celery runs, so that it finds a checkout that is not installed."""
 
@@ -28,7 +27,7 @@ def worker_command(queues: Sequence[str]) -> list[str]:
 
 def environment() -> dict[str, str]:
     # Half the cores: editors need the rest, and torch's threads stall when they must share.
-    defaults = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // 2))} | _KEEP_MEMORY
+    defaults = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // 2))} | allocator.SETTINGS
     return (
         defaults
         | os.environ

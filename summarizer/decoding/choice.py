@@ -27,8 +27,9 @@ from summarizer.text.words import Word
 
 _COMPARED = 5000
 """Characters of the article that words are looked for in: more than the model reads."""
-_CHECKED = 400
-_LEAST_SURE = -0.33
+_CHECKED = 300
+"""About what the model reads."""
+_LEAST_SURE = -0.4
 """Log-probability for each word. A last sentence below this is more often junk than not."""
 
 # In units of log-probability.

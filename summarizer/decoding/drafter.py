@@ -33,7 +33,7 @@ class _Beams(NamedTuple):
     """The first so many are told "at most"."""
 
 
-_TOLD_LIMITS = {Form.HEADLINE: _Beams((0,), 10, 1), Form.SENTENCES: _Beams((0,), 10, 1)}
+_TOLD_LIMITS = {Form.HEADLINE: _Beams((0,), 10, 1), Form.SENTENCES: _Beams((0,), 8, 1)}
 _TOLD_LENGTHS = {
     Form.HEADLINE: _Beams((0, 1, 2, 3, 4, 5, 6, 7, 8)),
     Form.SENTENCES: _Beams((0, 1, 2, 3, 4, 5, 6, 8, 10)),
