@@ -22,7 +22,7 @@ from summarizer.text.form import Form
 _PEER, _TOKENS_IN, _BEAM = "google-t5/t5-small", 200, 5
 _TOKENS_OUT = {17: 10, 54: 33}
 _BRIEFS = [Brief(limit, Form.for_limit(limit)) for limit in _TOKENS_OUT]
-_ROUNDS, _SINGLES, _BATCH = 5, 8, 32
+_ROUNDS, _SINGLES, _BATCH = 7, 8, 32
 _PEER_BATCHES = (4, 16)
 """It is credited with the faster."""
 
@@ -57,7 +57,7 @@ def speed(drafter: Drafter, articles: Sequence[Article]) -> None:
     print("|---|---|--:|--:|--:|")
     for name, size, calls, sizes in (
         ("one", 1, _SINGLES, [1]),
-        ("batch", _BATCH, 1, _PEER_BATCHES),
+        ("batch", _BATCH, 3, _PEER_BATCHES),
     ):
         for brief in _BRIEFS:
             tokens = _TOKENS_OUT[brief.limit]

@@ -43,6 +43,23 @@ _RANK = re.compile(r"[^、。\s]{0,4}?(?:容疑者|被告|受刑者|死刑囚|�
 _STATED = re.compile(r"(?:し|され)?[ただ](?:[。、\s]|$)|[。\s]|$")
 
 
+_QUALIFIED = re.compile(
+    "|".join(p.pattern for p in (_DENIED, _CALLED_OFF, _FORESEEN, _SUSPECTED, _SUSPECT))
+)
+
+
+def may_drop_qualifiers(summary: Reading, article: Reading) -> bool:
+    """A quick look that spares tagging the article. It misses a word that is spelt otherwise."""
+    for word in filter(is_content, summary.words):
+        spelling, inflects = summary.spelling(word), word.inflection != "*"
+        stem, at = spelling[:-1] or spelling if inflects else spelling, -1
+        while (at := article.folded.find(stem, at + 1)) >= 0:
+            ends = range(at + len(stem), at + len(stem) + 1 + 2 * inflects)
+            if any(_QUALIFIED.match(article.folded, end) for end in ends):
+                return True
+    return False
+
+
 def dropped_qualifiers(summary: Reading, article: Reading) -> Iterator[Finding]:
     places: dict[str, list[Morpheme]] = {}
     for word in article.words:

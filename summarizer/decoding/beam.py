@@ -18,6 +18,8 @@ _IMPOSSIBLE = -46.0
 """Just above the networks' floor, which stands for "not in this article's lexicon"."""
 _STEPS_BETWEEN_LOOKS = 8
 """On a GPU, where asking whether the search is over makes the host wait."""
+_WORTH_SHRINKING = 0.75
+"""Finished articles leave the batch once the others are only this share of it."""
 
 
 class Hypothesis(NamedTuple):
@@ -48,6 +50,7 @@ def beam_search(
     best = torch.full((articles, beams, 1), -torch.inf, device=device)
     numbers = torch.arange(articles * beams, device=device).view(articles, beams, 1)
     history: list[tuple[Tensor, ...]] = []
+    owners, places = numbers, None
 
     # Every word takes room, so a constrained search is over before the last step.
     steps_per_unit = 0.5 if model.vocabulary.language == Language.ENGLISH else 2
@@ -77,26 +80,37 @@ def beam_search(
 
         ends = (entries == END).view(scores.shape)
         finished = scores.masked_fill(~ends, -torch.inf)
-        history.append((rows, entries, totals, finished))
+        parents = rows if places is None else places[rows]
+        history.append((parents, entries, totals, finished, owners.expand_as(scores)))
         best = best.maximum(finished.amax(-1, keepdim=True))
         totals = totals.masked_fill(ends | (scores < best - _MARGIN), -torch.inf).flatten(1)
-        may_look = device.type == "cpu" or (step + 1) % _STEPS_BETWEEN_LOOKS == 0
-        if may_look and totals.max() == -torch.inf:
-            break
+        rows, places = rows.view(articles, -1), None
+        if device.type == "cpu" or (step + 1) % _STEPS_BETWEEN_LOOKS == 0:
+            going = (totals.amax(1) > -torch.inf).nonzero()[:, 0]
+            if not len(going):
+                break
+            if len(going) <= _WORTH_SHRINKING * articles:
+                places = torch.arange(rows.numel(), device=device).view_as(rows)[going].flatten()
+                rows, entries, totals, generated, best, owners = (
+                    part[going] for part in (rows, entries, totals, generated, best, owners)
+                )
+                articles, numbers, memory = len(going), numbers[: len(going)], memory.select(going)
+                constraints = constraints and constraints.select(going)
+                copying = copying and copying.select(going)
         written, *parts = (_take(part, rows) for part in (written, *state))
         written = torch.cat([written, entries[..., None]], dim=-1)
         state = model.after(memory, tuple(parts), entries)
-    return _traced(history, articles, beams)
+    return _traced(history, len(budgets.lengths), beams)
 
 
 def _take(values: Tensor, rows: Tensor) -> Tensor:
-    shape = (len(values), len(rows) // len(values), *values.shape[2:])
-    return values.flatten(0, 1).index_select(0, rows).view(shape)
+    taken = values.flatten(0, 1).index_select(0, rows.flatten())
+    return taken.view(*rows.shape, *values.shape[2:])
 
 
 def _traced(history: list[tuple[Tensor, ...]], articles: int, beams: int) -> list[list[Hypothesis]]:
     """Follows each finished summary back through the rows that it came from."""
-    rows, entries, totals, scores = (
+    rows, entries, totals, scores, owners = (
         [part.flatten().tolist() for part in parts] for parts in zip(*history, strict=True)
     )
     found: list[list[Hypothesis]] = [[] for _ in range(articles)]
@@ -108,6 +122,6 @@ def _traced(history: list[tuple[Tensor, ...]], articles: int, beams: int) -> lis
                     row = rows[step][row]
                     summary.append(entries[step - 1][row])
                     so_far.append(totals[step - 1][row])
-                article, beam = divmod(place * articles * beams // len(finished), beams)
+                article, beam = divmod(owners[last][place], beams)
                 found[article].append(Hypothesis(summary[::-1], score, beam, so_far[::-1]))
     return found

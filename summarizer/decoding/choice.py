@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Levenshtein
 from rapidfuzz.process import cdist
 
-from summarizer.checks.certainty import dropped_qualifiers
+from summarizer.checks.certainty import dropped_qualifiers, may_drop_qualifiers
 from summarizer.checks.reading import Reading
 from summarizer.corpus import Article
 from summarizer.decoding.brief import Brief
@@ -114,7 +114,8 @@ def _charge_for_warnings(
     checked = set()
     while (leader := int(scores.argmax())) not in checked:
         checked.add(leader)
-        if any(dropped_qualifiers(Reading(candidates[leader].text), article)):
+        summary = Reading(candidates[leader].text)
+        if may_drop_qualifiers(summary, article) and any(dropped_qualifiers(summary, article)):
             scores[leader] -= _PER_WARNING
 
 

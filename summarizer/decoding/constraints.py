@@ -1,5 +1,8 @@
 """Which words a summary may take next, so that it fits and can still end properly."""
 
+from copy import copy
+from typing import Self
+
 import torch
 from torch import Tensor
 
@@ -52,6 +55,12 @@ class Constraints:
             + DIGIT_FIRST * has(DIGIT_LAST)  # It would spell a new number.
             + _ENDS * is_unfinished
         )
+
+    def select(self, articles: Tensor) -> Self:
+        """For some of the articles. A guide and deletions are only ever for a lone one."""
+        fewer = copy(self)
+        vars(fewer).update({k: v[articles] for k, v in vars(self).items() if isinstance(v, Tensor)})
+        return fewer
 
     def apply(self, log_probs: Tensor, written: Tensor) -> Tensor:
         """`log_probs` is (articles, summaries, lexicon), `written` (articles, summaries, steps)."""

@@ -25,6 +25,9 @@ class CopyControl:
     Otherwise a generator that knows the particles meets any target by spelling out the article.
     """
 
+    def select(self, articles: Tensor) -> "CopyControl":
+        return CopyControl(self.target, self.source and self.source.select(articles))
+
     def generation(self, mixture: Tensor, written: Tensor) -> Tensor:
         """What each next entry adds to a summary's sum of coefficients."""
         if self.source is None:

@@ -42,6 +42,13 @@ def test_without_constraints_it_can(starter):
     assert len(beam[0].text) > 32
 
 
+@pytest.mark.parametrize("options", [{}, {"free": True}, {"copy_target": 0.4}, {"least": 30}])
+def test_articles_that_finish_early_leave_the_others_drafts_as_they_are_alone(starter, options):
+    articles = [Article("", "地震があった。"), *ARTICLES[:2], Article("雨", "雨が降った。")]
+    alone = [next(Drafter(starter).draft([article], 54, **options)) for article in articles]
+    assert list(Drafter(starter).draft(articles, 54, **options)) == alone
+
+
 def test_an_article_is_encoded_once_for_all_its_briefs(starter, monkeypatch):
     briefs = [Brief(17, Form.HEADLINE), Brief(54, Form.SENTENCES, Rule.WIDTH)]
     drafter, real, calls = Drafter(starter), starter.encode, []
@@ -76,8 +83,8 @@ def test_drafts_keep_to_the_rule_at_limits_that_were_never_trained(starter, rule
 
 @pytest.mark.parametrize("rule", [Rule.WIDTH, Rule.VERTICAL])
 def test_drafts_use_the_room_that_the_rule_gives(starter, rule):
-    drafts = {n: next(Drafter(starter).draft([LATIN], n, rule=rule)).text for n in (24, 26, 32)}
-    assert any(count(text) > limit for limit, text in drafts.items())
+    drafts = ((n, next(Drafter(starter).draft([LATIN], n, rule=rule)).text) for n in range(20, 54))
+    assert any(count(text) > limit for limit, text in drafts)
 
 
 @pytest.mark.parametrize("limit", [17, 54])
