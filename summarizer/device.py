@@ -8,7 +8,10 @@ import torch
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    torch.backends.cudnn.allow_tf32 = False  # Or an LSTM's sums would differ from the CPU's.
+    return torch.device("cuda")
 
 
 def has_bfloat16() -> bool:

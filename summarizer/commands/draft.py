@@ -68,11 +68,15 @@ def run(options: Namespace) -> int:
     brief = _brief(options, files)
     if options.html and (options.html.is_dir() or not options.html.parent.is_dir()):
         raise InputError(f"{options.html}: --html needs a file name, in a folder that exists.")
-    if options.html and options.html.exists() and options.html.samefile(options.file):
-        raise InputError(f"{options.html}: --html would overwrite the articles.")
     rows = list(read_corpus(options.file))
     if not rows:
         raise InputError(f"{options.file}: the file has no rows.")
+    if (
+        options.html
+        and options.html.exists()
+        and any(map(options.html.samefile, {row.path for row in rows}))
+    ):
+        raise InputError(f"{options.html}: --html would overwrite the articles.")
     ids, articles = [row.id for row in rows], [article_in(row) for row in rows]
 
     from summarizer.decoding.drafter import Drafter

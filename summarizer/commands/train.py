@@ -53,7 +53,8 @@ def run(options: Namespace) -> int:
     training, validation = (
         read_examples(path, language, options.limit) for path in (options.train, options.valid)
     )
-    arguments.check_language(language, [example.article for example in training], options.train)
+    for examples, path in ((training, options.train), (validation, options.valid)):
+        arguments.check_language(language, [example.article for example in examples], path)
     trained = set(fingerprints(example.article.body for example in training))
     if shared := len(trained.intersection(fingerprints(e.article.body for e in validation))):
         print(f"warning: {shared} articles are in both --train and --valid.", file=sys.stderr)

@@ -88,7 +88,7 @@ def rank(
         return []
     ordinary = [plain(candidate) for candidate in sound]
     scores = _scores(ordinary, [_merit(c, source, form, vocabulary) for c in ordinary])
-    if sound[0].budget.is_limit and vocabulary.language == Language.JAPANESE:
+    if vocabulary.language == Language.JAPANESE:
         _charge_for_warnings(scores, ordinary, Reading(f"{source[:_CHECKED]}\n{given}"))
     return [sound[i] for i in np.argsort(-scores, kind="stable")]
 

@@ -1,5 +1,6 @@
 """Which words a summary may take next, so that it fits and can still end properly."""
 
+from collections.abc import Sequence
 from copy import copy
 from typing import Self
 
@@ -55,6 +56,11 @@ class Constraints:
             + DIGIT_FIRST * has(DIGIT_LAST)  # It would spell a new number.
             + _ENDS * is_unfinished
         )
+
+    def forbid(self, entries: Sequence[Sequence[int]]) -> None:
+        """For each article, words that no summary may take."""
+        articles = [article for article, some in enumerate(entries) for _ in some]
+        self._needed[articles, 0, [entry for some in entries for entry in some]] = torch.inf
 
     def select(self, articles: Tensor) -> Self:
         """For some of the articles. A guide and deletions are only ever for a lone one."""

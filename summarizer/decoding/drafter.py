@@ -103,8 +103,9 @@ class Drafter:
             done += len(batch)
             yield from outcomes
 
-    def tidied(self, article: Article) -> Article:
-        return tidied(article, self.model.vocabulary, self.model.architecture.source_words)
+    def tidied(self, article: Article, brief: Brief) -> Article:
+        model, wishes = self.model, "\n".join([brief.prefix, *brief.keep])
+        return tidied(article, model.vocabulary, model.architecture.source_words, wishes)
 
     def read(self, article: Article, brief: Brief) -> Passage | None:
         """`None` if the model could make nothing of it."""
@@ -118,7 +119,7 @@ class Drafter:
     def _draft(
         self, batch: Sequence[Article], briefs: Sequence[Brief], *, free: bool
     ) -> list[tuple[Outcome, ...]]:
-        batch = [self.tidied(article) for article in batch]
+        batch = [self.tidied(article, briefs[0]) for article in batch]
         passages = [self.read(article, briefs[0]) for article in batch]
         readable = [(a, p) for a, p in zip(batch, passages, strict=True) if p]
         search = Search(self.model, [passage for _, passage in readable])

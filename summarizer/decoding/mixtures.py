@@ -15,7 +15,7 @@ from summarizer.models.vocabulary import END
 @torch.inference_mode()
 def mixtures(drafter: Drafter, article: Article, brief: Brief, draft: Candidate) -> list[float]:
     """The mixture coefficient at each word: 0 for pure copying, 1 for pure generation."""
-    model, passage = drafter.model, drafter.read(drafter.tidied(article), brief)
+    model, passage = drafter.model, drafter.read(drafter.tidied(article, brief), brief)
     assert passage is not None, "It has a draft."
     typed, house = drafter.language.words(brief.prefix), house_words_for(model, brief)
     source = make_source(passage, model.vocabulary, brief.rule, typed, house)

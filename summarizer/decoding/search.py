@@ -11,6 +11,7 @@ from summarizer.decoding.choice import Candidate
 from summarizer.decoding.constraints import Constraints
 from summarizer.decoding.copying import CopyControl
 from summarizer.decoding.deletions import Deletions
+from summarizer.decoding.grounds import groundless
 from summarizer.decoding.guide import Guide
 from summarizer.models.house_words import HouseWord, sparing_compounds, spellings
 from summarizer.models.network import Budgets, Memory, Network
@@ -65,6 +66,7 @@ class Search:
         if not free:
             limit = brief.limit + language.lead
             constraints = Constraints(memory.source, brief.form, limit, guide, deletions)
+            constraints.forbid([groundless(one, model.vocabulary) for one in self._passages])
         if target := brief.copy_target:
             copying = CopyControl(target, None if free else memory.source)
         found = beam_search(

@@ -33,7 +33,7 @@ def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) ->
 
     The model leans on the headline, so it also drafts from the body alone.
     """
-    article = drafter.tidied(article)
+    article = drafter.tidied(article, brief)
     model, longest, checker = (
         drafter.model,
         drafter.model.architecture.longest,

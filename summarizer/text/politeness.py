@@ -29,31 +29,43 @@ _IRREGULAR = {
     ("来る", "き"): ("くる", "きた", "こ"),
     ("行く", "行き"): ("行く", "行った", "行か"),
     ("行く", "いき"): ("いく", "いった", "いか"),
-    ("問う", "問い"): ("問う", "問うた", "問わ"),
-    ("有る", "あり"): ("ある", "あった", ""),
     ("居る", "おり"): ("いる", "いた", "い"),
+    ("居る", "居り"): ("いる", "いた", "い"),
 }
+_BY_STEM = {
+    **{f"{kanji}い": (f"{kanji}う", f"{kanji}うた", f"{kanji}わ") for kanji in "問請乞"},
+    **{f"{first}り": (f"{first}る", f"{first}った", "") for first in "あ有在"},
+    "報い": ("報いる", "報いた", "報い"),
+    "逝き": ("逝く", "逝った", "逝か"),
+}
+_OPENING, _CLOSING = "「『“〝｢", "」』”〟〞｣"
 _HONORIFIC = ("ござい", "ください", "下さい", "なさい", "いらっしゃい", "おっしゃい")
 
 
-def plain(text: str) -> str:
-    """Quotations keep their speakers' words."""
+def plain(text: str, spared: str = "") -> str:
+    """Quotations keep their speakers' words. So does an ending that `spared` has, or begins."""
     if not _POLITE.search(text):
         return text
     parts, done = [], 0
-    for start, end, wording in _changes(text):
+    for start, end, wording in _changes(text, spared):
         if start >= done:
             parts += [text[done:start], wording]
             done = end
     return "".join([*parts, text[done:]])
 
 
-def _changes(text: str) -> Iterator[tuple[int, int, str]]:
-    depth, before = 0, None
+def _changes(text: str, spared: str) -> Iterator[tuple[int, int, str]]:
+    depth, is_quoted, before = 0, False, None
     for word in morphemes(text):
-        depth = max(0, depth + (text[word.start] in "「『") - (text[word.start] in "」』"))
-        ending = word.tag == "助動詞" and not depth and _ENDING.match(text, word.start)
+        for char in text[word.start : word.end]:
+            if char in '"＂' and not depth:
+                is_quoted = not is_quoted
+            depth = max(0, depth + (char in _OPENING) - (char in _CLOSING))
+        is_narration = word.tag == "助動詞" and not depth and not is_quoted
+        ending = is_narration and _ENDING.match(text, word.start)
         if ending and before and before.end == word.start:
+            if text[before.start : word.start + 1] in spared:
+                continue
             stem = text[before.start : before.end]
             change = _copula if ending[0].startswith("で") else _verb
             if wording := change(before, stem, ending[0], text[ending.end() :][:2]):
@@ -81,9 +93,11 @@ def _verb(word: Morpheme, stem: str, ending: str, _: str) -> str | None:
 
 
 def _forms(stem: str, lemma: str) -> tuple[str, ...]:
-    if (lemma, stem) in _IRREGULAR:
-        return _IRREGULAR[lemma, stem]
+    if irregular := _IRREGULAR.get((lemma, stem)) or _BY_STEM.get(stem):
+        return irregular
+    if lemma.endswith("する") and stem.endswith("し"):
+        return f"{stem[:-1]}する", f"{stem}た", "愛さ" if stem == "愛し" else stem
     endings = _STEMS.get(stem[-1])
-    if endings and lemma.endswith(endings[0]) and not lemma.endswith("りる"):
+    if endings and lemma.endswith(endings[0]) and not lemma.endswith(f"{stem[-1]}る"):
         return tuple(stem[:-1] + ending for ending in endings)
     return f"{stem}る", f"{stem}た", stem

@@ -64,6 +64,13 @@ def test_the_page_shades_each_word_and_shows_markup_as_text(tmp_path, capsys):
     assert html.count("<span") > 10
 
 
+def test_the_page_never_overwrites_a_story(tmp_path, capsys):
+    (story := tmp_path / "a.story").write_text("It rained.")
+    assert main(["draft", "--limit=54", f"--html={story}", str(tmp_path)]) == 1
+    assert "would overwrite" in capsys.readouterr().err
+    assert story.read_text() == "It rained."
+
+
 @pytest.mark.parametrize("target", ["-0.1", "1.5", "nan", "much"])
 def test_a_target_outside_0_to_1_is_refused(tmp_path, capsys, target):
     with pytest.raises(SystemExit):

@@ -6,10 +6,12 @@ from summarizer.decoding.brief import Brief
 from summarizer.decoding.budgets import Budget
 from summarizer.decoding.choice import Candidate, rank, without_guesswork
 from summarizer.decoding.drafter import Drafter
+from summarizer.decoding.grounds import groundless
 from summarizer.decoding.search import Search
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.models.passage import read_passage
 from summarizer.models.pointer_generator import PointerGenerator
+from summarizer.models.vocabulary import SPECIAL
 from summarizer.text.counting import Rule, count
 from summarizer.text.facts import numbers
 from summarizer.text.form import Form, fault
@@ -127,6 +129,23 @@ def test_a_sound_candidate_beats_a_likelier_faulty_one(starter, likelier):
     candidates = [Candidate(split(text), score, Budget(54), text) for text, score in scores.items()]
     article, brief = Article("", "地震で男がけがをした。"), Brief(54, Form.SENTENCES)
     assert rank(candidates, article, brief, starter.vocabulary)[0].text == "地震で男がけが。"
+
+
+@pytest.mark.parametrize("limit", [13, 17])
+def test_nobody_dies_unless_the_article_says_so(starter, limit):
+    start = "女優のAさんが28日、東京都内"
+    endings = ("で開かれた映画の試写会に出席した。", "の病院に入院した。", "の病院で亡くなった。")
+    *living, dead = Drafter(starter).draft([Article("", start + e) for e in endings], limit)
+    assert not any("死" in draft.text for draft in living)
+    assert "死去" in dead.text or "亡くな" in dead.text
+
+
+def test_a_short_name_is_written_only_for_what_the_article_names(starter):
+    def banned(text):
+        entries = groundless(read_passage(Article("", text), 150), starter.vocabulary)
+        return {starter.vocabulary.generated[entry - SPECIAL].key for entry in entries}
+
+    assert banned("大会が開かれた。") - banned("アメリカでオリンピック。") == {"米", "米国", "五輪"}
 
 
 def told_at_most(text, score=0, totals=()):

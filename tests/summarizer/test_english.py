@@ -30,7 +30,7 @@ Six ferries stay in
 @pytest.mark.parametrize(
     "text",
     [
-        "The U.S. economy grew 3.5% in 2019, Dr. Hale said.",
+        "The U.S. economy grew 3.5% in 2019, St. Ives said.",
         "He said \"no deal\" (twice). It's the mayor's call!",
         "A well-known firm paid $1.5 million for 1,200 cars.",
         "Café owners—and their staff—won 3–1.",
@@ -44,14 +44,14 @@ def test_words_join_to_their_text_and_spaces_count(text):
 
 
 def test_an_amount_or_abbreviation_is_one_word():
-    words = [word.text.strip() for word in english.split("Mr. Hale paid $1.5 million in the U.S.")]
-    assert words == ["Mr.", "Hale", "paid", "$1.5 million", "in", "the", "U.S."]
+    words = [word.text.strip() for word in english.split("St. Ives paid $1.5 million in the U.S.")]
+    assert words == ["St.", "Ives", "paid", "$1.5 million", "in", "the", "U.S."]
 
 
 def test_sentences_end_at_full_stops_but_not_at_abbreviations():
-    text = 'Dr. Hale left the U.S. on Jan. 5. "It is over." He agreed.'
+    text = 'St. Ives left the U.S. on Jan. 5. "It is over." He agreed.'
     assert english.sentences(text) == [
-        "Dr. Hale left the U.S. on Jan. 5.",
+        "St. Ives left the U.S. on Jan. 5.",
         '"It is over."',
         "He agreed.",
     ]

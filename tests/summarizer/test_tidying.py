@@ -38,6 +38,13 @@ from summarizer.text.words import split
         ("ありがとうございました。", "ありがとうございました。"),
         ("ますます増え、目を覚ました。", "ますます増え、目を覚ました。"),
         ("選手を励ました。", "選手を励ました。"),
+        ("“辞めません”と述べました。", "“辞めません”と述べた。"),
+        ('"辞めません"と述べました。', '"辞めません"と述べた。'),
+        ("被害は有りません。", "被害はない。"),
+        ("恩に報いました。", "恩に報いた。"),
+        ("静かに逝きました。", "静かに逝った。"),
+        ("国を愛します。", "国を愛する。"),
+        ("許しを請いました。", "許しを請うた。"),
     ],
 )
 def test_polite_endings_become_plain(polite, expected):
@@ -51,6 +58,13 @@ def test_polite_endings_become_plain(polite, expected):
         (("【汐見地震】余震続く", "余震。"), ("【汐見地震】余震続く", "余震。")),
         (("【速報】", "【東京＝本社】政府は決めた。"), ("【速報】", "政府は決めた。")),
         (("", "　政府 は ２４ 日、決めま\r\nした。"), ("", "政府は２４日、決めた。")),
+        (("【誤報】免許（更新）手続き", "【原発再稼働せず】県。"),) * 2,
+        (("【警報】予算3兆　2000人増", "【1ドル＝160円】円安。"),) * 2,
+        (
+            ("3 兆 2000 億円", "1 万 5000 円と3兆\n2000億円"),
+            ("3兆2000億円", "1万5000円と3兆2000億円"),
+        ),
+        (("", "死者は1\n5人、損害は1,\n500万円。"), ("", "死者は15人、損害は1,500万円。")),
         (("", "決勝\n汐見高がWindows 11で3 5"), ("", "決勝\n汐見高がWindows 11で3 5")),
     ],
 )
@@ -71,6 +85,13 @@ def test_another_publishers_habits_do_not_change_the_draft(starter, limit):
     other = Article(f"【速報】{usual.title}", "\u3000" + body.format("しま\nした", "います"))
     first, second = Drafter(starter).draft([usual, other], limit)
     assert first.text == second.text
+
+
+@pytest.mark.parametrize("wishes", [{"prefix": "台風が上陸しまし"}, {"keep": ("上陸しました",)}])
+def test_an_editor_who_writes_politely_is_helped_in_that_style(starter, wishes):
+    article = Article("台風が上陸", "台風が29日、汐見県に上陸しました。")
+    [draft] = Drafter(starter).draft([article], 54, **wishes)
+    assert "上陸しました。" in draft.text
 
 
 def test_shortening_keeps_an_editors_polite_wording(starter):
