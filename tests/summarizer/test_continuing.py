@@ -179,7 +179,7 @@ def test_house_words_take_no_unproven_weights_along(tmp_path):
     settings = replace(PRESETS["retrain"], epochs=1, risk_steps=1, learning_rate=1e-7)
     training, valid = (examples(numbers, "逮捕", "検挙") for numbers in (range(4), range(4, 14)))
     files = train(training, valid, tmp_path, settings, parent=parent)
-    assert (files.weights == parent.weights, files.description["format"]) == (True, 2)
+    assert (files.weights == parent.weights, files.description["format"]) == (True, 3)
     assert "検挙" in draft(Drafter.load(read_folder(tmp_path)).model, 54)
     assert files.description["training"]["parent"] == parent.checksum
     learnt = learnt_by(files.description)

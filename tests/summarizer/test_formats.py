@@ -4,12 +4,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+import torch
 
 from summarizer.__main__ import main
 from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.architecture import Architecture
 from summarizer.models.folder import read_folder
+from summarizer.models.storage import from_files, to_files
 from summarizer.training import presets
 from summarizer.training.run import train
 from tests.files import write_lines
@@ -70,3 +72,9 @@ def test_the_earlier_starter_preset_is_what_its_folders_record():
             **{"dropout": 0.3, "word_dropout": 0.2},
         },
     }
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_model_is_written_in_the_oldest_format_that_holds_it(number):
+    model = from_files(read_folder(HERE / f"format-{number}"), torch.device("cpu"))
+    assert to_files(model, {}).description["format"] == number
