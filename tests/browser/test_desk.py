@@ -99,7 +99,7 @@ def test_an_expired_login_loses_nothing(page, open_desk, live_server):
     expect(notice(page, "Saved")).to_be_visible()
     assert (stored().text, stored().input_events) == (f"{DRAFT}か", 1)
     page.get_by_role("button", name="Sign out").click()  # Its form has the old login's token.
-    expect(page.get_by_role("heading")).to_have_text("Sign in")
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
 @pytest.mark.parametrize(("choice", "ending"), [("Keep mine", "古"), ("Use that one", "新")])
@@ -148,7 +148,7 @@ def test_without_a_worker_the_editor_writes_from_nothing(page, open_desk):
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("radiogroup")).to_have_count(4)
     page.keyboard.type("1234\n")
-    expect(page.get_by_role("heading")).to_have_text("The queue is empty")
+    expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
     assert (stored().draft, stored().draft_readability, stored().final_readability) == (
         None,
         None,
@@ -181,7 +181,7 @@ def test_skipping_keeps_the_text_and_moves_on(page, open_desk):
     page.keyboard.insert_text("か")
     for key in ("Alt+N", "Shift+Tab", *"12", "Enter", "2"):
         page.keyboard.press(key)
-    expect(page.get_by_role("heading")).to_have_text("The queue is empty")
+    expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
     assert (Claim.objects.get().state, stored().text) == ("skipped", f"{DRAFT}か")
     assert list(Claim.objects.values_list("skip_reason", "skip_note")) == [("duplicate", "12")]
     expect(notice(page, "Skipped: Duplicate")).to_be_visible()
@@ -208,7 +208,7 @@ def test_a_submission_and_ratings_typed_ahead_of_the_network_arrive_in_order(pag
     page.reload()
     expect(page.get_by_role("radio", checked=True)).to_have_count(4)
     page.keyboard.type("5\n")
-    expect(page.get_by_role("heading")).to_have_text("The queue is empty")
+    expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
     assert list(Edit.objects.order_by("slot__limit").values_list(*RATINGS)) == [
         (1, 2, 3, 4),
         (5, None, None, None),

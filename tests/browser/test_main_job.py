@@ -47,7 +47,7 @@ def test_from_sign_in_to_export(page, installation, tmp_path):
     expect(headline(page)).to_be_focused()
     submit(page)
     page.keyboard.press("Escape")
-    expect(page.get_by_role("heading")).to_have_text("The queue is empty")
+    expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
 
     page.get_by_role("link", name="Paste an article").click()
     page.get_by_label("Body").fill(SAMPLES[2]["body"])

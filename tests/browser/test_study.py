@@ -51,7 +51,7 @@ def test_from_plan_to_export(page, installation, tmp_path):
     press(page, "Sign out")
 
     sign_in(page, installation.url, "night-desk", PASSWORD)
-    expect(page.get_by_role("heading")).to_have_text("The queue is empty")
+    expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
     follow(page, "Post-editing study")
     press(page, "I agree")
     press(page, "Open the first item")
@@ -81,7 +81,7 @@ def test_from_plan_to_export(page, installation, tmp_path):
     expect(notice(page, "Too little data")).to_be_visible()
     expect(page.get_by_role("img", name="Time against excess length")).to_be_visible()
     follow(page, "Queue")
-    expect(page.get_by_role("heading")).to_have_text("3 articles are waiting")
+    expect(page.get_by_role("heading", name="3 articles are waiting")).to_be_visible()
 
     archive = ZipFile(download.value.path())
     practice, *rows = csv.DictReader(io.StringIO(archive.read("edits.csv").decode("utf-8-sig")))

@@ -79,7 +79,7 @@ def test_one_article_follows_another_without_a_page_load(page, open_desk, add_ar
             expect(headline(page)).to_have_value(text)
             assert page.evaluate("window.isSamePage")
             assert page.url.endswith(f"/desk/{Claim.objects.latest('pk').pk}/")
-    expect(page.get_by_role("heading")).to_have_text("The queue is empty")
+    expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
     edits = Edit.objects.filter(slot__limit=17).order_by("pk")
     assert [(e.text, e.input_events) for e in edits] == [(f"{DRAFTS[17]}か", 1), ("次か", 1)]
     assert page.evaluate("localStorage.length") == 0
@@ -135,8 +135,9 @@ def test_a_chief_sends_back_and_approves(page, visit, add_article, editor, chief
     finish(claims.claim_next(editor), "地震で3人けが")
     page.keyboard.press("Alt+R")
     expect(page.get_by_role("button", name="Approve and publish")).to_be_visible()
+    page.wait_for_load_state()  # The keys work once the scripts have loaded.
     page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("heading")).to_have_text("Nothing is waiting for review")
+    expect(page.get_by_role("heading", name="Nothing is waiting for review")).to_be_visible()
     assert published()[17] == "地震で3人けが"
 
 
@@ -167,13 +168,13 @@ def test_an_empty_queue_shows_new_work_by_itself(page, visit, editor, add_articl
     visit(editor)
     add_article()
     page.clock.run_for(5000)
-    expect(page.get_by_role("heading")).to_have_text("1 article is waiting")
+    expect(page.get_by_role("heading", name="1 article is waiting")).to_be_visible()
 
 
 def test_the_fast_lane_is_a_paste_and_one_shortcut(page, visit, editor, slots):
     visit(editor)
     paste(page, "北瀬市で初雪\r\n\r\n北瀬市で25日朝、初雪が降った。平年より3日早い。")
-    expect(page.get_by_role("heading")).to_have_text("北瀬市で初雪")
+    expect(page.get_by_role("heading", name="北瀬市で初雪")).to_be_visible()
     headline(page).fill("初雪")
     summary(page).fill("初雪が降った。")
     page.keyboard.press("Control+Shift+Enter")
