@@ -3,6 +3,7 @@
 import { csrfToken } from "./http.js";
 import { onKey, REACTION_MS } from "./keys.js";
 import { watchPastes } from "./paste.js";
+import { refresh } from "./refresh.js";
 
 const REFRESH_MS = 5000;
 const sentAt = new WeakMap();
@@ -27,6 +28,6 @@ if (document.querySelector("[data-empty]")) {
   setInterval(async () => {
     if (document.hidden || document.activeElement.matches("input")) return;
     const response = await fetch(location.href).catch(() => null);
-    if (response?.ok && !(await response.text()).includes("data-empty")) location.reload();
+    if (response?.ok && !(await response.text()).includes("data-empty")) refresh();
   }, REFRESH_MS);
 }

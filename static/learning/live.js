@@ -1,6 +1,7 @@
 // Follows a retraining, and shows the page afresh when its state changes.
 
 import { pause } from "../http.js";
+import { refresh } from "../refresh.js";
 
 const POLL_MS = 1500;
 
@@ -11,8 +12,8 @@ async function follow(shown) {
     if (!response?.ok) continue;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const latest = page.querySelector("[data-live]");
-    if (latest?.dataset.state !== shown.dataset.state) return location.reload();
-    shown.replaceChildren(...latest.childNodes);
+    if (latest?.dataset.state !== shown.dataset.state) refresh();
+    else shown.replaceChildren(...latest.childNodes);
   }
 }
 

@@ -1,6 +1,7 @@
 // Follows the drafting for a plan, and shows the plan afresh when it is done.
 
 import { pause } from "../http.js";
+import { refresh } from "../refresh.js";
 
 const POLL_MS = 2000;
 
@@ -11,8 +12,8 @@ async function follow(notice) {
     if (!response?.ok) continue;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const latest = page.getElementById("drafting");
-    if (!latest) return location.reload();
-    notice.replaceChildren(...latest.childNodes);
+    if (latest) notice.replaceChildren(...latest.childNodes);
+    else refresh();
   }
 }
 

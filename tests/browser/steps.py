@@ -30,6 +30,13 @@ def submit(page):
     expect(page.get_by_role("button", name="Skip ratings")).to_be_visible()
 
 
+def skip_ratings(page):
+    """Returns when the page has moved on, so that no navigation of its own is still to come."""
+    finished = page.url
+    page.keyboard.press("Escape")
+    page.wait_for_url(lambda address: address != finished)
+
+
 def notice(page, text):
     return page.get_by_text(text).filter(visible=True).first
 

@@ -6,7 +6,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import headline, notice, sign_in, submit, summary
+from tests.browser.steps import headline, notice, sign_in, skip_ratings, submit, summary
 from tests.files import SAMPLES, write_lines
 from tests.installation import pid_of
 from tests.news import story
@@ -68,8 +68,8 @@ class Desk:
 
     def hand_in(self):
         submit(self.page)
-        self.page.keyboard.press("Escape")
-        wait_for(lambda: not self.stack.rows("select id from desk_claim where state = 'rating'"))
+        skip_ratings(self.page)
+        assert not self.stack.rows("select id from desk_claim where state = 'rating'")
 
     def work(self):
         self.open()
