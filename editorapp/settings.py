@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from django.http.request import split_domain_port
 
 from editorapp import environment
+from editorapp.api import settings as api
 
 _PACKAGE = Path(__file__).resolve().parent
 _IS_CHECKOUT = not (_PACKAGE / "templates").is_dir()  # A wheel has them inside the package.
@@ -42,6 +43,8 @@ INSTALLED_APPS = [
     "editorapp.desk",
     "editorapp.studies",
     "editorapp.learning",
+    "editorapp.sources",
+    "editorapp.api",
     "editorapp.operations",
 ]
 MIDDLEWARE = [
@@ -83,12 +86,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
 ]
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-}
+REST_FRAMEWORK = api.REST_FRAMEWORK
+SPECTACULAR_SETTINGS = api.SPECTACULAR_SETTINGS
 
 TIME_ZONE = environment.time_zone("TANZAKU_TIME_ZONE", "Asia/Tokyo")
 LANGUAGE_CODE = "en"

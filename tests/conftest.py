@@ -1,6 +1,7 @@
 import pytest
 
-from editorapp.articles.intake import Incoming, receive
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.intake import receive
 from editorapp.articles.models import Revision
 from editorapp.desk.models import Preferences
 from editorapp.drafting.models import Draft, Slot

@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from editorapp.articles.intake import Incoming, receive
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.intake import receive
 from editorapp.articles.models import Revision
 from editorapp.drafting.models import Slot
 from summarizer.__main__ import main

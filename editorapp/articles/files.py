@@ -3,7 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
-from editorapp.articles.intake import Incoming, Outcome
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.intake import Outcome
 from summarizer.corpus import article_in, read_corpus
 from summarizer.errors import InputError
 

@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.articles.intake import Incoming
+from editorapp.articles.incoming import Incoming
 from editorapp.articles.models import LONGEST_BODY, LONGEST_TITLE
 
 

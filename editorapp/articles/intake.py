@@ -1,18 +1,15 @@
 """Storing articles, from whichever source."""
 
-import hashlib
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from enum import StrEnum
-from functools import cached_property
 
 from django.db import transaction
 from django.dispatch import Signal
 
-from editorapp.articles.models import LONGEST_BODY, LONGEST_KEY, LONGEST_TITLE, Article, Revision
+from editorapp.articles.incoming import Incoming, Item
+from editorapp.articles.models import Article, Dispatch, Revision, Status
 from summarizer.checks.reading import normalised
-from summarizer.text.language import Language
 
 revisions_received = Signal()
 """Sent after commit, with `revisions`."""
@@ -28,83 +25,75 @@ class Outcome(StrEnum):
     UPDATED = "updated"
     UNCHANGED = "unchanged"
     EARLIER = "earlier"
+    """Skipped, since a later text or version is stored."""
+    CANCELLED = "cancelled"
+    RESTATED = "restated"
+    """The text stands, but its embargo or status has changed."""
 
 
-@dataclass(frozen=True)
-class Incoming:
-    """An article as received. Making one checks it, and raises `ValueError` with the cause."""
+def receive(
+    items: Sequence[Item],
+    *,
+    revert: bool = False,
+    on_progress: Callable[[int], None] | None = None,
+) -> dict[str, Outcome]:
+    """Stores items with distinct keys. New text under a known key becomes a revision.
 
-    title: str
-    body: str
-    id: str = ""
-    is_urgent: bool = field(default=False, compare=False)
-
-    def __post_init__(self) -> None:
-        if not self.body.strip():
-            raise ValueError('"body" is empty.')
-        for name, most in (("id", LONGEST_KEY), ("title", LONGEST_TITLE), ("body", LONGEST_BODY)):
-            value = getattr(self, name)
-            if len(value) > most:
-                raise ValueError(f'"{name}" has {len(value):,} characters; the limit is {most:,}.')
-            if "\0" in value:
-                raise ValueError(f'"{name}" has a NUL character (\\u0000). Remove it.')
-
-    @cached_property
-    def checksum(self) -> str:
-        return hashlib.sha256(json.dumps([self.title, self.body]).encode()).hexdigest()
-
-    @property
-    def key(self) -> str:
-        return self.id or f"text-{self.checksum[:16]}"
-
-    @property
-    def language(self) -> Language:
-        return Language.of(f"{self.title}\n{self.body}")
-
-
-def receive(articles: Sequence[Incoming], *, revert: bool = False) -> dict[str, Outcome]:
-    """Stores articles with distinct keys. New text under a known key becomes a revision.
-
-    An earlier text of the article does so only with `revert`. It may be a retraction, but more
-    often it is an old file imported again, which must not undo a correction.
+    An earlier text of the article does so only with `revert`, or a later version number. It may be
+    a retraction, but more often it is an old file imported again, which must not undo a
+    correction. `on_progress` is told how many items are done, between transactions.
     """
     outcomes: dict[str, Outcome] = {}
-    for start in range(0, len(articles), _BATCH):
-        outcomes |= _receive_batch(articles[start : start + _BATCH], revert=revert)
+    for start in range(0, len(items), _BATCH):
+        outcomes |= _receive_batch(items[start : start + _BATCH], revert=revert)
+        if on_progress:
+            on_progress(len(outcomes))
     return outcomes
 
 
 @transaction.atomic
-def _receive_batch(batch: Sequence[Incoming], *, revert: bool) -> dict[str, Outcome]:
-    keys = [incoming.key for incoming in batch]
-    Article.objects.bulk_create([Article(key=key) for key in keys], ignore_conflicts=True)
-    articles = Article.objects.in_bulk(keys, field_name="key")
+def _receive_batch(batch: Sequence[Item], *, revert: bool) -> dict[str, Outcome]:
+    keys = [item.key for item in batch]
     histories: dict[str, list[str]] = {key: [] for key in keys}
     stored = Revision.objects.filter(article__key__in=keys).order_by("number")
     for key, checksum in stored.values_list("article__key", "checksum"):
         histories[key].append(checksum)
-    outcomes = {a.key: _outcome(a.checksum, histories[a.key], revert=revert) for a in batch}
+    dispatches = {row.pk: row for row in Dispatch.objects.filter(article__in=keys)}
+    outcomes = {
+        item.key: _outcome(item, histories[item.key], dispatches.get(item.key), revert=revert)
+        for item in batch
+    }
+    for item in batch:
+        if item.sending and outcomes[item.key] != Outcome.EARLIER:
+            Dispatch(article_id=item.key, **asdict(item.sending)).save()
+    texts = [
+        item
+        for item in batch
+        if isinstance(item, Incoming) and outcomes[item.key] in (Outcome.NEW, Outcome.UPDATED)
+    ]
+    Article.objects.bulk_create([Article(key=text.key) for text in texts], ignore_conflicts=True)
+    articles = Article.objects.in_bulk(keys, field_name="key")
     revisions = [
         Revision(
-            article=articles[incoming.key],
-            number=len(histories[incoming.key]) + 1,
-            title=incoming.title,
-            body=incoming.body,
-            checksum=incoming.checksum,
-            language=incoming.language.value,
-            search_text=normalised(f"{incoming.key}\n{incoming.title}\n{incoming.body}"),
+            article=articles[text.key],
+            number=len(histories[text.key]) + 1,
+            title=text.title,
+            body=text.body,
+            checksum=text.checksum,
+            language=text.language.value,
+            search_text=normalised(f"{text.key}\n{text.title}\n{text.body}"),
         )
-        for incoming in batch
-        if outcomes[incoming.key] in (Outcome.NEW, Outcome.UPDATED)
+        for text in texts
     ]
     updated = [revision.article for revision in revisions if revision.number > 1]
     Revision.objects.filter(article__in=updated).update(is_current=False)
     Revision.objects.bulk_create(revisions)
-    stored_keys = {revision.article.key for revision in revisions}
-    if urgent := stored_keys & {incoming.key for incoming in batch if incoming.is_urgent}:
+    if urgent := [text.key for text in texts if text.is_urgent]:
         Article.objects.filter(key__in=urgent).update(is_urgent=True)
+    same = (Outcome.UNCHANGED, Outcome.EARLIER)
+    if changed := [article for key, article in articles.items() if outcomes[key] not in same]:
+        articles_changed.send(Article, articles=changed, updated=updated)
     if revisions:
-        articles_changed.send(Article, articles=[r.article for r in revisions], updated=updated)
         transaction.on_commit(lambda: revisions_received.send(Revision, revisions=revisions))
     return outcomes
 
@@ -115,9 +104,21 @@ def set_urgent(article: Article, is_urgent: bool) -> None:
     articles_changed.send(Article, articles=[article], updated=[])
 
 
-def _outcome(checksum: str, history: list[str], *, revert: bool) -> Outcome:
+def _outcome(item: Item, history: list[str], last: Dispatch | None, *, revert: bool) -> Outcome:
+    sending = item.sending
+    if sending and last and not revert:
+        if (
+            sending.version is not None
+            and last.version is not None
+            and sending.version < last.version
+        ):
+            return Outcome.EARLIER
+    if sending and sending.status == Status.CANCELLED:
+        return Outcome.UNCHANGED if last and last.is_cancelled else Outcome.CANCELLED
+    if not isinstance(item, Incoming):
+        return Outcome.RESTATED
     if not history:
         return Outcome.NEW
-    if checksum == history[-1]:
+    if item.checksum == history[-1]:
         return Outcome.UNCHANGED
-    return Outcome.EARLIER if checksum in history and not revert else Outcome.UPDATED
+    return Outcome.EARLIER if item.checksum in history and not revert else Outcome.UPDATED

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import models
+from django.utils import timezone
 from django.utils.text import Truncator
 
 from summarizer.corpus import Article as Content
@@ -30,6 +31,52 @@ class Article(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Status(models.TextChoices):
+    USABLE = "usable"
+    WITHHELD = "withheld"
+    """Not to be published until the sender says so."""
+    CANCELLED = "cancelled"
+
+
+class Dispatch(models.Model):
+    """The sender's last word on an article. It may come before the article, so it goes by key."""
+
+    article = models.OneToOneField(
+        Article, models.DO_NOTHING, to_field="key", primary_key=True, db_constraint=False
+    )
+    status = models.CharField(max_length=16, choices=Status, default=Status.USABLE)
+    embargo = models.DateTimeField(null=True, blank=True)
+    version = models.PositiveBigIntegerField(null=True, blank=True)
+    issued_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.pk}: {self.status}"
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.status == Status.CANCELLED
+
+    @property
+    def is_embargoed(self) -> bool:
+        return self.embargo is not None and self.embargo > timezone.now()
+
+    @property
+    def is_held_back(self) -> bool:
+        """Nothing of the article may reach readers now."""
+        return self.status != Status.USABLE or self.is_embargoed
+
+
+def cancelled(article: str = "article") -> models.Q:
+    """For a query of rows that lead to an article by this path."""
+    return models.Q(**{f"{article}__dispatch__status": Status.CANCELLED})
+
+
+def held_back(article: str = "article") -> models.Q:
+    """`Dispatch.is_held_back`, for a query of rows that lead to an article by this path."""
+    stopped = {f"{article}__dispatch__status__in": (Status.WITHHELD, Status.CANCELLED)}
+    return models.Q(**stopped) | models.Q(**{f"{article}__dispatch__embargo__gt": timezone.now()})
 
 
 class Revision(Immutable):

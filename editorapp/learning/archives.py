@@ -6,7 +6,7 @@ from pathlib import Path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from editorapp.articles.intake import Incoming
+from editorapp.articles.incoming import Incoming
 from editorapp.desk.refusal import RefusalError
 from editorapp.learning.models import LANGUAGE, Archive, ArchivedArticle
 from summarizer.corpus import Article, article_in

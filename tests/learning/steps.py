@@ -3,7 +3,8 @@
 import json
 from itertools import count, islice
 
-from editorapp.articles.intake import Incoming, receive
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.intake import receive
 from editorapp.articles.models import Revision
 from editorapp.desk import claims
 from editorapp.drafting.models import Draft, ModelVersion, Slot

@@ -16,7 +16,8 @@ from tests.installation import Installation
 FROZEN = Path(__file__).with_name("backup-1.zip")
 # Types that the two databases store differently, and text that a careless format would change.
 AWKWARD = """
-from editorapp.articles.intake import Incoming, receive
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.intake import receive
 from editorapp.desk.models import Claim, Page
 from editorapp.drafting.versions import install_starter
 from tests.learning import steps

@@ -2,7 +2,8 @@
 
 from django.contrib.auth.models import User
 
-from editorapp.articles.intake import Incoming, receive
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.intake import receive
 from editorapp.articles.models import Revision
 from editorapp.desk import editing
 from editorapp.desk.models import RATINGS

@@ -4,7 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import ProtectedError
 
-from editorapp.articles.intake import Incoming, receive, set_urgent
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.intake import receive, set_urgent
 from editorapp.desk import claims
 from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Draft, Job, ModelVersion

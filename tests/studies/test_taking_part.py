@@ -3,7 +3,8 @@ import uuid
 import pytest
 from django.utils import timezone
 
-from editorapp.articles.intake import Incoming, receive
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.intake import receive
 from editorapp.desk import claims, editing, listing, queue
 from editorapp.desk.models import RATINGS, Claim, Edit, Entry, Event, HelpUse, Summary
 from editorapp.desk.refusal import RefusalError

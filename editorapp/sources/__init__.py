@@ -1,0 +1,1 @@
+"""Articles that arrive by upload, or from a feed that is polled."""
