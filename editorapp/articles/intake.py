@@ -1,34 +1,40 @@
 """Storing articles, from whichever source."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
-from enum import StrEnum
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, fields
+from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Max
 from django.dispatch import Signal
 
-from editorapp.articles.incoming import Incoming, Item
-from editorapp.articles.models import Article, Dispatch, Revision, Status
+from editorapp import bulk
+from editorapp.articles.incoming import Incoming, Item, Sending
+from editorapp.articles.models import Article, Dispatch, Revision
+from editorapp.articles.outcomes import Decision, Known, Outcome, decide
 from summarizer.checks.reading import normalised
 
-revisions_received = Signal()
-"""Sent after commit, with `revisions`."""
+__all__ = ["Added", "Outcome", "lift_hold", "receive", "set_urgent"]
+
+# The first two are sent before commit, so that the queue and the feeds can never miss a change.
+texts_added = Signal()
+"""With `texts`, an `Added` for each new revision."""
 articles_changed = Signal()
-"""Sent before commit, so that the queue and the feeds can never miss a change. It comes with the
-`articles`, and those of them that were `updated` with a new text."""
+"""With `articles` that were known before, and those of them that were `updated` with a text."""
+receipt_finished = Signal()
+"""Sent after the last commit, if any text was added."""
 
-_BATCH = 200  # Short transactions leave the database free for editors.
+# Short transactions leave the database free for editors.
+_BATCH, _BATCH_CHARACTERS = 200, 400_000
+_SENDING = [field.name for field in fields(Sending)]
 
 
-class Outcome(StrEnum):
-    NEW = "new"
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
-    EARLIER = "earlier"
-    """Skipped, since a later text or version is stored."""
-    CANCELLED = "cancelled"
-    RESTATED = "restated"
-    """The text stands, but its embargo or status has changed."""
+class Added(NamedTuple):
+    revision_id: int
+    article_id: int
+    language: str
+    number: int
+    is_urgent: bool
 
 
 def receive(
@@ -39,62 +45,21 @@ def receive(
 ) -> dict[str, Outcome]:
     """Stores items with distinct keys. New text under a known key becomes a revision.
 
-    An earlier text of the article does so only with `revert`, or a later version number. It may be
-    a retraction, but more often it is an old file imported again, which must not undo a
-    correction. `on_progress` is told how many items are done, between transactions.
+    It is safe to repeat. `on_progress` is told how many items are done, between transactions.
     """
     outcomes: dict[str, Outcome] = {}
-    for start in range(0, len(items), _BATCH):
-        outcomes |= _receive_batch(items[start : start + _BATCH], revert=revert)
+    for batch in _batches(items):
+        # Looking first leaves the costly part, and a batch with no news, outside the write lock.
+        decisions = _decide(batch, _known(batch), revert)
+        if any(decision.adds_text or decision.sending for decision in decisions.values()):
+            decisions = _store(
+                batch, {t.key: _derived(t) for t in _texts(batch, decisions)}, revert
+            )
+        outcomes |= {key: decision.outcome for key, decision in decisions.items()}
         if on_progress:
             on_progress(len(outcomes))
-    return outcomes
-
-
-@transaction.atomic
-def _receive_batch(batch: Sequence[Item], *, revert: bool) -> dict[str, Outcome]:
-    keys = [item.key for item in batch]
-    histories: dict[str, list[str]] = {key: [] for key in keys}
-    stored = Revision.objects.filter(article__key__in=keys).order_by("number")
-    for key, checksum in stored.values_list("article__key", "checksum"):
-        histories[key].append(checksum)
-    dispatches = {row.pk: row for row in Dispatch.objects.filter(article__in=keys)}
-    outcomes = {
-        item.key: _outcome(item, histories[item.key], dispatches.get(item.key), revert=revert)
-        for item in batch
-    }
-    for item in batch:
-        if item.sending and outcomes[item.key] != Outcome.EARLIER:
-            Dispatch(article_id=item.key, **asdict(item.sending)).save()
-    texts = [
-        item
-        for item in batch
-        if isinstance(item, Incoming) and outcomes[item.key] in (Outcome.NEW, Outcome.UPDATED)
-    ]
-    Article.objects.bulk_create([Article(key=text.key) for text in texts], ignore_conflicts=True)
-    articles = Article.objects.in_bulk(keys, field_name="key")
-    revisions = [
-        Revision(
-            article=articles[text.key],
-            number=len(histories[text.key]) + 1,
-            title=text.title,
-            body=text.body,
-            checksum=text.checksum,
-            language=text.language.value,
-            search_text=normalised(f"{text.key}\n{text.title}\n{text.body}"),
-        )
-        for text in texts
-    ]
-    updated = [revision.article for revision in revisions if revision.number > 1]
-    Revision.objects.filter(article__in=updated).update(is_current=False)
-    Revision.objects.bulk_create(revisions)
-    if urgent := [text.key for text in texts if text.is_urgent]:
-        Article.objects.filter(key__in=urgent).update(is_urgent=True)
-    same = (Outcome.UNCHANGED, Outcome.EARLIER)
-    if changed := [article for key, article in articles.items() if outcomes[key] not in same]:
-        articles_changed.send(Article, articles=changed, updated=updated)
-    if revisions:
-        transaction.on_commit(lambda: revisions_received.send(Revision, revisions=revisions))
+    if {Outcome.NEW, Outcome.UPDATED} & set(outcomes.values()):
+        transaction.on_commit(lambda: receipt_finished.send(Revision))
     return outcomes
 
 
@@ -104,21 +69,94 @@ def set_urgent(article: Article, is_urgent: bool) -> None:
     articles_changed.send(Article, articles=[article], updated=[])
 
 
-def _outcome(item: Item, history: list[str], last: Dispatch | None, *, revert: bool) -> Outcome:
-    sending = item.sending
-    if sending and last and not revert:
-        if (
-            sending.version is not None
-            and last.version is not None
-            and sending.version < last.version
-        ):
-            return Outcome.EARLIER
-    if sending and sending.status == Status.CANCELLED:
-        return Outcome.UNCHANGED if last and last.is_cancelled else Outcome.CANCELLED
-    if not isinstance(item, Incoming):
-        return Outcome.RESTATED
-    if not history:
-        return Outcome.NEW
-    if item.checksum == history[-1]:
-        return Outcome.UNCHANGED
-    return Outcome.EARLIER if item.checksum in history and not revert else Outcome.UPDATED
+@transaction.atomic
+def lift_hold(article: Article) -> None:
+    """The desk's word that it may go out after all. It stands until the sender's next."""
+    Dispatch.objects.filter(article=article).update(is_lifted=True)
+    articles_changed.send(Article, articles=[article], updated=[])
+
+
+def _batches(items: Sequence[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    characters = 0
+    for item in items:
+        batch.append(item)
+        characters += len(item.body) if isinstance(item, Incoming) else 0
+        if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _known(batch: Sequence[Item]) -> dict[str, Known]:
+    known = {item.key: Known() for item in batch}
+    stored = Revision.objects.filter(article__key__in=known).order_by("number")
+    for key, checksum in stored.values_list("article__key", "checksum"):
+        known[key].checksums.append(checksum)
+    for key, *said in Dispatch.objects.filter(pk__in=known).values_list("pk", *_SENDING):
+        known[key].sending = Sending(*said)
+    return known
+
+
+def _decide(batch: Sequence[Item], known: dict[str, Known], revert: bool) -> dict[str, Decision]:
+    return {item.key: decide(item, known[item.key], revert=revert) for item in batch}
+
+
+def _texts(batch: Sequence[Item], decisions: dict[str, Decision]) -> list[Incoming]:
+    return [item for item in batch if isinstance(item, Incoming) and decisions[item.key].adds_text]
+
+
+def _derived(text: Incoming) -> tuple[str, str]:
+    return text.language.value, normalised(f"{text.key}\n{text.title}\n{text.body}")
+
+
+@transaction.atomic
+def _store(
+    batch: Sequence[Item], derived: dict[str, tuple[str, str]], revert: bool
+) -> dict[str, Decision]:
+    known = _known(batch)
+    decisions = _decide(batch, known, revert)
+    Dispatch.objects.bulk_create(
+        [Dispatch(pk=key, **asdict(d.sending)) for key, d in decisions.items() if d.sending],
+        update_conflicts=True,
+        update_fields=[*_SENDING, "is_lifted"],
+        unique_fields=["article"],
+    )
+    texts = _texts(batch, decisions)
+    new = [text for text in texts if not known[text.key].checksums]
+    bulk.insert(Article, ["key", "is_urgent"], [(text.key, text.is_urgent) for text in new])
+    same = (Outcome.UNCHANGED, Outcome.EARLIER)
+    changed = [k for k, d in decisions.items() if d.outcome not in same and known[k].checksums]
+    articles = list(Article.objects.filter(key__in=changed))
+    updated = [article for article in articles if decisions[article.key].adds_text]
+    if updated:
+        Revision.objects.filter(article__in=updated).update(is_current=False)
+        urgent = [text.key for text in texts if text.is_urgent]
+        Article.objects.filter(key__in=urgent).update(is_urgent=True)
+    if texts:
+        texts_added.send(Revision, texts=_add_revisions(texts, known, derived))
+    if articles:
+        articles_changed.send(Article, articles=articles, updated=updated)
+    return decisions
+
+
+def _add_revisions(
+    texts: Sequence[Incoming], known: dict[str, Known], derived: dict[str, tuple[str, str]]
+) -> list[Added]:
+    ids = dict(Article.objects.filter(key__in=[t.key for t in texts]).values_list("key", "pk"))
+    before = Revision.objects.aggregate(last=Max("pk"))["last"] or 0
+    bulk.insert(
+        Revision,
+        ["article", "number", "title", "body", "checksum", "language", "search_text"],
+        (
+            (ids[t.key], len(known[t.key].checksums) + 1, t.title, t.body, t.checksum)
+            + (derived.get(t.key) or _derived(t))
+            for t in texts
+        ),
+    )
+    added = Revision.objects.filter(pk__gt=before)  # Writers take turns, so all are ours.
+    return [
+        Added(*row)
+        for row in added.values_list("pk", "article", "language", "number", "article__is_urgent")
+    ]

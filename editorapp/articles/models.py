@@ -32,6 +32,14 @@ class Article(models.Model):
     def __str__(self) -> str:
         return self.key
 
+    @property
+    def is_cancelled(self) -> bool:
+        return hasattr(self, "dispatch") and self.dispatch.is_cancelled
+
+    @property
+    def is_held_back(self) -> bool:
+        return hasattr(self, "dispatch") and self.dispatch.is_held_back
+
 
 class Status(models.TextChoices):
     USABLE = "usable"
@@ -50,13 +58,15 @@ class Dispatch(models.Model):
     embargo = models.DateTimeField(null=True, blank=True)
     version = models.PositiveBigIntegerField(null=True, blank=True)
     issued_at = models.DateTimeField(null=True, blank=True)
+    is_lifted = models.BooleanField(default=False)
+    """A desk chief has let the article out in spite of all this."""
 
     def __str__(self) -> str:
         return f"{self.pk}: {self.status}"
 
     @property
     def is_cancelled(self) -> bool:
-        return self.status == Status.CANCELLED
+        return self.status == Status.CANCELLED and not self.is_lifted
 
     @property
     def is_embargoed(self) -> bool:
@@ -65,18 +75,23 @@ class Dispatch(models.Model):
     @property
     def is_held_back(self) -> bool:
         """Nothing of the article may reach readers now."""
-        return self.status != Status.USABLE or self.is_embargoed
+        return (self.status != Status.USABLE or self.is_embargoed) and not self.is_lifted
 
 
 def cancelled(article: str = "article") -> models.Q:
     """For a query of rows that lead to an article by this path."""
-    return models.Q(**{f"{article}__dispatch__status": Status.CANCELLED})
+    return _of_dispatch(article, status=Status.CANCELLED)
 
 
 def held_back(article: str = "article") -> models.Q:
     """`Dispatch.is_held_back`, for a query of rows that lead to an article by this path."""
-    stopped = {f"{article}__dispatch__status__in": (Status.WITHHELD, Status.CANCELLED)}
-    return models.Q(**stopped) | models.Q(**{f"{article}__dispatch__embargo__gt": timezone.now()})
+    stopped = _of_dispatch(article, status__in=(Status.WITHHELD, Status.CANCELLED))
+    return stopped | _of_dispatch(article, embargo__gt=timezone.now())
+
+
+def _of_dispatch(article: str, **conditions: Any) -> models.Q:
+    conditions["is_lifted"] = False
+    return models.Q(**{f"{article}__dispatch__{name}": v for name, v in conditions.items()})
 
 
 class Revision(Immutable):

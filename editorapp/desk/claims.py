@@ -61,6 +61,8 @@ def switch_to(
     The editor's own submission is taken back from review, and a chief's dismissal is undone.
     """
     refuse_reserved(article.pk)
+    if article.is_cancelled:
+        raise RefusalError(_("The sender has cancelled this article."))
     release_untouched(editor)
     if claim := open_claims(editor).filter(article=article, state=Claim.State.EDITING).first():
         renew(claim)

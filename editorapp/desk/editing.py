@@ -54,7 +54,9 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
     is_first = Claim.objects.filter(pk=claim.pk, state=Claim.State.EDITING).update(
         state=Claim.State.RATING, submitted_at=timezone.now()
     )
-    claim.refresh_from_db(from_queryset=Claim.objects.select_related("revision"))
+    claim.refresh_from_db(
+        from_queryset=Claim.objects.select_related("revision", "article__dispatch")
+    )
     if claim.submitted_at is None:
         raise RefusalError(_("This article is no longer yours, so it cannot be submitted."))
     edits = list(claim.edits.select_related("slot"))
@@ -64,6 +66,8 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
         return False
     if claim.is_daily and not claim.revision.is_current:
         raise RefusalError(_("Not submitted: the article has just been updated."))
+    if claim.is_daily and claim.article.is_cancelled:
+        raise RefusalError(_("Not submitted: the sender has cancelled this article. Skip it."))
     withdrawn = withdrawals(claim)
     for edit in edits:
         summary = withdrawn.get(edit.slot_id)

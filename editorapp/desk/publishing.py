@@ -5,17 +5,30 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from editorapp.articles.models import Article
+from editorapp.articles.models import Article, cancelled, held_back
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Edit, Purpose, Summary
 
 
 def live() -> QuerySet[Summary]:
-    """What readers see now."""
+    """What readers see now, or will once their articles may go out."""
     return Summary.objects.filter(is_current=True, withdrawn_at=None)
+
+
+def outgoing() -> QuerySet[Summary]:
+    """All that readers may be told of: to show it, or if it `is_held_back`, to take it down.
+
+    Asking ends the holds that are over, so an embargo passes on time with no worker running.
+    """
+    over = Summary.objects.filter(is_current=True, hold__gt="").exclude(held_back())
+    if over.exists():
+        with transaction.atomic():
+            over.update(hold="", changed_at=timezone.now())
+    told = Summary.objects.filter(is_current=True).exclude(hold=Summary.Hold.UNSEEN)
+    return told.annotate(is_held_back=Q(hold=Summary.Hold.RECALLED), modified_at=F("changed_at"))
 
 
 def withdrawals(claim: Claim) -> dict[int, Summary]:
@@ -35,15 +48,17 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
     """
     found = Summary.objects.filter(article=claim.article_id, is_current=True)
     current = {summary.slot_id: summary for summary in found}
+    is_held_back = claim.article.is_held_back
     fresh = []
     for edit in (edit for edit in edits if edit.text and edit.purpose == Purpose.DAILY):
         if old := current.get(edit.slot_id):
             if old.text == edit.text and not (old.stale_at or old.withdrawn_at):
                 continue
             found.filter(pk=old.pk).update(is_current=False)
-        fresh.append(
-            Summary(article_id=claim.article_id, slot_id=edit.slot_id, edit=edit, text=edit.text)
-        )
+        summary = Summary(article=claim.article, slot_id=edit.slot_id, edit=edit, text=edit.text)
+        if is_held_back:
+            summary.hold = (old.hold or Summary.Hold.RECALLED) if old else Summary.Hold.UNSEEN
+        fresh.append(summary)
     Summary.objects.bulk_create(fresh)
 
 
@@ -64,6 +79,8 @@ def take_note(articles: Sequence[Article], updated: Sequence[Article], **_: Any)
     """After an update, what is published is stale, and what waits for review is queued again."""
     now = timezone.now()
     live().filter(article__in=updated, stale_at=None).update(stale_at=now, changed_at=now)
-    pending = Claim.objects.filter(article__in=updated, review=Claim.Review.PENDING)
-    pending.update(review=Claim.Review.SUPERSEDED)
+    shown = Summary.objects.filter(article__in=articles, is_current=True, hold="")
+    shown.filter(held_back()).update(hold=Summary.Hold.RECALLED, changed_at=now)
+    pending = Claim.objects.filter(article__in=articles, review=Claim.Review.PENDING)
+    pending.filter(Q(article__in=updated) | cancelled()).update(review=Claim.Review.SUPERSEDED)
     queue.refresh([article.pk for article in articles])

@@ -4,8 +4,9 @@ The queue is a table of its own, so that finding its head costs the same however
 are done with.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -13,8 +14,23 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from editorapp.articles.models import Revision
+from editorapp import bulk
+from editorapp.articles.intake import Added
+from editorapp.articles.models import Revision, cancelled
 from editorapp.desk.models import Claim, Dismissal, Entry, Summary
+
+
+def add_new(texts: Sequence[Added], **_: Any) -> None:
+    """`refresh` for articles that have only just come, and so have no past to look into."""
+    new = [text for text in texts if text.number == 1]
+    if not new:
+        return
+    arrivals = Revision.objects.filter(pk__gte=min(text.revision_id for text in new))
+    unwanted = set(arrivals.filter(cancelled()).values_list("pk", flat=True))
+    rows = [(t.revision_id, t.article_id, int(t.is_urgent)) for t in new]
+    bulk.insert(
+        Entry, ["revision", "article", "priority"], (r for r in rows if r[0] not in unwanted)
+    )
 
 
 def refresh(article_ids: Collection[int]) -> None:
@@ -23,7 +39,7 @@ def refresh(article_ids: Collection[int]) -> None:
     settled = Claim.objects.daily().filter(revision=OuterRef("pk"), submitted_at__isnull=False)
     settled = settled.exclude(origin=Claim.Origin.CORRECTION)
     wanted = Revision.objects.filter(article__in=article_ids, is_current=True, dismissal=None)
-    wanted = wanted.exclude(article__reservation__is_lifted=False)
+    wanted = wanted.exclude(article__reservation__is_lifted=False).exclude(cancelled())
     rows = wanted.values_list("pk", "article", "article__is_urgent", Exists(settled), is_stale())
     sent_back = Claim.objects.filter(article__in=article_ids, review=Claim.Review.RETURNED)
     returns = {claim.article_id: claim for claim in sent_back}

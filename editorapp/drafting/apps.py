@@ -5,7 +5,8 @@ class DraftingConfig(AppConfig):
     name = "editorapp.drafting"
 
     def ready(self) -> None:
-        from editorapp.articles.intake import revisions_received
-        from editorapp.drafting.jobs import request_drafts
+        from editorapp.articles.intake import receipt_finished, texts_added
+        from editorapp.drafting.jobs import add_jobs, send_for_worker
 
-        revisions_received.connect(request_drafts)
+        texts_added.connect(add_jobs)
+        receipt_finished.connect(send_for_worker)

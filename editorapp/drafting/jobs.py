@@ -8,6 +8,8 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
+from editorapp import bulk
+from editorapp.articles.intake import Added
 from editorapp.articles.models import Revision
 from editorapp.drafting import languages
 from editorapp.drafting.models import HELP_QUEUE, Draft, Job, Recipe, Slot, Worker
@@ -19,8 +21,18 @@ _BATCH = 32
 _MOST_MISSING = 1000
 
 
-def request_drafts(revisions: Sequence[Revision], **_: Any) -> None:
-    _add_jobs(revisions)
+def add_jobs(texts: Sequence[Added], **_: Any) -> None:
+    slots = list(Slot.objects.filter(is_active=True))
+    rows = [(t.revision_id, s.pk) for t in texts for s in languages.slots_for(t.language, slots)]
+    bulk.insert(Job, ["revision", "slot"], rows)
+
+
+def send_for_worker(**_: Any) -> None:
+    wake(TASK)
+
+
+def request_drafts(revisions: Sequence[Revision]) -> None:
+    _add_missing(revisions)
     wake(TASK)
 
 
@@ -29,7 +41,7 @@ def hurry(revision: Revision, shown: Collection[Slot] = ()) -> None:
 
     A slot that is `shown` gets a draft or a reason, even if it is of another language.
     """
-    _add_jobs([revision], shown)
+    _add_missing([revision], shown)
     wake(TASK, revision.pk, queue=HELP_QUEUE)
 
 
@@ -49,7 +61,7 @@ def order_drafts(
     transaction.on_commit(lambda: wake(TASK))
 
 
-def _add_jobs(revisions: Sequence[Revision], also: Collection[Slot] = ()) -> None:
+def _add_missing(revisions: Sequence[Revision], also: Collection[Slot] = ()) -> None:
     slots = list(Slot.objects.filter(is_active=True))
     jobs = [
         Job(revision=revision, slot=slot)
@@ -153,7 +165,7 @@ def sweep() -> None:
 
 
 def request_missing_drafts() -> None:
-    """For a new slot, or if a process died between storing an article and queueing its jobs.
+    """For a slot that is new, or in use again.
 
     It takes the newest few at a time, which keeps the database free for editors.
     """

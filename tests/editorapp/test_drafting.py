@@ -64,7 +64,7 @@ def test_a_silent_workers_jobs_go_to_another_and_its_late_result_is_dropped(queu
     job, _ = jobs.claim_jobs("slow")
     jobs.sweep()
     assert jobs.claim_jobs("worker") == []
-    Worker.objects.update(seen_at=timezone.now() - SILENCE)
+    Worker.objects.update(seen_at=timezone.now() - 2 * SILENCE)
     jobs.sweep()
     work()
     jobs.finish(job, Draft(revision=job.revision, slot=job.slot, text="遅い"))

@@ -12,6 +12,14 @@ from editorapp.drafting.models import Slot
 class Summary(models.Model):
     """The published text for an article and slot. Rows that are not current are its history."""
 
+    class Hold(models.TextChoices):
+        """Why readers do not get it, while its article is embargoed, withheld or cancelled."""
+
+        UNSEEN = "unseen"
+        """They have never had a text for this slot, and must not hear of one."""
+        RECALLED = "recalled"
+        """They may have one, and must take it down."""
+
     article = models.ForeignKey(Article, models.PROTECT, related_name="summaries")
     slot = models.ForeignKey(Slot, models.PROTECT)
     edit = models.ForeignKey(Edit, models.PROTECT)
@@ -25,8 +33,9 @@ class Summary(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
     withdrawal_reason = models.TextField(blank=True, default="")
+    hold = models.CharField(max_length=16, choices=Hold, blank=True, default="")
     changed_at = models.DateTimeField(default=timezone.now)
-    """The latest of the three times."""
+    """The latest of the three times, or when a hold began or ended."""
 
     class Meta:
         indexes = (
@@ -35,6 +44,11 @@ class Summary(models.Model):
                 fields=["article"],
                 condition=models.Q(is_current=True, stale_at__isnull=False),
                 name="stale_summaries",
+            ),
+            models.Index(
+                fields=["article"],
+                condition=models.Q(is_current=True, hold__gt=""),
+                name="held_summaries",
             ),
         )
         constraints = (

@@ -7,7 +7,7 @@ from django.views.decorators.http import conditional_page, require_safe
 
 from editorapp.desk import tokens
 from editorapp.desk.feeds import Feed, as_atom, as_json
-from editorapp.desk.models import Summary
+from editorapp.desk.publishing import outgoing
 from editorapp.drafting.models import Slot
 
 PAGE = 100
@@ -40,9 +40,11 @@ def feed(request: HttpRequest, name: str, kind: str) -> HttpResponse:
 
 def _page(request: HttpRequest, slot: Slot, number: int, *, removes_stale: bool) -> Feed:
     """Pages go by the latest change, so an old summary that goes stale is on the first one."""
-    current = Summary.objects.filter(slot=slot, is_current=True).select_related("article")
+    current = outgoing().filter(slot=slot).select_related("article")
     found = list(current.order_by("-changed_at", "-pk")[(number - 1) * PAGE :][: PAGE + 1])
-    removed = [s for s in found[:PAGE] if s.withdrawn_at or (removes_stale and s.stale_at)]
+    removed = [
+        s for s in found[:PAGE] if s.withdrawn_at or s.hold or (removes_stale and s.stale_at)
+    ]
     shown = sorted(set(found[:PAGE]) - set(removed), key=lambda s: s.pk, reverse=True)
     query = request.GET.copy()
     query["page"] = str(number + 1)
