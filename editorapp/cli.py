@@ -5,7 +5,18 @@ import os
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import BaseCommand, ManagementUtility
+
+from editorapp.operations.safety import refuse_unsafe_settings
+
+_SERVICES = ("run", "serve", "work", "beat")
+
+
+class _CommandLine(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        if subcommand in _SERVICES:  # The other commands stay usable, to put things right.
+            refuse_unsafe_settings()
+        return super().fetch_command(subcommand)
 
 
 def main() -> None:
@@ -14,6 +25,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         import editorapp.settings  # noqa: F401 (Django would hide a bad setting behind another error)
+
+        _CommandLine().execute()
     except ImproperlyConfigured as error:
         sys.exit(f"error: {error}")
-    execute_from_command_line()

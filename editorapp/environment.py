@@ -33,7 +33,7 @@ def data_folder(default: Path) -> Path:
 def secret_key(folder: Path) -> str:
     """Given, or else made once and kept, so that a restart signs nobody out."""
     if given := os.environ.get("TANZAKU_SECRET_KEY"):
-        if len(given) < 50 or len(set(given)) < 5:
+        if len(given) < 50 or len(set(given)) < 5 or given.startswith("django-insecure-"):
             raise ImproperlyConfigured(
                 "TANZAKU_SECRET_KEY: too easy to guess. Give 50 or more random characters, "
                 "as from `openssl rand -hex 32`."

@@ -12,6 +12,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _IS_CHECKOUT = not (_PACKAGE / "templates").is_dir()  # A wheel has them inside the package.
 _ASSETS = _PACKAGE.parent if _IS_CHECKOUT else _PACKAGE
 
+TANZAKU_COMMAND = "manage.py" if _IS_CHECKOUT else "tanzaku"  # For messages.
 TANZAKU_HOME = environment.data_folder(_ASSETS / "data" if _IS_CHECKOUT else Path("~/.tanzaku"))
 TANZAKU_IDLE_SECONDS = environment.seconds("TANZAKU_IDLE_SECONDS", 60)
 TANZAKU_CLAIM_SECONDS = environment.seconds("TANZAKU_CLAIM_SECONDS", 900)
@@ -22,6 +23,7 @@ SECRET_KEY = environment.secret_key(TANZAKU_HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 ROOT_URLCONF = "editorapp.urls"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 2**20  # Files aside. The longest article takes 1.2 MB in a form.
 
 if TANZAKU_URL:  # Behind a proxy, which ends TLS and says so in X-Forwarded-Proto.
     SECURE_SSL_HOST = urlsplit(TANZAKU_URL).netloc
@@ -30,6 +32,9 @@ if TANZAKU_URL:  # Behind a proxy, which ends TLS and says so in X-Forwarded-Pro
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    # HSTS for subdomains, and the preloading that needs it, would bind hosts that are not
+    # Tanzaku's. That is for the domain's owner to decide, at the proxy.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -48,6 +53,7 @@ INSTALLED_APPS = [
     "editorapp.operations",
 ]
 MIDDLEWARE = [
+    "editorapp.operations.headers.protective_headers",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -102,12 +108,13 @@ WHITENOISE_MAX_AGE = 0
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "editorapp.operations.logs.PlainText"}},
     "filters": {"unexpected": {"()": "editorapp.operations.logs.OnlyUnexpected"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django.request": {"level": "ERROR", "filters": ["unexpected"]},
+        "django.security.RequestDataTooBig": {"filters": ["unexpected"]},
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -12,7 +12,8 @@ from editorapp.desk.views.feeds import feed
 from editorapp.desk.views.home import home
 from editorapp.learning.views import runs, sources, versions
 from editorapp.operations import feeds, people, preferences, slots
-from editorapp.operations.accounts import PasswordChange
+from editorapp.operations.accounts import AdminSignIn, PasswordChange, SignIn
+from editorapp.operations.bad_requests import bad_request
 from editorapp.operations.health import healthz
 from editorapp.operations.outage import server_error
 from editorapp.operations.status import status
@@ -25,6 +26,7 @@ class IdConverter(IntConverter):
 
 register_converter(IdConverter, "id")
 admin.site.site_header = admin.site.site_title = "Tanzaku"
+handler400 = bad_request
 handler500 = server_error
 
 urlpatterns = [
@@ -90,10 +92,13 @@ urlpatterns = [
     path("status/", status, name="status"),
     path("healthz", healthz, name="healthz"),
     path("language/", login_not_required(set_language), name="language"),
-    path("login/", auth.LoginView.as_view(redirect_authenticated_user=True), name="login"),
+    path("login/", SignIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("password/", PasswordChange.as_view(), name="password"),
     path("", include("editorapp.sources.urls")),
     path("", include("editorapp.api.urls")),
+    # These two hide the admin's own, which would check passwords without the throttle.
+    path("admin/login/", AdminSignIn.as_view()),
+    path("admin/password_change/", PasswordChange.as_view()),
     path("admin/", admin.site.urls),
 ]

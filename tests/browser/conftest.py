@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -38,18 +39,30 @@ def requests_in_progress():
     yield threads
 
 
+@contextmanager
+def without_faults(context):
+    """Fails on an uncaught error, and on anything that the Content-Security-Policy blocks."""
+    faults = []
+
+    def note(message):
+        if re.search("Content.Security.Policy", message.text):
+            faults.append(f"{message.location['url']}: {message.text}")
+
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", note)
+    yield
+    assert faults == []
+
+
 @pytest.fixture
 def page(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 720}, locale="en-US")
-    errors = []
-    context.on("weberror", lambda error: errors.append(error.error))
-    with requests_in_progress() as requests:
+    with without_faults(context), requests_in_progress() as requests:
         yield context.new_page()
         # A closing page saves once more, which would race with emptying the database.
         context.set_offline(True)
         context.close()
         wait_for(lambda: not requests)
-    assert errors == []
 
 
 @pytest.fixture

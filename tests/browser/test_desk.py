@@ -10,6 +10,7 @@ from editorapp.drafting.models import Draft, Job, Worker
 from tests.browser.steps import headline, notice, sign_in, submit, summary
 from tests.conftest import DRAFTS
 from tests.files import COUNTING_CASES
+from tests.servers import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 DRAFT = DRAFTS[17]
@@ -218,5 +219,5 @@ def test_a_submission_and_ratings_typed_ahead_of_the_network_arrive_in_order(pag
 def test_a_long_article_scrolls_without_leaving_the_slot(page, open_desk):
     open_desk(body="地震があった。\n" * 100)
     page.keyboard.press("PageDown")
-    page.wait_for_function("document.querySelector('article').scrollTop > 0")
+    wait_for(lambda: page.evaluate("document.querySelector('article').scrollTop > 0"))
     expect(headline(page)).to_be_focused()

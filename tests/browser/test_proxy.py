@@ -7,14 +7,21 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import without_faults
 from tests.browser.steps import headline, sign_in, submit, summary
 from tests.files import ROOT, SAMPLES
-from tests.servers import Server, program
+from tests.servers import Server, program, wait_for
 
 NAME = "desk.localhost"  # Chromium takes it for this machine, without asking DNS.
 MAIN = """daemon off; master_process off; pid pid; events {}
 http { access_log off; client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t;
 uwsgi_temp_path t; scgi_temp_path t; include site.conf; }"""
+
+UPLOAD = """async (megabytes) => {
+    const body = new FormData(document.querySelector("form[enctype]"));
+    body.set("file", new Blob([new Uint8Array(megabytes * 2 ** 20)]), "large.jsonl");
+    return (await fetch(location.href, { method: "POST", body })).status;
+}"""
 
 
 class Proxy(Server):
@@ -26,6 +33,7 @@ class Proxy(Server):
         for old, new in {
             "listen 443": f"listen 127.0.0.1:{self.port}",
             "/etc/ssl/tanzaku": str(self.folder),
+            "/var/log/nginx": str(self.folder),
             "http://127.0.0.1:8000": self.upstream,
         }.items():
             assert old in site
@@ -54,7 +62,8 @@ def test_the_desk_works_over_https_and_only_so(browser, stack, proxy):
     stack.start()
     proxy.upstream = stack.url
     proxy.start()
-    with browser.new_context(ignore_https_errors=True, locale="en-US") as context:
+    context = browser.new_context(ignore_https_errors=True, locale="en-US")
+    with context, without_faults(context):
         page = context.new_page()
         response = page.goto(f"{stack.url}/login/")
         assert page.url == f"{url}/login/"
@@ -75,3 +84,12 @@ def test_the_desk_works_over_https_and_only_so(browser, stack, proxy):
         with download.value.path().open(encoding="utf-8-sig", newline="") as file:
             assert next(csv.DictReader(file))["final"] == "同僚の見出し"
         assert page.goto(f"https://other.localhost:{proxy.port}/login/").status == 400
+
+        page.goto(f"{url}/models/archives/")
+        assert page.evaluate(UPLOAD, 64) == 200  # Tanzaku's own page, not the proxy's refusal.
+
+        assert page.goto(f"{url}/feeds/17.json?token=hunter2").status == 401
+        stack.stop()
+        assert page.goto(f"{url}/feeds/17.json?token=hunter2").status == 502
+    wait_for(lambda: '/feeds/17.json" 502' in (proxy.folder / "tanzaku.log").read_text())
+    assert not any("hunter2" in log.read_text() for log in [*proxy.folder.glob("*.log"), stack.log])

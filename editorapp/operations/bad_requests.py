@@ -1,0 +1,31 @@
+"""The answer to a request that Django will not read. No session may have been looked up yet."""
+
+from http import HTTPStatus
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from editorapp.articles.incoming import LONGEST_BODY
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    status = HTTPStatus.BAD_REQUEST
+    if isinstance(exception, RequestDataTooBig):
+        status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+        problem = _(
+            "That is more than the %(megabytes)d MB that one request may carry. An article may "
+            "have %(characters)s characters. Shorten the text and send it again."
+        ) % {
+            "megabytes": settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,
+            "characters": f"{LONGEST_BODY:,}",
+        }
+    elif isinstance(exception, DisallowedHost):
+        problem = _("Tanzaku does not answer to this address. An admin sets it in TANZAKU_URL.")
+    else:
+        problem = _("It was incomplete, or had too many fields. Reload the page and try again.")
+    if request.content_type == "application/json":
+        return JsonResponse({"detail": problem}, status=status)
+    return HttpResponse(render_to_string("400.html", {"problem": problem}), status=status)
