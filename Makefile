@@ -8,7 +8,7 @@ TORCH := OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=268435456 MALLOC_MMAP_THRESHOL
 PYTEST := $(TORCH) $(BIN)/pytest --numprocesses 2 --dist worksteal
 CATALOGUE := editorapp/locale/ja/LC_MESSAGES/django
 
-.PHONY: run test test-slow test-stack lint lint-js messages setup
+.PHONY: run test test-slow test-stack test-wheel lint lint-js messages setup
 
 run: setup
 	@exec $(BIN)/python manage.py run --port "$(PORT)" $(if $(ARTICLES),--articles "$(ARTICLES)")
@@ -22,6 +22,14 @@ test-slow: setup
 # Needs PostgreSQL, Redis and nginx installed. It starts servers of its own, and stops them.
 test-stack: setup
 	TEST_STACK=1 $(PYTEST)
+
+# Installs the wheel, with only what it declares, in a new environment outside the checkout.
+test-wheel: setup
+	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$work" .; \
+	$(BIN)/python -m venv "$$work/venv"; \
+	"$$work/venv/bin/pip" install --quiet --no-compile --constraint requirements.txt "$$work"/*.whl; \
+	TEST_VENV="$$work/venv" $(TORCH) $(BIN)/pytest tests/browser/installed.py
 
 lint: setup
 	$(BIN)/ruff check .

@@ -7,6 +7,7 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, ManagementUtility
 
+from editorapp.operations.logs import PlainOutput
 from editorapp.operations.safety import refuse_unsafe_settings
 
 _SERVICES = ("run", "serve", "work", "beat")
@@ -16,7 +17,11 @@ class _CommandLine(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
         if subcommand in _SERVICES:  # The other commands stay usable, to put things right.
             refuse_unsafe_settings()
-        return super().fetch_command(subcommand)
+        command = super().fetch_command(subcommand)
+        if type(command).__module__.startswith("editorapp."):  # Django's own write in colour.
+            command.stdout, command.stderr = PlainOutput(sys.stdout), PlainOutput(sys.stderr)
+            command.stderr.style_func = command.style.ERROR
+        return command
 
 
 def main() -> None:

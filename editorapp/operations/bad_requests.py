@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from editorapp.articles.incoming import LONGEST_BODY
+from editorapp.articles.models import LONGEST_BODY
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

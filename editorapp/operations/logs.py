@@ -1,12 +1,16 @@
-"""What is kept out of the log."""
+"""What is kept out of the log and off the terminal."""
 
 import logging
 import re
 from http import HTTPStatus
+from typing import Any
+
+from django.core.management.base import OutputWrapper
 
 _ANSWERS = (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.SERVICE_UNAVAILABLE)
 # Control characters, line separators, and the marks that reorder what a terminal shows.
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_SHORT = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 _TOKEN = re.compile(r"((?:\?|&|%3F|%26)token(?:=|%3D))[^&\s'\"]+", re.IGNORECASE)
 
 
@@ -33,5 +37,13 @@ class PlainText(logging.Formatter):
         return _TOKEN.sub(r"\1[hidden]", "\n    ".join(map(_escaped, lines)))
 
 
+class PlainOutput(OutputWrapper):
+    """For commands, which quote the files that they read."""
+
+    def write(self, msg: str = "", *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        super().write("\n".join(map(_escaped, msg.split("\n"))), *args, **kwargs)
+
+
 def _escaped(text: str) -> str:
-    return _NOT_TEXT.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    """In JSON's notation, so that printed JSON keeps its meaning."""
+    return _NOT_TEXT.sub(lambda found: _SHORT.get(found[0], f"\\u{ord(found[0]):04x}"), text)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import without_faults
+from tests.browser.steps import skip_ratings, submit, summary
 
 pytestmark = pytest.mark.django_db(transaction=True)
 ADD = "(html) => document.body.append(document.createRange().createContextualFragment(html))"
@@ -31,3 +32,16 @@ def test_djangos_admin_works_under_the_policy(page, visit, admin_user):
         visit(admin_user, f"/admin/{address}")
     page.locator("#action-toggle").check()
     expect(page.get_by_text("1 of 1 selected")).to_be_visible()
+
+
+def test_markup_in_an_article_is_text_on_the_desk_and_on_the_next(page, open_desk, add_article):
+    markup = "</textarea><i id=x>地震"
+    add_article("next", body=f"次の{markup}", drafts={17: "<i id=x>地震", 54: markup})
+    open_desk(body=markup, drafts={17: "<i id=x>地震", 54: markup})
+    expect(summary(page)).to_have_value(markup)
+    expect(page.locator("article")).to_contain_text(markup)
+    expect(page.locator("#x")).to_have_count(0)
+    submit(page)
+    skip_ratings(page)
+    expect(page.locator("article")).to_contain_text(f"次の{markup}")
+    expect(page.locator("#x")).to_have_count(0)

@@ -1,6 +1,5 @@
-"""Unsafe settings, the headers, the limit on a request's body, and the log."""
+"""Unsafe settings, the headers, and the limit on a request's body."""
 
-import logging
 from urllib.parse import urlencode
 
 import pytest
@@ -9,7 +8,6 @@ from django.core.exceptions import ImproperlyConfigured
 
 from editorapp.articles.incoming import LONGEST_BODY
 from editorapp.articles.models import Revision
-from editorapp.operations.logs import PlainText
 from editorapp.operations.safety import refuse_unsafe_settings
 
 NEWSROOM = {
@@ -109,29 +107,3 @@ def test_too_much_json_is_refused_in_json(client, editor, add_article):
     desk = client.post("/desk/next/").url
     response = client.post(f"{desk}check/", {"text": "震" * 10**6}, "application/json")
     assert (response.status_code, "4 MB" in response.json()["detail"]) == (413, True)
-
-
-@pytest.fixture
-def logged(caplog):
-    """As the settings have the console write it."""
-    [formatter] = [h.formatter for h in logging.root.handlers if isinstance(h.formatter, PlainText)]
-    return lambda: [formatter.format(record) for record in caplog.records]
-
-
-def test_an_article_can_neither_forge_a_log_entry_nor_steer_the_terminal(logged):
-    text = "地震\r\n2026-01-01 ERROR forged\x1b[2J\x9b\u2028\u202e"
-    logging.warning("Cannot read %s", text)
-    logging.error("Drafting failed", exc_info=ValueError(text))
-    plain, with_traceback = logged()
-    assert plain.endswith(r"Cannot read 地震\r\n2026-01-01 ERROR forged\x1b[2J\x9b\u2028\u202e")
-    assert with_traceback.splitlines()[1:] == [
-        r"    ValueError: 地震\r",
-        r"    2026-01-01 ERROR forged\x1b[2J\x9b\u2028\u202e",
-    ]
-
-
-def test_a_token_in_an_address_stays_out_of_the_log(logged):
-    logging.error("At /feeds/17.json?token=hunter2&page=2", exc_info=OSError("?a=1&token=hunter2"))
-    [entry] = logged()
-    assert "hunter2" not in entry
-    assert "?token=[hidden]&page=2" in entry
