@@ -9,9 +9,10 @@ from itertools import chain
 
 from torch.nn.modules.module import register_module_forward_pre_hook
 
-from editorapp.drafting import help_requests, jobs
+from editorapp.drafting import help_requests, jobs, text_requests
 from editorapp.drafting.models import Draft, HelpRequest, Job, Recipe, Slot
 from editorapp.drafting.versions import NoModelError, current_version_id, files_of, set_aside
+from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.suggestions import alternatives, shortened
 from summarizer.errors import InputError
@@ -121,6 +122,13 @@ def _conclude(job: Job, recipe: Recipe, outcome: Outcome) -> None:
 
 
 def answer(request_id: int) -> None:
+    if request_id == text_requests.ANY:
+        _draft_loose_text()
+    else:
+        _help(request_id)
+
+
+def _help(request_id: int) -> None:
     if (request := help_requests.take(request_id)) is None:
         return
     try:
@@ -142,3 +150,30 @@ def _suggest(drafter: Drafter, request: HelpRequest) -> list[str]:
     else:
         text = next(drafter.draft([article], **vars(brief))).text
     return [] if text is None else [text]
+
+
+def _draft_loose_text() -> None:
+    """Editors who wait are helped before each step, wherever their messages stand in the queue."""
+    _help_all()
+    if (request := text_requests.take()) is None:
+        return
+    article, brief = Article(request.title, request.body), request.brief
+    try:
+        version_id, drafter = current_drafter(request.language)
+        best = next(drafter.draft([article], **vars(brief)))
+        texts = [] if best.text is None else [best.text]
+        if texts and request.count > 1:
+            _help_all()
+            texts += alternatives(drafter, article, brief, texts[0])
+        text_requests.finish(request, texts[: request.count], best.error, version_id)
+    except NoModelError:
+        text_requests.fail(request)
+    except Exception:
+        logger.exception("Drafting a text for the API failed")
+        text_requests.fail(request)
+
+
+def _help_all() -> None:
+    waiting = help_requests.recent().filter(state=Job.State.WAITING).order_by("pk")
+    for request_id in waiting.values_list("pk", flat=True):
+        _help(request_id)

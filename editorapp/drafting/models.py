@@ -248,3 +248,30 @@ class HelpRequest(models.Model):
     def brief(self) -> Brief:
         prefix = self.text if self.kind == self.Kind.FINISH else ""
         return replace(self.slot.brief, prefix=prefix, keep=tuple(self.words))
+
+
+class TextRequest(models.Model):
+    """A call for drafts of a text that is no article. The row lasts only as long as the call."""
+
+    title = models.TextField(blank=True)
+    body = models.TextField()
+    language = models.CharField(max_length=8)
+    limit = models.PositiveSmallIntegerField()
+    rule = models.CharField(max_length=16)
+    form = models.CharField(max_length=16)
+    count = models.PositiveSmallIntegerField(default=1)
+    """How many drafts are wanted, at most."""
+    state = models.CharField(max_length=16, choices=Job.State, default=Job.State.WAITING)
+    answers = models.JSONField(default=list)
+    """Texts, best first."""
+    error = models.TextField(blank=True)
+    """Why the model wrote none."""
+    model_name = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.limit}: {self.state}"
+
+    @property
+    def brief(self) -> Brief:
+        return Brief(self.limit, Form(self.form), Rule(self.rule))

@@ -1,0 +1,40 @@
+"""Storing the articles of one call, all or none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from editorapp.articles.incoming import Incoming, Item
+from editorapp.articles.intake import Outcome, receive, set_urgent
+from editorapp.articles.models import Article
+
+
+@dataclass(frozen=True)
+class Sent:
+    key: str
+    item: Item | None
+    """None if only the urgency was sent."""
+    is_urgent: bool | None
+
+
+@transaction.atomic
+def store(sent: Sequence[Sent]) -> dict[str, Outcome]:
+    items = [one.item for one in sent if one.item]
+    outcomes = {one.key: Outcome.UNCHANGED for one in sent}
+    for revert in (True, False):
+        outcomes |= receive([item for item in items if _is_last(item) == revert], revert=revert)
+    wishes = {one.key: one.is_urgent for one in sent if one.is_urgent is not None}
+    for article in Article.objects.filter(key__in=wishes):
+        if article.is_urgent != wishes[article.key] and outcomes[article.key] != Outcome.EARLIER:
+            set_urgent(article, wishes[article.key])
+            if outcomes[article.key] == Outcome.UNCHANGED:
+                outcomes[article.key] = Outcome.RESTATED
+    return outcomes
+
+
+def _is_last(item: Item) -> bool:
+    """With nothing to order it by, it is the sender's last word, like a pasted update."""
+    sending = item.sending
+    is_ordered = sending and (sending.version is not None or sending.issued_at)
+    return not is_ordered and not (isinstance(item, Incoming) and not item.id)

@@ -1,0 +1,1 @@
+"""The calls, each beside the shapes that it takes and gives."""
