@@ -74,7 +74,7 @@ def _field(name: str, schema: Schema, is_required: bool) -> Field:
     if schema.get("default", "") != "":
         notes.append(f"By default `{str(schema['default']).lower()}`.")
     kinds = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
-    kind = " or ".join(schema.get("format", one) if one == "string" else one for one in kinds)
+    kind = " or ".join(str(schema.get("format", one)) if one == "string" else one for one in kinds)
     return Field(name, kind, is_required, _marked(" ".join(notes)))
 
 

@@ -67,7 +67,7 @@ class _Operation(AutoSchema):
     def get_summary(self) -> str:
         return self._paragraphs[0].removesuffix(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         needs = self._call.needs
         who = f"For {roles_with(needs)}." if needs else "For any account."
         return "\n\n".join([*self._paragraphs[1:], who])

@@ -64,10 +64,10 @@ def test_urgency_and_embargo_change_without_the_text_and_outlast_a_new_one(cms):
     assert outcomes(cms, {"id": "quake", "embargo": "2999-01-01T09:00:00+09:00"}) == ["restated"]
     cms.post("articles/", QUAKE | {"body": "5人がけがをした。"})
     found = cms.get("articles/quake/").json()
-    assert (found["urgent"], found["embargo"]) == (True, "2999-01-01T00:00:00Z")
+    assert [found[n] for n in ("urgent", "held", "embargo")] == [True, True, "2999-01-01T00:00:00Z"]
     cms.post("articles/", {"id": "quake", "urgent": False, "embargo": None})
     found = cms.get("articles/quake/").json()
-    assert (found["urgent"], found["embargo"]) == (False, None)
+    assert [found[n] for n in ("urgent", "held", "embargo")] == [False, False, None]
 
 
 def test_an_editor_can_no_more_cancel_or_lift_an_embargo_than_on_the_pages(caller):

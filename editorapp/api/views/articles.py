@@ -30,6 +30,9 @@ class ListedArticle(Output):
     embargo = Moment(allow_null=True)
     version = serializers.IntegerField(allow_null=True, help_text="The sender's own number.")
     issued_at = Moment(allow_null=True, help_text="The sender's own time.")
+    held = serializers.BooleanField(
+        help_text="Its status or embargo keeps its summaries back, and no chief has let it out."
+    )
     states = serializers.ListField(
         child=serializers.ChoiceField(_STATES),
         help_text="All that hold: it is `waiting` for an editor, is `pending` review, or has a "
@@ -131,6 +134,7 @@ def _article(revision: models.Revision) -> dict[str, Any]:
         "id": revision.article.key,
         "revision": revision.number,
         "urgent": revision.article.is_urgent,
+        "held": dispatch.is_held_back,
         "states": [state for state in _STATES if getattr(revision, f"is_{state}")],
         **{name: getattr(revision, name) for name in own},
         **{name: getattr(dispatch, name) for name in ("status", "embargo", "version", "issued_at")},

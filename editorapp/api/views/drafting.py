@@ -28,7 +28,7 @@ class Model(Output):
     name = serializers.CharField()
     language = serializers.ChoiceField(LANGUAGES)
     checksum = serializers.CharField()
-    parent = serializers.CharField(
+    parent = serializers.CharField(  # type: ignore[assignment]
         source="parent_name", allow_null=True, help_text="The model that it was trained from."
     )
     current = serializers.BooleanField(source="is_current", help_text="The desk drafts with it.")
