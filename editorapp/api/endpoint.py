@@ -18,7 +18,7 @@ from rest_framework.throttling import SimpleRateThrottle
 from rest_framework.views import APIView
 
 from editorapp.api import limits, tokens
-from editorapp.api.bodies import JSON, json_body, raw_body
+from editorapp.api.bodies import JSON, file_body, json_body
 from editorapp.api.errors import ApiError, explained, invalid
 from editorapp.api.models import ApiToken
 from editorapp.api.shapes import Input, Output
@@ -98,10 +98,7 @@ class Call:
 
     def _body(self, request: HttpRequest, shape: type[Input] | type[bytes]) -> Any:
         if not issubclass(shape, Input):
-            if (request.content_type or "").startswith("multipart/"):
-                problem = "Send the file itself as the body, not a form that holds it."
-                raise ApiError("unsupported_media_type", problem)
-            return raw_body(request, limits.LARGEST_FILE)
+            return file_body(request)
         data = json_body(request)
         if not (self.most and isinstance(data, list)):
             return _checked(shape(data=data))

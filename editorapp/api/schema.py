@@ -110,7 +110,12 @@ class _Operation(AutoSchema):
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         shape = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
-        return shape | ({"additionalProperties": False} if isinstance(serializer, Input) else {})
+        if isinstance(serializer, Input):
+            shape["additionalProperties"] = False
+            for name, field in serializer.fields.items():
+                if isinstance(field, serializers.CharField) and not field.allow_blank:
+                    shape["properties"][name]["minLength"] = 1
+        return shape
 
 
 class _PublicEndpoints(EndpointEnumerator):

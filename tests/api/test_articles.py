@@ -164,6 +164,7 @@ def test_a_bad_file_is_refused_with_the_place_and_a_form_with_advice(cms):
     response = cms.call("post", "imports/", json.dumps(QUAKE) + '\n{"id": \n', "text/plain")
     assert refusal(response) == (400, "malformed")
     assert "2" in response.json()["detail"]
+    assert refusal(cms.post("imports/")) == (400, "malformed")
     form = cms.call("post", "imports/", json.dumps(QUAKE), "multipart/form-data; boundary=x")
     assert refusal(form) == (415, "unsupported_media_type")
     assert not Article.objects.exists()
