@@ -9,6 +9,8 @@ from typing import Any
 from summarizer.errors import InputError
 from summarizer.textfiles import read_text
 
+DEEPEST, MOST_VALUES = 100, 5_000_000
+
 
 @dataclass(frozen=True)
 class Row:
@@ -52,24 +54,58 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 
 def rows_in(text: str, path: Path) -> Iterator[Row]:
-    """Each non-blank line as an object."""
     # Not splitlines(): JSON strings may hold U+2028 and the like unescaped.
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return rows_on(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), path)
+
+
+def rows_on(lines: Iterable[str], path: Path) -> Iterator[Row]:
+    """Each non-blank line as an object."""
     for number, line in enumerate(lines, 1):
         if not (line := line.lstrip("\ufeff").strip()):
             continue
-        row = Row(path, number, {})
         try:
-            fields = json.loads(line)
+            fields = parse(line)
         except json.JSONDecodeError as error:
-            raise row.error(
+            raise Row(path, number, {}).error(
                 f"not valid JSON ({error.msg}: column {error.colno}). Write one object per line."
             ) from error
-        except (RecursionError, ValueError) as error:
-            raise row.error("the JSON is nested too deeply or holds a huge number.") from error
+        except ValueError as error:
+            raise Row(path, number, {}).error(str(error)) from error
+        row = Row(path, number, fields)
         if not isinstance(fields, dict):
             raise row.error("expected a JSON object. Write one {...} per line, with no array.")
-        yield Row(path, number, fields)
+        yield row
+
+
+def parse(text: str) -> Any:
+    """Raises `JSONDecodeError`, or a plain `ValueError` that names a limit."""
+    brackets = text.count("{") + text.count("[")
+    # Counted before parsing, since three bytes can become a hundred.
+    if len(text) > MOST_VALUES and brackets + text.count(",") > MOST_VALUES:
+        raise ValueError(
+            f"the JSON has more commas and brackets than the limit of {MOST_VALUES:,}. "
+            "Write one article per line."
+        )
+    too_deep = f"the JSON is nested too deeply; the limit is {DEEPEST} levels."
+    try:
+        value = json.loads(text)
+    except json.JSONDecodeError:
+        raise
+    except RecursionError:
+        raise ValueError(too_deep) from None
+    except ValueError:
+        raise ValueError("the JSON holds a huge number.") from None
+    if brackets > DEEPEST and _depth(value) > DEEPEST:
+        raise ValueError(too_deep)
+    return value
+
+
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while holders := [part for part in level if isinstance(part, dict | list)]:
+        level = [part for h in holders for part in (h.values() if isinstance(h, dict) else h)]
+        depth += 1
+    return depth
 
 
 def by_id(rows: Iterable[Row]) -> dict[str, Row]:

@@ -1,47 +1,52 @@
-"""Reading a file of articles."""
+"""Reading a file of articles, and saying what became of them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from editorapp.articles.incoming import Incoming
+from editorapp.articles.formats.limits import LARGEST_FILE, check_size
+from editorapp.articles.formats.reading import Reading, read
+from editorapp.articles.formats.rows import Record, items_in
 from editorapp.articles.intake import Outcome
-from summarizer.corpus import article_in, read_corpus
+from summarizer.corpus import is_stories
 from summarizer.errors import InputError
+from summarizer.stories import read_stories
 
 SAMPLES = Path(__file__).with_name("samples.jsonl")
 
 
-def read_articles(path: Path) -> list[Incoming]:
+def read_file(path: Path) -> Reading:
     """Checks the whole file before anything is stored."""
-    found: dict[str, tuple[int, Incoming]] = {}
-    for row in read_corpus(path):
-        title, body = article_in(row)
-        if not body and path.is_dir():
-            continue  # CNN/Daily Mail has some stories that are only highlights.
-        key = "" if row.fields.get("id") is None else str(row.id)
-        try:
-            article = Incoming(title, body, key, row.fields.get("urgent") in (True, "true"))
-        except ValueError as error:
-            raise row.error(str(error)) from error
-        line, first = found.setdefault(article.key, (row.line, article))
-        if first != article:
-            raise row.error(
-                f'the id "{article.key}" is on line {line} with another text. '
-                "Keep one, or import the newer text from a second file."
-            )
-    if not found:
-        raise InputError(f"{path}: the file has no articles.")
-    return [article for _, article in found.values()]
+    try:
+        if is_stories(path):
+            return _read_stories(path)
+        check_size(path.stat().st_size, str(path))
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)  # A pipe does not tell its size.
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+    return read(data, str(path))
 
 
-def describe(path: Path, outcomes: dict[str, Outcome]) -> str:
+def _read_stories(path: Path) -> Reading:
+    check_size(path.stat().st_size, str(path))
+    records = (
+        Record(row.path, row.line, row.fields, f"line {row.line}")
+        for row in read_stories(path)
+        if row.fields["body"] or not path.is_dir()  # CNN/Daily Mail has some with only highlights.
+    )
+    return Reading("CNN/Daily Mail stories", items_in(records, str(path), []))
+
+
+def describe(path: Path, outcomes: dict[str, Outcome], skipped: Sequence[str] = ()) -> str:
     counts = Counter(outcomes.values())
-    usual = (Outcome.NEW, Outcome.UPDATED, Outcome.UNCHANGED)
-    lines = [f"{path}: " + ", ".join(f"{counts[outcome]} {outcome}" for outcome in usual)]
+    usual = [Outcome.NEW, Outcome.UPDATED, Outcome.UNCHANGED]
+    further = [one for one in Outcome if counts[one] and one not in (*usual, Outcome.EARLIER)]
+    lines = [f"{path}: " + ", ".join(f"{counts[outcome]} {outcome}" for outcome in usual + further)]
     lines += [
         f'Skipped "{key}": this is an earlier text of it, so the later one stays current. '
         "To go back to this one, use import_articles --revert."
         for key, outcome in outcomes.items()
         if outcome == Outcome.EARLIER
     ]
-    return "\n".join(lines)
+    return "\n".join([*lines, *skipped])

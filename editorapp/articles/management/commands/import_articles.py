@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from editorapp.articles.files import describe, read_articles
+from editorapp.articles.files import describe, read_file
 from editorapp.articles.intake import receive
 from editorapp.articles.management.migrated import require_migrated
 from summarizer.errors import InputError
@@ -11,9 +11,10 @@ from summarizer.errors import InputError
 
 class Command(BaseCommand):
     help = (
-        "Import articles from JSON lines (id, title, body), .story files or folders of those. "
-        "A bad row rejects its whole file."
+        "Import articles from CSV, TSV, XLSX, JSON, JSON lines, plain text, RSS, Atom, NewsML, "
+        "NITF, ninjs, .story files or folders of .story files. A bad row rejects its whole file."
     )
+    requires_system_checks = ()  # They would load every view.
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -28,8 +29,11 @@ class Command(BaseCommand):
         errors = []
         for path in files:
             try:
-                self.stdout.write(describe(path, receive(read_articles(path), revert=revert)))
+                reading = read_file(path)
             except InputError as error:
                 errors.append(f"{error} Nothing was imported from this file.")
+            else:
+                outcomes = receive(reading.items, revert=revert)
+                self.stdout.write(describe(path, outcomes, reading.skipped))
         if errors:
             raise CommandError("\n".join(errors))

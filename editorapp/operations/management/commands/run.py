@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from editorapp.articles.files import SAMPLES, describe, read_articles
+from editorapp.articles.files import SAMPLES, describe, read_file
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Article
 from editorapp.drafting.versions import install_shipped_starter
@@ -35,13 +35,13 @@ class Command(BaseCommand):
 
     def _prepare(self, path: Path | None) -> None:
         try:
-            articles = read_articles(path or SAMPLES)
+            reading = read_file(path or SAMPLES)
             server.migrate()
             install_shipped_starter()  # If it is damaged, workers would restart without end.
         except InputError as error:
             raise CommandError(f"{error} Nothing was imported.") from error
         if path:
-            self.stdout.write(describe(path, receive(articles)))
+            self.stdout.write(describe(path, receive(reading.items), reading.skipped))
         elif not Article.objects.exists():
-            receive(articles)
-            self.stdout.write(f"Added {len(articles)} fictional sample articles.")
+            receive(reading.items)
+            self.stdout.write(f"Added {len(reading.items)} fictional sample articles.")

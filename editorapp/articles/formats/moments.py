@@ -1,0 +1,62 @@
+"""Dates and times as senders write them. One without a zone is in the newsroom's."""
+
+import re
+import unicodedata
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from django.utils import timezone
+
+_YEAR_FIRST = re.compile(
+    r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)日?(?: ?\(\w\))?"
+    r"(?:[ T]?(?P<before>午前|午後)?(?P<hour>\d\d?)[:時](?:(?P<minute>\d\d?)[:分]?)?"
+    r"(?:(?P<second>\d\d)(?:\.\d+)?秒?)? ?(?P<after>AM|PM)? ?(?P<zone>Z|[-+]\d\d(?::?\d\d)?)?)?"
+)
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?(\D.*)?)?")
+_MAIL = re.compile(r"(?:[A-Z]+, ?)?\d\d? [A-Z]+ \d{2,4} \d\d?:\d\d(?::\d\d)?(?: (\S+))?")
+
+
+def moment_in(text: str, *, end_of_day: bool = False) -> datetime | None:
+    """`None` unless it is certain, which 01/02/2026 and an unknown zone are not."""
+    if len(text := text.strip()) > 80:
+        return None
+    text = " ".join(unicodedata.normalize("NFKC", text).upper().split())
+    text = re.sub(r" ?\(?JST\)?$", " +0900", re.sub(r" ?\b(?:UTC|GMT)$", " +0000", text))
+    text = re.sub(r"([-+]\d{4}) \+0900$", r"\1", text)
+    if compact := _COMPACT.fullmatch(text):
+        year, month, day, hour, minute, second, zone = compact.groups("")
+        text = f"{year}-{month}-{day}" + (hour and f" {hour}:{minute}:{second or '00'}{zone}")
+    try:
+        moment = _year_first(text, end_of_day) or _as_in_mail(text)
+        if moment and not moment.tzinfo:
+            moment = moment.replace(tzinfo=timezone.get_default_timezone())
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment and 1001 < moment.year < 9998 else None
+
+
+def _year_first(text: str, end_of_day: bool) -> datetime | None:
+    if not (found := _YEAR_FIRST.fullmatch(text)):
+        return None
+    year, month, day, hour, minute, second = (
+        int(found[part] or 0) for part in ("year", "month", "day", "hour", "minute", "second")
+    )
+    if hour > 29 or minute > 59 or second > 60:  # Japanese schedules run on to 25:00 and beyond.
+        return None
+    if found["hour"] is None and end_of_day:
+        hour = 24
+    elif found["after"] == "AM":
+        hour %= 12
+    elif hour < 12 and (found["after"] or found["before"] == "午後"):
+        hour += 12
+    midnight = datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T00:00{found['zone'] or ''}")
+    return midnight + timedelta(hours=hour, minutes=minute, seconds=second)
+
+
+def _as_in_mail(text: str) -> datetime | None:
+    if not (found := _MAIL.fullmatch(text)):
+        return None
+    moment = parsedate_to_datetime(re.sub(r"([-+]\d\d):(\d\d)$", r"\1\2", text))
+    if found[1] == "-0000":
+        return moment.replace(tzinfo=UTC)
+    return None if found[1] and not moment.tzinfo else moment

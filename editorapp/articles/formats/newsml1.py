@@ -1,0 +1,143 @@
+"""NewsML 1, the usual wire format in Japan."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from editorapp.articles.formats.markup import from_element
+from editorapp.articles.formats.nitf import story_in
+from editorapp.articles.formats.sendings import folded, status_in
+from editorapp.articles.formats.wire import WireItem, is_text, without_revision
+from editorapp.articles.formats.xml_trees import attribute_at, text_at
+from editorapp.articles.models import Status
+
+# Each agency has its own vocabulary of roles.
+_BODY = re.compile("main|body|article|story|lead|本文|本記|記事|リード|前文")
+_BESIDE = re.compile(
+    "caption|photo|picture|image|graphic|video|audio|thumbnail|preview|quicklook|logo|stylesheet"
+    "|contact|headline|abstract|summary|byline|写真|画像|絵解き|キャプション|見出し|要約"
+)
+_HEADLINE = ("headline", "見出し")
+
+
+class _Part(NamedTuple):
+    headline: str
+    text: str
+    is_main: bool
+
+
+def items_in(root: Element) -> Iterator[WireItem]:
+    for element in root.iter("NewsItem"):
+        stories = _stories(element)
+        title, body = stories[0] if stories else ("", "")
+        item = _managed(element, title, body)
+        yield from _instructed(element, item)
+        for title, _ in stories[1:]:
+            yield WireItem(title=title, left_out="only the first story of a NewsItem is read")
+
+
+def _managed(element: Element, title: str, body: str) -> WireItem:
+    def part(name: str) -> str:
+        return text_at(element, f"Identification/NewsIdentifier/{name}")
+
+    identifier, version = without_revision(part("PublicIdentifier"))
+    if part("NewsItemId"):
+        identifier = f"urn:newsml:{part('ProviderId')}:{part('DateId')}:{part('NewsItemId')}"
+    status, embargo = _name_at(element, "NewsManagement/Status"), None
+    for change in element.iterfind("NewsManagement/StatusWillChange"):
+        is_release = status_in(_name_at(change, "FutureStatus")) == Status.USABLE
+        if is_release and status_in(status) != Status.CANCELLED:
+            status, embargo = "embargoed", text_at(change, "DateAndTime")
+    update = attribute_at(element, "Identification/NewsIdentifier/RevisionId", "Update")
+    is_patch = element.find("Update") is not None and status_in(status) in (None, Status.USABLE)
+    return WireItem(
+        id=identifier,
+        title=title,
+        body=body,
+        urgency=_name_at(element, "NewsManagement/Urgency"),
+        status=status,
+        embargo=embargo,
+        version=part("RevisionId") or version,
+        issued=text_at(element, "NewsManagement/ThisRevisionCreated", "*/FirstCreated"),
+        is_notice=update == "A",  # It replaces the NewsManagement alone.
+        left_out="it is a patch to an earlier text, and only whole texts are read" * is_patch,
+    )
+
+
+def _instructed(element: Element, item: WireItem) -> Iterator[WireItem]:
+    """An item may stop itself, or be sent only to stop those that it is associated with."""
+    names = [_name_at(element, "NewsManagement/Instruction")]
+    if not item.body:  # With a text, it is the correction that takes those revisions' place.
+        names.append(_name_at(element, "NewsManagement/Instruction/RevisionStatus/Status"))
+    stops = (Status.CANCELLED, Status.WITHHELD)
+    order = next((name for name in names if status_in(name) in stops), "")
+    is_cancelled = status_in(item.status) == Status.CANCELLED
+    others = [
+        without_revision(link.get("NewsItem", ""))[0]
+        for link in element.iterfind("NewsManagement/AssociatedWith[@NewsItem]")
+    ]
+    # A later revision is about itself, and its associations are only related stories.
+    is_first = item.version in ("", "1") and item.id not in others
+    if others and is_first and (order or (is_cancelled and not item.body)):
+        for other in others:
+            yield WireItem(id=other, status=order or item.status, issued=item.issued)
+        if is_cancelled:
+            yield item
+    elif order and not is_cancelled:
+        yield replace(item, status=order, embargo=None, left_out="")
+    else:
+        yield item
+
+
+def _stories(item: Element) -> list[tuple[str, str]]:
+    parts = [part for c in item.iterfind("NewsComponent") for part in _parts(c, "", False)]
+    has_main = any(part.is_main for part in parts)
+    stories: dict[str, list[str]] = {}
+    for part in parts:
+        if part.is_main or not has_main:
+            stories.setdefault(part.headline, []).append(part.text)
+    return [(headline, "\n".join(dict.fromkeys(texts))) for headline, texts in stories.items()]
+
+
+def _parts(component: Element, headline: str, is_main: bool) -> list[_Part]:
+    role = folded(_name_at(component, "Role"))
+    if _BESIDE.search(role):
+        return []
+    is_main = bool(_BODY.search(role)) if role else is_main
+    headline = _headline(component) or headline
+    found = [_parts(child, headline, is_main) for child in component.iterfind("NewsComponent")]
+    contents = component.findall("ContentItem")
+    if contents and not is_text(_medium(contents[0])):
+        return []  # A picture, so any text with it is its caption.
+    for content in contents:
+        data = content.find("DataContent")
+        if data is not None and is_text(_medium(content)):
+            title, text = story_in(data)
+            if text:
+                found.append([_Part(headline or title, text, is_main)])
+    found = [parts for parts in found if parts]
+    has_choice = component.find("BasisForChoice") is not None
+    if has_choice or component.get("EquivalentsList") == "yes":
+        found = sorted(found, key=lambda parts: not parts[0].is_main)[:1]
+    return [part for parts in found for part in parts]
+
+
+def _headline(component: Element) -> str:
+    lines = component.findall("NewsLines/HeadLine") + [
+        data
+        for child in component.iterfind("NewsComponent")
+        if folded(_name_at(child, "Role")) in _HEADLINE
+        for data in child.iterfind("ContentItem/DataContent")
+    ]
+    return next(filter(None, map(from_element, lines)), "")
+
+
+def _medium(content: Element) -> str:
+    mime_type = _name_at(content, "MimeType")
+    return _name_at(content, "MediaType") or mime_type.partition("/")[0]
+
+
+def _name_at(element: Element, path: str) -> str:
+    return attribute_at(element, path, "FormalName")

@@ -1,0 +1,51 @@
+"""One article as plain text. It is the last resort, so it refuses what only failed to be more."""
+
+import re
+from typing import TextIO
+
+from editorapp.articles.formats.markup import has_markup
+from editorapp.articles.formats.reading import Reading
+from editorapp.articles.incoming import Incoming
+from editorapp.articles.models import LONGEST_BODY, LONGEST_TITLE
+from summarizer.errors import InputError
+
+_LONGEST = LONGEST_TITLE + LONGEST_BODY
+_LONGEST_HEADLINE = 150
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\uf8f0-\uf8f3]")
+_JSON = re.compile(r"""\{\s*["']|"\w+"\s*:\s*["\[{]""")
+_XML = re.compile(r"<\?xml|</[A-Za-z][\w:.-]*>|<!doctype", re.IGNORECASE)
+
+
+def read_plain(file: TextIO, name: str) -> Reading:
+    whole = file.read(_LONGEST + 1)
+    text = whole.lstrip("\ufeff").removesuffix("\x1a")
+    if _CONTROL.search(text):
+        raise InputError(f"{name}: this is not text, nor any other format that can be imported.")
+    for pattern, what in ((_JSON, "JSON"), (_XML, "XML or HTML")):
+        if found := pattern.search(text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(
+                f"{name}, line {line}: this looks like {what}, but the file does not begin as "
+                f"valid {what}. Mend its beginning."
+            )
+    if has_markup(text):
+        raise InputError(f"{name}: this is HTML, not an article. Save the story as plain text.")
+    if len(whole) > _LONGEST:
+        raise InputError(
+            f"{name}: plain text is one article, and the limit is {LONGEST_BODY:,} characters."
+        )
+    if not text.strip():
+        raise InputError(f"{name}: the file has no articles.")
+    title, _, body = _trimmed(text).partition("\n")
+    if not body or len(title) > _LONGEST_HEADLINE or title.rstrip().endswith(("。", "．", ".")):
+        title, body = "", text
+    try:
+        return Reading("plain text", [Incoming(title.strip(), _trimmed(body))])
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def _trimmed(text: str) -> str:
+    """Without empty lines around it, but with the indent of its first paragraph."""
+    indent = len(text) - len(text.lstrip())
+    return text[text.rfind("\n", 0, indent) + 1 :].rstrip()
