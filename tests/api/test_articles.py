@@ -160,6 +160,18 @@ def test_a_file_imported_twice_makes_its_articles_once(cms):
         assert told["results"] == [{"id": key, "outcome": outcome} for key in "ab"]
 
 
+def test_a_files_format_and_encoding_are_told_from_its_content(cms):
+    table = "ID,見出し,本文\r\na,地震,髙橋さんが話した。\r\n".encode("cp932")
+    assert cms.call("post", "imports/", table).json()["format"] == "CSV"
+    assert cms.get("articles/a/").json()["body"] == "髙橋さんが話した。"
+    feed = (
+        '<rss version="2.0"><channel><item><guid>b</guid><description>地震。</description></item>'
+        "<item><guid>picture</guid><title>写真</title></item></channel></rss>"
+    )
+    told = cms.call("post", "imports/", feed.encode(), "text/csv").json()
+    assert (told["results"], len(told["skipped"])) == ([{"id": "b", "outcome": "new"}], 1)
+
+
 def test_a_bad_file_is_refused_with_the_place_and_a_form_with_advice(cms):
     response = cms.call("post", "imports/", json.dumps(QUAKE) + '\n{"id": \n', "text/plain")
     assert refusal(response) == (400, "malformed")

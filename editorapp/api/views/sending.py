@@ -11,6 +11,7 @@ from editorapp.api.endpoint import Call, Endpoint, require
 from editorapp.api.errors import ApiError, invalid
 from editorapp.api.shapes import ArticleId, Input, Moment, Output, Text
 from editorapp.api.storing import Sent, store
+from editorapp.articles.formats.reading import read
 from editorapp.articles.incoming import LAST_VERSION, Incoming, Notice, Sending
 from editorapp.articles.intake import Outcome, receive
 from editorapp.articles.models import LONGEST_BODY, LONGEST_TITLE, Article, Status
@@ -108,8 +109,6 @@ class Imports(Endpoint):
         The body is the file itself, and its format and encoding are told from its content. All of
         it is checked before any is stored. Importing it again makes no duplicates.
         """
-        from editorapp.articles.formats.reading import read
-
         with limits.IMPORTING.take():
             try:
                 reading = read(body, "The file")
