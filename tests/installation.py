@@ -109,10 +109,13 @@ class Newsroom(Installation):
 
     def start(self):
         self.start_server("serve")
+        self.start_workers()
+        wait_for(self.is_healthy)
+
+    def start_workers(self):
         for queue in ("draft", "help", "train"):
             self.replace_worker(queue)
         self.start_apart("beat")
-        wait_for(self.is_healthy)
 
     def start_apart(self, *arguments):
         return self.spawn(*arguments, TANZAKU_HOME=str(self.folder / f"own-{len(self.processes)}"))

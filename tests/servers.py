@@ -77,6 +77,7 @@ class Server:
 
 class Postgres(Server):
     stop_signal = signal.SIGQUIT  # As in a crash: the next start must recover from the log.
+    is_durable = False  # Only a benchmark needs to wait for the disk.
 
     def url(self, database="postgres"):
         return f"postgresql://tanzaku@127.0.0.1:{self.port}/{database}"
@@ -92,7 +93,8 @@ class Postgres(Server):
 
     def command(self):
         listening = ["-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
-        return [program("postgres", "postgresql"), "-D", "data", "-F", *listening]
+        syncing = [] if self.is_durable else ["-F"]
+        return [program("postgres", "postgresql"), "-D", "data", *syncing, *listening]
 
     def answers(self):
         try:

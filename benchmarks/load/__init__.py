@@ -1,0 +1,1 @@
+"""Speed and memory of the server under a newsroom's load."""
