@@ -28,6 +28,7 @@ from editorapp.drafting.models import (
 )
 from editorapp.drafting.waking import broker_fault
 from editorapp.learning.models import Run
+from editorapp.sources.models import Source
 
 _PAGE = 25
 
@@ -58,6 +59,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "damaged": ModelVersion.objects.without_files().exclude(fault=""),
         "no_model": languages.missing_english_model(),
         "failed_run": last_run if last_run and last_run.state == Run.State.FAILED else None,
+        "failing_sources": Source.failing(),
         "page": page,
         # An admin may be one of a study's editors, who must not see its articles beforehand.
         "failed": [(job, job.recipe_id or job.revision.article_id in reserved) for job in page],

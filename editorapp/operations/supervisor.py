@@ -27,9 +27,9 @@ def embedded_workers() -> Iterator[None]:
     delays_and_commands = [
         (0, launch.worker_command([HELP_QUEUE])),
         (0, launch.worker_command([DRAFT_QUEUE])),
+        (0, launch.BEAT_COMMAND),
         # The first drafts need the cores more.
         (_HEAD_START_SECONDS, launch.worker_command([TRAIN_QUEUE])),
-        (_HEAD_START_SECONDS, launch.BEAT_COMMAND),
     ]
     watchers = [
         threading.Thread(target=_watch, args=(command, delay, stopping), daemon=True)

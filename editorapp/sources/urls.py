@@ -1,3 +1,10 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from editorapp.sources.views import imports, sources
+
+urlpatterns = [
+    path("import/", imports.imports, name="import"),
+    path("import/<id:pk>/", imports.upload, name="upload"),
+    path("settings/sources/", sources.sources, name="sources"),
+    path("settings/sources/<id:pk>/", sources.source, name="source"),
+]

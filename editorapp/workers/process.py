@@ -18,6 +18,7 @@ from editorapp.celery import app
 from editorapp.drafting.models import BEAT, DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE
 from editorapp.drafting.versions import install_shipped_starter
 from editorapp.workers.heartbeat import Heartbeat, is_embedded
+from editorapp.workers.tasks import NAME
 from summarizer.errors import InputError
 
 _RETRY_SECONDS = 2
@@ -63,9 +64,12 @@ def _start_worker(**_: Any) -> None:
 
 @signals.beat_init.connect
 def _start_beat(**_: Any) -> None:
+    from editorapp.workers.arrivals import Arrivals
+
     _limit_idling()
     heartbeat = Heartbeat([BEAT], "")
     heartbeat.start()
+    Arrivals(NAME).start()
 
     # Celery's own handler raises SystemExit, which is lost if it lands in a finaliser.
     def stop(*_: object) -> None:

@@ -1,0 +1,1 @@
+"""The import pages, and the settings of sources."""

@@ -1,0 +1,83 @@
+"""A feed's server on loopback, and a beat that works when it is told to."""
+
+import json
+import re
+import threading
+from contextlib import contextmanager, suppress
+from html import unescape
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from editorapp.drafting.models import BEAT, Worker
+from editorapp.sources.models import Upload
+from editorapp.workers.arrivals import Arrivals
+
+
+def lines(*keys, body="汐見市で地震があった。"):
+    rows = [{"id": str(key), "title": f"見出し{key}", "body": body} for key in keys]
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def send(client, **files):
+    """Uploads the files, and returns the newest upload."""
+    chosen = [SimpleUploadedFile(f"{name}.jsonl", data) for name, data in files.items()]
+    assert client.post("/import/", {"files": chosen}).status_code == 302
+    return Upload.objects.latest("pk")
+
+
+def text_of(response):
+    return unescape(" ".join(re.sub("<.*?>", " ", response.text).split()))
+
+
+def beat(name="beat"):
+    """One that has reported, and will not fall silent however slow the test is."""
+    seen_at = timezone.now().replace(year=2200)
+    Worker.objects.update_or_create(name=name, defaults={"queues": BEAT, "seen_at": seen_at})
+    return Arrivals(name)
+
+
+def work(name="beat"):
+    """Does all that is due."""
+    arrivals = beat(name)
+    while threads := arrivals.look():
+        for thread in threads:
+            thread.join()
+
+
+def answer(body=b"", status=200, **headers):
+    def respond(request):
+        request.send_response(status)
+        for name, value in ({"Content_Length": len(body)} | headers).items():
+            request.send_header(name.replace("_", "-"), str(value))
+        request.end_headers()
+        request.wfile.write(body)
+
+    return respond
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self)
+        with suppress(OSError):  # Tanzaku hangs up on a feed that is over a limit.
+            self.server.routes[self.path.partition("?")[0]](self)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving(tls=None):
+    """Its `routes` answer by path, and it keeps its `requests`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.routes, server.requests, server.closing = {}, [], threading.Event()
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.closing.set()
+            server.shutdown()

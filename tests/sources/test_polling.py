@@ -1,0 +1,171 @@
+import threading
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from editorapp.articles.models import Article, Revision
+from editorapp.sources import claims, polling
+from editorapp.sources.models import Source
+from tests.servers import wait_for
+from tests.sources.steps import answer, beat, lines, send, text_of, work
+
+pytestmark = pytest.mark.django_db(transaction=True)
+LIST = "/settings/sources/"
+FEED = "http://wire.example/feed"
+
+
+@pytest.fixture
+def add(admin_client):
+    def post(address=FEED, name="Wire", **more):
+        admin_client.post(LIST, {"name": name, "address": address, "minutes": 5, **more})
+        return f"{LIST}{Source.objects.get(name=name).pk}/"
+
+    return post
+
+
+def time_passes():
+    Source.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+    work()
+
+
+def held(server, path="/feed"):
+    """The feed is sent only once the event is set."""
+    go = threading.Event()
+    server.routes[path] = lambda request: go.wait(60) and answer(lines("held"))(request)
+    return go
+
+
+def test_a_feed_is_polled_at_once_and_then_at_its_interval(admin_client, add, server):
+    server.routes["/feed"] = answer(lines(1, 2))
+    add()
+    assert "No beat is running" in text_of(admin_client.get(LIST))
+    work()
+    source = Source.objects.get()
+    assert abs(source.due_at - source.succeeded_at - timedelta(minutes=5)) < timedelta(seconds=1)
+    assert "JSON lines · New: 2" in text_of(admin_client.get(LIST))
+    server.routes["/feed"] = answer(lines(1) + lines(2, 3, body="続報。"))
+    work()
+    assert len(server.requests) == 1
+    time_passes()
+    assert "New: 1 · Updated: 1 · Unchanged: 1" in text_of(admin_client.get(LIST))
+    assert Revision.objects.count() == 4
+
+
+def test_an_unchanged_feed_is_a_success_that_keeps_the_last_counts(add, server):
+    day = "Mon, 05 Jan 2026 00:00:00 GMT"
+    server.routes["/feed"] = answer(lines(1), ETag='"a"', Last_Modified=day)
+    add()
+    work()
+    for unchanged in (answer(status=304), answer(lines(1))):
+        before, server.routes["/feed"] = Source.objects.get(), unchanged
+        time_passes()
+        headers, after = server.requests[-1].headers, Source.objects.get()
+        assert (headers["If-None-Match"], headers["If-Modified-Since"]) == ('"a"', day)
+        assert after.succeeded_at > before.succeeded_at
+        assert (after.changed_at, after.counts) == (before.changed_at, {"new": 1})
+
+
+def test_a_failing_source_is_on_the_status_page_until_it_mends(admin_client, add, server, caplog):
+    server.routes["/feed"] = answer(lines(1) + b"{broken\n", ETag='"a"')
+    add("http://desk:hunter2@wire.example/feed?key=hunter2")
+    work()
+    time_passes()
+    page = text_of(admin_client.get("/status/"))
+    assert "Wire : The feed cannot be read" in page
+    assert ("line 2" in page, "Nothing has failed" in page) == (True, False)
+    assert (Article.objects.count(), server.requests[1].headers["If-None-Match"]) == (0, None)
+    assert (caplog.text.count("'Wire' fails"), "hunter2" in caplog.text) == (1, False)
+    server.routes["/feed"] = answer(lines(1))
+    time_passes()
+    assert "Nothing has failed" in text_of(admin_client.get("/status/"))
+
+
+def test_a_private_address_needs_the_admins_leave(admin_client, add, server):
+    server.routes["/feed"] = answer(lines(1))
+    page = add(f"{server.url}/feed")
+    work()
+    assert ("private address" in text_of(admin_client.get(LIST)), server.requests) == (True, [])
+    admin_client.post(page, {"name": "Wire", "minutes": 5, "allows_private": "on"})
+    work()
+    assert (Article.objects.count(), Source.objects.get().error) == (1, "")
+
+
+def test_no_page_shows_the_credentials_and_an_edit_keeps_them(admin_client, add):
+    url = "http://desk:hunter2@wire.example/feed?key=hunter2"
+    page = add(url)
+    work()
+    admin_client.post(page, {"name": "Renamed", "minutes": 9})
+    refused = [admin_client.post(to, {"address": url}) for to in (LIST, page)]
+    for response in (*map(admin_client.get, (LIST, page, "/status/")), *refused):
+        assert (response.status_code, "hunter2" in response.text) == (200, False)
+    assert Source.objects.values_list("name", "minutes", "url").get() == ("Renamed", 9, url)
+
+
+def test_only_a_sound_web_address_is_taken(admin_client):
+    for address in (
+        *("wire.example/feed", "ftp://wire.example/", "file:///feed", "http://", "http://[::"),
+        *("http://a b/", "http://a:0/", "http://a:99999/", "http://desk:12/34@wire.example/"),
+    ):
+        response = admin_client.post(LIST, {"name": "Wire", "address": address, "minutes": 5})
+        assert "no http:// or https:// address" in response.text, address
+
+
+def test_a_paused_source_is_polled_only_on_request(admin_client, add, server):
+    server.routes["/feed"] = answer(status=500)
+    page = add()
+    for action, requests in (("pause", 0), ("poll", 1), ("pause", 1), ("resume", 2), ("remove", 2)):
+        admin_client.post(page, {"action": action})
+        time_passes()
+        assert len(server.requests) == requests, action
+        assert Source.failing().exists() == (action == "resume")
+    assert not Source.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "change", [{"action": "remove"}, {"name": "Wire", "minutes": 5, "address": f"{FEED}2"}]
+)
+def test_a_poll_is_dropped_if_its_source_changes_meanwhile(admin_client, add, server, change):
+    go, page = held(server), add()
+    [thread] = beat().look()
+    wait_for(lambda: server.requests)
+    admin_client.post(page, change)
+    go.set()
+    thread.join()
+    assert (Article.objects.count(), Source.objects.exclude(polled_at=None).count()) == (0, 0)
+
+
+def test_a_slow_feed_holds_up_nothing_and_no_second_beat_polls_it(admin_client, add, server):
+    go, first = held(server), beat("first")
+    add()
+    [slow] = first.look()
+    server.routes["/quick"] = answer(lines("quick"))
+    add("http://wire.example/quick", "Quick")
+    upload = send(admin_client, news=lines(1))
+    for thread in first.look():
+        thread.join()
+    upload.refresh_from_db()
+    assert (upload.state, Article.objects.get().key) == ("ready", "quick")
+    assert beat("second").look() == []
+    go.set()
+    slow.join()
+    assert (Article.objects.count(), len(server.requests)) == (2, 2)
+
+
+def test_a_dead_beats_poll_is_taken_over(add, server):
+    server.routes["/feed"] = answer(lines(1))
+    add()
+    Source.objects.update(worker="dead", attempts=1, is_wanted=False)
+    work()
+    assert Article.objects.count() == 1
+
+
+def test_a_crash_fails_the_poll_and_the_next_one_is_made(add, server, monkeypatch):
+    server.routes["/feed"] = answer(lines(1))
+    add()
+    with monkeypatch.context() as patch:
+        patch.setattr(polling, "read", lambda *_: 1 / 0)
+        work()
+    assert Source.objects.get().error == claims.CRASHED
+    time_passes()
+    assert Article.objects.count() == 1
