@@ -30,8 +30,9 @@ class _FilesField(forms.FileField):
     def clean(self, data: Sequence[UploadedFile], initial: Any = None) -> list[UploadedFile]:
         if sum(file.size or 0 for file in data) > uploads.MOST_MEGABYTES * 2**20:
             raise forms.ValidationError(too_large())
+        self.validate(data)
         clean_one = super().clean
-        return [clean_one(file) for file in data or [None]]
+        return [clean_one(file) for file in data]
 
 
 class UploadForm(forms.Form):
@@ -57,7 +58,9 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
             "Neither that nor anything after a “?” is shown again."
         ),
     )
-    minutes = forms.IntegerField(label=_("Minutes between polls"), min_value=1, max_value=_DAY)
+    minutes = forms.IntegerField(
+        label=_("Minutes between polls"), min_value=1, max_value=_DAY, initial=5
+    )
     allows_private = forms.BooleanField(
         label=_("Allow private addresses"),
         required=False,

@@ -134,7 +134,7 @@ def test_a_bad_answer_is_explained(server, respond, message):
 
 def test_validators_are_returned_unless_they_could_not_be_sent_back(server):
     server.routes["/feed"] = answer(
-        gzip.compress(b"news"), Content_Encoding="gzip", ETag='"1\0"', Last_Modified="Monday"
+        gzip.compress(b"news"), Content_Encoding="gzip", ETag="x" * 501, Last_Modified="Monday"
     )
     assert fetch(FEED, allows_private=False) == fetching.Document(b"news", "", "Monday")
 
