@@ -88,6 +88,11 @@ def test_an_unknown_host_is_told_which_setting_names_it(client):
     assert "Content-Security-Policy" in response
 
 
+def test_the_api_refuses_an_unknown_host_in_its_own_shape(client):
+    response = client.get("/api/v1/slots/", headers={"Host": "other.localhost"})
+    assert (response.status_code, response.json()["code"]) == (400, "malformed")
+
+
 def test_the_longest_article_fits_in_a_request(admin_client, slots):
     admin_client.post("/paste/", urlencode({"body": "𠮷" * LONGEST_BODY}), FORM)
     assert len(Revision.objects.get().body) == LONGEST_BODY
