@@ -103,7 +103,7 @@ def test_the_main_job(page, installed, tmp_path):
     submit(page)
     assert draft in installed.column("select text from desk_summary")
 
-    for address in ("admin/", "models/", "studies/", "timings/"):
+    for address in ("admin/", "api/v1/", "import/", "models/", "studies/", "timings/"):
         assert page.goto(f"{installed.url}/{address}").status == 200
     page.get_by_role("button", name="日本語").click()
     expect(page.get_by_role("link", name="記事を貼り付け")).to_be_visible()
