@@ -44,7 +44,9 @@ class Editor:
         for edit in self._texts:
             self._texts[edit] = f"{self.name}の{edit}番、{self._sequence}"
         stamp = f"{self._page}:{self._sequence + 1}"
-        changes = [{"edit": e, "text": t, "stamp": stamp, "seen": ""} for e, t in self._texts.items()]
+        changes = [
+            {"edit": e, "text": t, "stamp": stamp, "seen": ""} for e, t in self._texts.items()
+        ]
         self._send("save", "editing", ["input"] * _KEYS_PER_SAVE, changes=changes)
 
     def _check(self) -> None:

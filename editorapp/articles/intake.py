@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.dispatch import Signal
 
-from editorapp import bulk
+from editorapp import rows
 from editorapp.articles.incoming import Incoming, Item, Sending
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.articles.outcomes import Decision, Known, Outcome, decide
@@ -125,7 +125,7 @@ def _store(
     )
     texts = _texts(batch, decisions)
     new = [text for text in texts if not known[text.key].checksums]
-    bulk.insert(Article, ["key", "is_urgent"], [(text.key, text.is_urgent) for text in new])
+    rows.insert(Article, ["key", "is_urgent"], [(text.key, text.is_urgent) for text in new])
     same = (Outcome.UNCHANGED, Outcome.EARLIER)
     changed = [k for k, d in decisions.items() if d.outcome not in same and known[k].checksums]
     articles = list(Article.objects.filter(key__in=changed))
@@ -146,7 +146,7 @@ def _add_revisions(
 ) -> list[Added]:
     ids = dict(Article.objects.filter(key__in=[t.key for t in texts]).values_list("key", "pk"))
     before = Revision.objects.aggregate(last=Max("pk"))["last"] or 0
-    bulk.insert(
+    rows.insert(
         Revision,
         ["article", "number", "title", "body", "checksum", "language", "search_text"],
         (

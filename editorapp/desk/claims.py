@@ -5,12 +5,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from editorapp import rows
 from editorapp.articles.models import Article, Revision
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Dismissal, Edit, Entry, Purpose
@@ -19,36 +20,41 @@ from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import refuse_reserved
 from editorapp.drafting.jobs import hurry
 from editorapp.drafting.languages import slots_for
-from editorapp.drafting.models import Slot
+from editorapp.drafting.models import Draft, Slot
+from editorapp.prepared import Prepared
 
 
-def open_claims(editor: User) -> QuerySet[Claim]:
+def open_claims(editor: User | int) -> QuerySet[Claim]:
     """The one last worked on comes first. The others were set aside for it."""
     states = (Claim.State.EDITING, Claim.State.RATING)
     return Claim.objects.daily().filter(editor=editor, state__in=states).order_by("-expires_at")
 
 
 def open_claim(editor: User) -> Claim | None:
-    return open_claims(editor).first()
+    return next(iter(_open_claims(editor.pk)), None)
 
 
-@transaction.atomic
+_open_claims = Prepared(open_claims)
+
+
+@transaction.atomic(savepoint=False)
 def claim_next(editor: User, *, stale_first: bool = False) -> Claim | None:
     """The editor's unfinished article, or else the head of the queue.
 
     With `stale_first`, a stale story goes before work that was set aside. Asking twice at once
-    gets one article, because SQLite runs one transaction at a time.
+    gets one article, because writers take turns.
     """
-    claim, entries = open_claim(editor), queue.queue(editor).select_related("revision__article")
-    if claim and stale_first:
+    claim = open_claim(editor)
+    if claim and not stale_first:
+        return claim
+    if claim:
         stale = Entry.objects.filter(priority=Entry.Priority.STALE)
         if own := open_claims(editor).filter(article__in=stale.values("article")).first():
             return own
-        if entry := entries.filter(priority=Entry.Priority.STALE).first():
-            return _take(editor, entry.revision) or claim
-    while claim is None and (entry := entries.first()):
-        claim = _take(editor, entry.revision)
-    return claim
+    entry = queue.head(editor)
+    if entry is None or (claim and entry.priority != Entry.Priority.STALE):
+        return claim
+    return _take(editor, entry.revision) or claim
 
 
 @transaction.atomic
@@ -121,7 +127,8 @@ def abandon(claims: QuerySet[Claim]) -> None:
 
 
 def renew(claim: Claim) -> None:
-    Claim.objects.filter(pk=claim.pk, state=Claim.State.EDITING).update(expires_at=_expiry())
+    if claim.state == Claim.State.EDITING:
+        rows.update(claim, expires_at=_expiry())
 
 
 def sent_back(claim: Claim) -> Claim | None:
@@ -132,40 +139,49 @@ def sent_back(claim: Claim) -> Claim | None:
 
 
 def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> Claim | None:
+    """None if another editor holds the article."""
+    others = _claims_on(revision.article_id)
+    if holders := [other for other in others if other.state == Claim.State.EDITING]:
+        if holders[0].expires_at > timezone.now():
+            return None
+        _give_up(Claim.objects.filter(pk=holders[0].pk), Claim.State.ABANDONED)
     claim = Claim(article=revision.article, revision=revision, editor=editor, expires_at=_expiry())
-    claim.origin, slots = _purpose(claim, correcting)
+    claim.origin, slots = _purpose(claim, correcting, [o for o in others if o.submitted_at])
     earlier = _earlier_edits(claim, slots)
     oldest = min((edit.claim.revision_id for edit in earlier.values()), default=revision.pk)
     claim.baseline_id = oldest if oldest != revision.pk else None
-    lapsed = Claim.objects.daily().filter(
-        article=revision.article_id, expires_at__lte=timezone.now()
-    )
-    try:
-        with transaction.atomic():
-            _give_up(lapsed, Claim.State.ABANDONED)
-            claim.save()
-    except IntegrityError:  # Another request was first.
-        return None
-    drafts = {draft.slot_id: draft for draft in revision.drafts.filter(is_current=True)}
-    edits = [Edit(claim=claim, slot=slot, draft=drafts.get(slot.pk)) for slot in slots]
+    claim.save()
+    drafts = {draft.slot_id: draft for draft in _drafts_of(revision.pk)}
     # An update must not revive a withdrawn summary by itself, so that box starts empty.
     withdrawn = withdrawals(claim) if claim.origin == Claim.Origin.UPDATE else {}
-    for edit in edits:
-        start = earlier.get(edit.slot_id) or edit.draft
-        edit.text = start.text if start and edit.slot_id not in withdrawn else ""
-    Edit.objects.bulk_create(edits)
-    if not all(edit.draft for edit in edits):
+    edits = []
+    for slot in slots:
+        draft = drafts.get(slot.pk)
+        start = earlier.get(slot.pk) or draft
+        text = start.text if start and slot.pk not in withdrawn else ""
+        edits.append((slot.pk, draft and draft.pk, text))
+    rows.insert(Edit, ["slot", "draft", "text"], edits, claim=claim)
+    if not all(slot.pk in drafts for slot in slots):
         transaction.on_commit(lambda: hurry(revision, slots))
     return claim
 
 
-def _purpose(claim: Claim, correcting: Slot | None) -> tuple[Claim.Origin, list[Slot]]:
+@Prepared
+def _claims_on(article_id: int) -> QuerySet[Claim]:
+    return Claim.objects.daily().filter(article=article_id)
+
+
+@Prepared
+def _drafts_of(revision_id: int) -> QuerySet[Draft]:
+    return Draft.objects.filter(revision=revision_id, is_current=True).only("slot", "text")
+
+
+def _purpose(
+    claim: Claim, correcting: Slot | None, submitted: list[Claim]
+) -> tuple[Claim.Origin, list[Slot]]:
     if correcting:
         return Claim.Origin.CORRECTION, [correcting]
     slots = slots_for(claim.revision.language)
-    submitted = list(
-        Claim.objects.daily().filter(article=claim.article, submitted_at__isnull=False)
-    )
     if submitted:  # What is published in another language's slot would stay stale for ever.
         published = live().filter(article=claim.article).exclude(slot__in=slots)
         slots += Slot.objects.filter(is_active=True, pk__in=published.values("slot"))

@@ -8,7 +8,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from editorapp import rows
 from editorapp.desk import queue
+from editorapp.desk.lookups import edits_of, reload
 from editorapp.desk.models import RATINGS, Claim, Edit, Entry, Preferences
 from editorapp.desk.publishing import publish, withdrawals
 from editorapp.desk.refusal import RefusalError
@@ -27,21 +29,21 @@ class Change:
     """A draft that arrived after the page had opened, and was shown."""
 
 
-def save_text(change: Change) -> bool:
-    """Returns False, and stores nothing, if another page has written a different text since."""
-    edit = Edit.objects.get(pk=change.edit.pk)
+def save_text(edit: Edit, change: Change) -> bool:
+    """Returns False, and stores nothing, if another page has written a different text since.
+
+    Call it in the transaction that read the edit.
+    """
     page, _, number = change.stamp.partition(":")
     stored_page, _, stored_number = edit.stamp.partition(":")
     if stored_page == page and int(stored_number) >= int(number):
         return True  # A repeated or overtaken request.
     if edit.state == Edit.State.SUBMITTED or (stored_page != page and edit.stamp != change.seen):
         return edit.text == change.text
-    # One statement, because SQLite ignores select_for_update.
-    unchanged = Edit.objects.filter(pk=edit.pk, stamp=edit.stamp, state=edit.state)
     is_outdated = change.draft and change.draft.revision_id != edit.claim.revision_id
     draft = edit.draft or (None if is_outdated or not edit.claim.is_daily else change.draft)
-    saved = unchanged.update(text=change.text, stamp=change.stamp, draft=draft)
-    return bool(saved) or save_text(change)
+    rows.update(edit, text=change.text, stamp=change.stamp, draft=draft)
+    return True
 
 
 @transaction.atomic
@@ -51,18 +53,13 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
     They are published, or wait for review. `seen_withdrawn` are the summaries that the editor has
     been told are withdrawn. Returns False if this had been done before.
     """
-    is_first = Claim.objects.filter(pk=claim.pk, state=Claim.State.EDITING).update(
-        state=Claim.State.RATING, submitted_at=timezone.now()
-    )
-    claim.refresh_from_db(
-        from_queryset=Claim.objects.select_related("revision", "article__dispatch")
-    )
-    if claim.submitted_at is None:
+    reload(claim)
+    if claim.state != Claim.State.EDITING and claim.submitted_at is None:
         raise RefusalError(_("This article is no longer yours, so it cannot be submitted."))
-    edits = list(claim.edits.select_related("slot"))
+    edits = edits_of(claim)
     if texts != {edit.pk: edit.text for edit in edits}:
         raise RefusalError(_("The text was changed in another tab. Check it before you submit."))
-    if not is_first:
+    if claim.state != Claim.State.EDITING:
         return False
     if claim.is_daily and not claim.revision.is_current:
         raise RefusalError(_("Not submitted: the article has just been updated."))
@@ -75,7 +72,9 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
             raise RefusalError(_("Not submitted: a summary has just been withdrawn."))
         if edit.text or not summary:
             _check(edit)
-    claim.edits.update(state=Edit.State.SUBMITTED)
+    rows.update(claim, state=Claim.State.RATING, submitted_at=timezone.now())
+    for edit in edits:
+        rows.update(edit, state=Edit.State.SUBMITTED)
     if claim.is_daily:
         _pass_on(claim, edits)
     return True
@@ -86,14 +85,14 @@ def _pass_on(claim: Claim, edits: list[Edit]) -> None:
         returned = Claim.objects.filter(article=claim.article_id, review=Claim.Review.RETURNED)
         returned.update(review=Claim.Review.SUPERSEDED)
     preferences = Preferences.current()
-    claim.ratings_asked = _is_time_for_ratings(claim, preferences.ratings_every)
-    if not claim.ratings_asked:
-        claim.state, claim.finished_at = Claim.State.DONE, claim.submitted_at
+    if _is_time_for_ratings(claim, preferences.ratings_every):
+        rows.update(claim, ratings_asked=True)
+    else:
+        rows.update(claim, state=Claim.State.DONE, finished_at=claim.submitted_at)
     if preferences.needs_review:
-        claim.review = Claim.Review.PENDING
+        rows.update(claim, review=Claim.Review.PENDING)
     else:
         publish(claim, edits)
-    claim.save(update_fields=["state", "finished_at", "ratings_asked", "review"])
     if claim.origin == Claim.Origin.CORRECTION:
         queue.refresh([claim.article_id])
     else:
@@ -111,20 +110,19 @@ def _is_time_for_ratings(claim: Claim, every: int) -> bool:
 @transaction.atomic
 def rate(claim: Claim, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
     """Ends the claim. The first set of ratings stands. Outside a study, any may be left out."""
-    is_first = Claim.objects.filter(pk=claim.pk, state=Claim.State.RATING).update(
-        state=Claim.State.DONE, finished_at=timezone.now()
-    )
-    claim.refresh_from_db()
+    reload(claim)
     if claim.submitted_at is None:
         raise RefusalError(_("Submit the summaries before you rate them."))
-    if not is_first:
+    if claim.state != Claim.State.RATING:
         return
     if not claim.is_daily and not all(_is_rated(e, ratings.get(e, {})) for e in claim.edits.all()):
         raise RefusalError(_("In a study, every rating is needed."))
     for edit, scores in ratings.items():
         if edit.draft_id is None and any(name.startswith("draft") for name in scores):
             raise RefusalError(_("There was no draft to rate."))
-        Edit.objects.filter(pk=edit.pk).update(**scores)
+        if scores:
+            rows.update(edit, **scores)
+    rows.update(claim, state=Claim.State.DONE, finished_at=timezone.now())
 
 
 def _is_rated(edit: Edit, scores: Mapping[str, int]) -> bool:

@@ -1,36 +1,61 @@
 """Storing what a page reports, and keeping the edits' figures in step with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from math import inf
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db.models import QuerySet
 
+from editorapp import rows
 from editorapp.desk.claims import renew
 from editorapp.desk.models import Claim, Edit, Event, Page
 from editorapp.desk.timing import Action, Figures, Moment, Phase, measure
+from editorapp.prepared import Prepared
+
+_REPORTED = ["sequence", "milliseconds", "edit_id", "phase", "action", "inserted", "deleted"]
 
 
-@transaction.atomic
-def record_events(claim: Claim, key: UUID, opened_at: datetime, events: Sequence[Event]) -> None:
-    """`opened_at` is late by the request's travel time, so the earliest estimate is kept."""
-    page, _ = Page.objects.get_or_create(claim=claim, key=key, defaults={"opened_at": opened_at})
-    if opened_at < page.opened_at:
-        Page.objects.filter(pk=page.pk, opened_at__gt=opened_at).update(opened_at=opened_at)
-    for event in events:
+def record_events(
+    claim: Claim, edits: Iterable[Edit], key: UUID, opened_at: datetime, events: Sequence[Event]
+) -> None:
+    """Call it in the transaction that read the claim and its edits.
+
+    `opened_at` is late by the request's travel time, so the earliest estimate is kept.
+    """
+    pages, stored = _pages(claim.pk), _events(claim.pk)
+    if (page := next((page for page in pages if page.key == key), None)) is None:
+        pages.append(page := Page.objects.create(claim=claim, key=key, opened_at=opened_at))
+    elif opened_at < page.opened_at:
+        rows.update(page, opened_at=opened_at)
+    known = {event.sequence for event in stored if event.page_id == page.pk}
+    new = {event.sequence: event for event in reversed(events) if event.sequence not in known}
+    for event in new.values():
         event.page = page
-    Event.objects.bulk_create(events, ignore_conflicts=True)
+    values = [tuple(getattr(new[number], name) for name in _REPORTED) for number in sorted(new)]
+    rows.insert(Event, _REPORTED, values, page=page)
     away = (Phase.HIDDEN, Phase.CLOSED)
     if any(event.action != Action.TICK and event.phase not in away for event in events):
         renew(claim)
-    _derive_figures(claim)
+    figures = _figures(claim, {page.pk: page.opened_at for page in pages}, [*stored, *new.values()])
+    for edit in edits:
+        derived = vars(figures.get(edit.pk, Figures()))
+        if changed := {name: v for name, v in derived.items() if getattr(edit, name) != v}:
+            rows.update(edit, **changed)
 
 
-def _derive_figures(claim: Claim) -> None:
-    claim.refresh_from_db(fields=["submitted_at", "finished_at"])
-    pages = {page.pk: page.opened_at for page in claim.pages.all()}
+@Prepared
+def _pages(claim_id: int) -> QuerySet[Page]:
+    return Page.objects.filter(claim=claim_id)
+
+
+@Prepared
+def _events(claim_id: int) -> QuerySet[Event]:
+    return Event.objects.filter(page__claim=claim_id)
+
+
+def _figures(claim: Claim, pages: dict[int, datetime], events: list[Event]) -> dict[int, Figures]:
     origin = min(pages.values())
 
     def seconds(moment: datetime | None) -> float:
@@ -47,15 +72,11 @@ def _derive_figures(claim: Claim) -> None:
             event.inserted,
             event.deleted,
         )
-        for event in Event.objects.filter(page__in=pages)
+        for event in events
     ]
-    figures = measure(
+    return measure(
         moments,
         idle_after=claim.idle_seconds or settings.TANZAKU_IDLE_SECONDS,
         submitted=seconds(claim.submitted_at),
         finished=seconds(claim.finished_at),
     )
-    for edit in claim.edits.all():
-        derived = vars(figures.get(edit.pk, Figures()))
-        if changed := {name: v for name, v in derived.items() if getattr(edit, name) != v}:
-            Edit.objects.filter(pk=edit.pk).update(**changed)

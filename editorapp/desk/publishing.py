@@ -8,9 +8,11 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from editorapp import rows
 from editorapp.articles.models import Article, cancelled, held_back
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Edit, Purpose, Summary
+from editorapp.prepared import Prepared
 
 
 def live() -> QuerySet[Summary]:
@@ -46,20 +48,21 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
 
     An empty text leaves its slot withdrawn.
     """
-    found = Summary.objects.filter(article=claim.article_id, is_current=True)
-    current = {summary.slot_id: summary for summary in found}
-    is_held_back = claim.article.is_held_back
+    current = {summary.slot_id: summary for summary in _current(claim.article_id)}
     fresh = []
     for edit in (edit for edit in edits if edit.text and edit.purpose == Purpose.DAILY):
         if old := current.get(edit.slot_id):
             if old.text == edit.text and not (old.stale_at or old.withdrawn_at):
                 continue
-            found.filter(pk=old.pk).update(is_current=False)
-        summary = Summary(article=claim.article, slot_id=edit.slot_id, edit=edit, text=edit.text)
-        if is_held_back:
-            summary.hold = (old.hold or Summary.Hold.RECALLED) if old else Summary.Hold.UNSEEN
-        fresh.append(summary)
-    Summary.objects.bulk_create(fresh)
+            rows.update(old, is_current=False)
+        hold = (old.hold or Summary.Hold.RECALLED.value) if old else Summary.Hold.UNSEEN.value
+        fresh.append((edit.slot_id, edit.pk, edit.text, hold if claim.article.is_held_back else ""))
+    rows.insert(Summary, ["slot", "edit", "text", "hold"], fresh, article=claim.article)
+
+
+@Prepared
+def _current(article_id: int) -> QuerySet[Summary]:
+    return Summary.objects.filter(article=article_id, is_current=True)
 
 
 @transaction.atomic

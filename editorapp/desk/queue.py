@@ -5,7 +5,7 @@ are done with.
 """
 
 from collections.abc import Collection, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -14,10 +14,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from editorapp import bulk
+from editorapp import rows
 from editorapp.articles.intake import Added
 from editorapp.articles.models import Revision, cancelled
 from editorapp.desk.models import Claim, Dismissal, Entry, Summary
+from editorapp.prepared import Prepared
 
 
 def add_new(texts: Sequence[Added], **_: Any) -> None:
@@ -27,10 +28,9 @@ def add_new(texts: Sequence[Added], **_: Any) -> None:
         return
     arrivals = Revision.objects.filter(pk__gte=min(text.revision_id for text in new))
     unwanted = set(arrivals.filter(cancelled()).values_list("pk", flat=True))
-    rows = [(t.revision_id, t.article_id, int(t.is_urgent)) for t in new]
-    bulk.insert(
-        Entry, ["revision", "article", "priority"], (r for r in rows if r[0] not in unwanted)
-    )
+    entries = [(t.revision_id, t.article_id, int(t.is_urgent)) for t in new]
+    names = ["revision", "article", "priority"]
+    rows.insert(Entry, names, (entry for entry in entries if entry[0] not in unwanted))
 
 
 def refresh(article_ids: Collection[int]) -> None:
@@ -40,11 +40,11 @@ def refresh(article_ids: Collection[int]) -> None:
     settled = settled.exclude(origin=Claim.Origin.CORRECTION)
     wanted = Revision.objects.filter(article__in=article_ids, is_current=True, dismissal=None)
     wanted = wanted.exclude(article__reservation__is_lifted=False).exclude(cancelled())
-    rows = wanted.values_list("pk", "article", "article__is_urgent", Exists(settled), is_stale())
+    found = wanted.values_list("pk", "article", "article__is_urgent", Exists(settled), is_stale())
     sent_back = Claim.objects.filter(article__in=article_ids, review=Claim.Review.RETURNED)
     returns = {claim.article_id: claim for claim in sent_back}
     entries = []
-    for revision_id, article_id, is_urgent, is_settled, has_stale in rows:
+    for revision_id, article_id, is_urgent, is_settled, has_stale in found:
         entry = Entry(revision_id=revision_id, article_id=article_id, priority=int(is_urgent))
         returned = returns.get(article_id)
         if has_stale:
@@ -72,16 +72,37 @@ def is_stale() -> Exists:
 
 
 def held() -> QuerySet[Claim]:
-    return Claim.objects.daily().filter(state=Claim.State.EDITING, expires_at__gt=timezone.now())
+    return _held(timezone.now())
 
 
 def queue(editor: User) -> QuerySet[Entry]:
     """What this editor would be handed: by priority, and then the newest first."""
-    skipped = Claim.objects.daily().filter(editor=editor, state=Claim.State.SKIPPED)
-    lately = timezone.now() - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
+    return _queue(editor.pk, *_now_and_lately())
+
+
+def head(editor: User) -> Entry | None:
+    return next(iter(_head(editor.pk, *_now_and_lately())), None)
+
+
+def _now_and_lately() -> tuple[datetime, datetime]:
+    return (now := timezone.now()), now - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
+
+
+def _held(now: datetime) -> QuerySet[Claim]:
+    return Claim.objects.daily().filter(state=Claim.State.EDITING, expires_at__gt=now)
+
+
+def _queue(editor_id: int, now: datetime, lately: datetime) -> QuerySet[Entry]:
+    skipped = Claim.objects.daily().filter(editor=editor_id, state=Claim.State.SKIPPED)
     return (
-        Entry.objects.exclude(article__in=held().values("article"))
+        Entry.objects.exclude(article__in=_held(now).values("article"))
         .exclude(revision__in=skipped.values("revision"))
-        .exclude(~Q(author=editor), returned_at__gt=lately)
+        .exclude(~Q(author=editor_id), returned_at__gt=lately)
         .order_by("-priority", "-revision_id")
     )
+
+
+@Prepared
+def _head(editor_id: int, now: datetime, lately: datetime) -> QuerySet[Entry]:
+    entries = _queue(editor_id, now, lately).select_related("revision__article__dispatch")
+    return entries.defer("revision__search_text")[:1]

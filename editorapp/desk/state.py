@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 from editorapp.articles.models import Revision
 from editorapp.desk.claims import sent_back
 from editorapp.desk.differences import changed_sentences
+from editorapp.desk.lookups import edits_of
 from editorapp.desk.models import Claim, Edit, Summary
 from editorapp.desk.publishing import withdrawals
 from editorapp.drafting.models import Draft, Job, Worker
 
 
 def desk_context(claim: Claim) -> dict[str, Any]:
-    edits = list(claim.edits.select_related("slot", "draft").order_by("slot__limit", "slot_id"))
+    edits = edits_of(claim)
     revision = _latest(claim)
     drafts = {edit.pk: draft_status(edit) for edit in edits if not _own_draft(edit, revision)}
     is_rework = claim.origin != Claim.Origin.NEW or revision != claim.revision
@@ -45,7 +46,7 @@ def article_context(revision: Revision, earlier: Revision | None = None) -> dict
 def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
     """With an `update`, if the article has a later text than the one `shown`."""
     latest = _latest(claim)
-    state = _state(claim, claim.edits.select_related("draft"), latest)
+    state = _state(claim, edits_of(claim), latest)
     if claim.state == Claim.State.EDITING and shown != latest:
         context = article_context(latest, claim.baseline or claim.revision)
         html = render_to_string("desk/article.html", context)

@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from editorapp import bulk
+from editorapp import rows
 from editorapp.articles.intake import Added
 from editorapp.articles.models import Revision
 from editorapp.drafting import languages
@@ -23,8 +23,8 @@ _MOST_MISSING = 1000
 
 def add_jobs(texts: Sequence[Added], **_: Any) -> None:
     slots = list(Slot.objects.filter(is_active=True))
-    rows = [(t.revision_id, s.pk) for t in texts for s in languages.slots_for(t.language, slots)]
-    bulk.insert(Job, ["revision", "slot"], rows)
+    wanted = [(t.revision_id, s.pk) for t in texts for s in languages.slots_for(t.language, slots)]
+    rows.insert(Job, ["revision", "slot"], wanted)
 
 
 def send_for_worker(**_: Any) -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
 from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.prepared import Prepared
 from summarizer.text.language import Language
 
 NAMES = {Language.JAPANESE.value: _("Japanese"), Language.ENGLISH.value: _("English")}
@@ -28,6 +29,11 @@ _DAMAGED = {
 }
 
 
+@Prepared
+def active_slots() -> QuerySet[Slot]:
+    return Slot.objects.filter(is_active=True)
+
+
 def in_use() -> set[str]:
     return set(Slot.objects.filter(is_active=True).values_list("language", flat=True))
 
@@ -37,7 +43,7 @@ def slots_for(language: str, among: Iterable[Slot] | None = None) -> list[Slot]:
 
     So no article reaches the desk without a box to write in.
     """
-    slots = list(Slot.objects.filter(is_active=True) if among is None else among)
+    slots = list(active_slots() if among is None else among)
     return [slot for slot in slots if slot.language == language] or slots
 
 

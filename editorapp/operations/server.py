@@ -22,6 +22,8 @@ from editorapp.articles.management.migrated import reaching_the_database
 from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
 
 LOOPBACK = "127.0.0.1"
+_LARGEST_REQUEST = 80 * 2**20
+"""Above the limits of uploads and of the API, so that their own refusals are the usual ones."""
 _MIGRATING = int.from_bytes(b"migrate")
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -56,6 +58,7 @@ def prepared_server(listener: socket.socket) -> Callable[[], None]:
         sockets=[listener],
         threads=8,
         connection_limit=500,
+        max_request_body_size=_LARGEST_REQUEST,
         asyncore_use_poll=True,
         **(behind_proxy if settings.TANZAKU_URL else {}),
     )

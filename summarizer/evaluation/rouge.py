@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
-
-from rouge_score.rouge_scorer import RougeScorer
+from typing import Any, NamedTuple
 
 from summarizer.text import english
 from summarizer.text.language import Language
@@ -43,7 +41,7 @@ def rouge_of_texts(reference: str, summary: str, language: Language) -> dict[str
         expected, found = scored_words(reference), scored_words(summary)
         return {variant: rouge(variant, expected, found) for variant in VARIANTS}
     lines = ("\n".join(english.sentences(text)) for text in (reference, summary))
-    scores = _english_scorer().score(*lines)
+    scores = _scorer("rouge1", "rouge2", "rougeLsum", is_english=True).score(*lines)
     return {name.removesuffix("sum"): Score(*score) for name, score in scores.items()}
 
 
@@ -55,10 +53,9 @@ class _AlreadySplit:
 
 
 @cache
-def _scorer(variant: str) -> RougeScorer:
-    return RougeScorer([variant], tokenizer=_AlreadySplit())
+def _scorer(*variants: str, is_english: bool = False) -> Any:
+    # It brings NLTK and SciPy: a second and 90 MB, which the web server must not pay.
+    from rouge_score.rouge_scorer import RougeScorer
 
-
-@cache
-def _english_scorer() -> RougeScorer:
-    return RougeScorer(["rouge1", "rouge2", "rougeLsum"], use_stemmer=True)
+    tokenizer = None if is_english else _AlreadySplit()
+    return RougeScorer(list(variants), use_stemmer=is_english, tokenizer=tokenizer)

@@ -4,7 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -32,7 +32,8 @@ _SPACE_IN_LATIN = re.compile(r"(?<=[0-9A-Za-zÀ-ɏ]) (?=[0-9A-Za-zÀ-ɏ])")
 # One line for each morpheme, which is much faster to read than MeCab's nodes.
 _LINE = r"%m\t%f[0]\t%f[1]\t%f[2]\t%f[5]\t"
 _OUTPUT = rf"-O '' -F '{_LINE}%f[7]\n' -U '{_LINE}\n' -E 'EOS\n'"
-_local = threading.local()
+_tagging = threading.Lock()
+"""A tagger is not thread-safe, and one for each thread would map the dictionary each time."""
 
 
 class Word(NamedTuple):
@@ -71,16 +72,19 @@ def find(word: str, text: str) -> int:
 
 def morphemes(text: str) -> Iterator[Morpheme]:
     """UniDic short units, as MeCab finds them. ASCII spaces are passed over."""
-    if not hasattr(_local, "tagger"):  # A tagger is not thread-safe.
-        _local.tagger = MeCab.Tagger(
-            f'-r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}" {_OUTPUT}'
-        )
     text, end = text.replace("\0", " "), 0
-    for line in _local.tagger.parse(text).split("\n")[:-2]:
+    with _tagging:
+        lines = _tagger().parse(text)
+    for line in lines.split("\n")[:-2]:
         surface, tag, inflection, lemma = _fields(line)
         start = text.index(surface, end)
         end = start + len(surface)
         yield Morpheme(start, end, tag, inflection, lemma)
+
+
+@cache
+def _tagger() -> MeCab.Tagger:
+    return MeCab.Tagger(f'-r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}" {_OUTPUT}')
 
 
 @lru_cache(maxsize=16384)

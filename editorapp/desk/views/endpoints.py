@@ -1,11 +1,14 @@
 """The JSON calls that save and hand in an edit. They are private to the desk's script."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
-from django.shortcuts import get_object_or_404
+from django.db import transaction
+from django.http import Http404, HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -17,6 +20,7 @@ from rest_framework.serializers import Serializer
 
 from editorapp.desk import claims, editing
 from editorapp.desk.events import record_events
+from editorapp.desk.lookups import claim_numbered, edits_of, reload
 from editorapp.desk.models import Claim, Edit
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.state import claim_state, desk_context, draft_status
@@ -29,91 +33,113 @@ from summarizer.text.language import Language
 @needs(Ability.EDIT)
 def drafts(request: Request, pk: int) -> Response:
     claim = own_claim(request, pk)
-    return Response({edit.pk: draft_status(edit) for edit in claim.edits.all()})
+    return Response({edit.pk: draft_status(edit) for edit in edits_of(claim)})
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def save(request: Request, pk: int) -> Response:
-    claim = own_claim(request, pk)
-    return _answer(claim, _receive(request, claim, serializers.ReportSerializer))
+    with _receiving(request, pk, serializers.ReportSerializer) as (claim, report):
+        pass
+    return _answer(claim, report)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def submit(request: Request, pk: int) -> Response:
-    claim = own_claim(request, pk)
-    report = _receive(request, claim, serializers.SubmissionSerializer)
-    texts = {row["edit"].pk: row["text"] for row in report["texts"]}
-    try:
-        is_first = editing.submit(claim, texts, report["withdrawn"])
-    except RefusalError as refusal:
-        return _answer(claim, report, refusal=str(refusal))
+    with _receiving(request, pk, serializers.SubmissionSerializer) as (claim, report):
+        texts = {row["edit"].pk: row["text"] for row in report["texts"]}
+        try:
+            is_first = editing.submit(claim, texts, report["withdrawn"])
+        except RefusalError as refusal:
+            return _answer(claim, report, refusal=str(refusal))
+        following = _following(request, claim) if claim.state == Claim.State.DONE else None
     if is_first and claim.is_daily:
         text = next(filter(None, texts.values()), "")
         language = Language.of(text or claim.revision.label).value
         receipt = {"claim": claim, "copied": report["copied"], "text": text, "language": language}
         messages.success(request._request, render_to_string("desk/receipt.html", receipt))
-    return _next(request, claim) if claim.state == Claim.State.DONE else _answer(claim, report)
+    return _next(request, following) if claim.state == Claim.State.DONE else _answer(claim, report)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def rate(request: Request, pk: int) -> Response:
-    claim = own_claim(request, pk)
-    report = _receive(request, claim, serializers.RatingsSerializer)
-    ratings: dict[Edit, dict[str, int]] = defaultdict(dict)
-    for row in report["ratings"]:
-        ratings[row["edit"]][row["name"]] = row["score"]
-    try:
-        editing.rate(claim, ratings)
-    except RefusalError as refusal:
-        return _answer(claim, report, refusal=str(refusal))
-    return _next(request, claim)
+    with _receiving(request, pk, serializers.RatingsSerializer) as (claim, report):
+        ratings: dict[Edit, dict[str, int]] = defaultdict(dict)
+        for row in report["ratings"]:
+            ratings[row["edit"]][row["name"]] = row["score"]
+        try:
+            editing.rate(claim, ratings)
+        except RefusalError as refusal:
+            return _answer(claim, report, refusal=str(refusal))
+        following = _following(request, claim)
+    return _next(request, following)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def skip(request: Request, pk: int) -> Response:
-    claim = own_claim(request, pk)
-    report = _receive(request, claim, serializers.SkipSerializer)
-    claims.skip(claim, report["reason"], report["note"])
-    return _next(request, claim)
+    with _receiving(request, pk, serializers.SkipSerializer) as (claim, report):
+        claims.skip(claim, report["reason"], report["note"])
+        following = _following(request, claim)
+    return _next(request, following)
 
 
-def own_claim(request: Request, pk: int) -> Claim:
-    return get_object_or_404(Claim.objects.select_related("revision"), pk=pk, editor=request.user)
+def own_claim(request: HttpRequest, pk: int) -> Claim:
+    claim = claim_numbered(pk)
+    if claim is None or claim.editor_id != request.user.pk:
+        raise Http404
+    return claim
 
 
 def parsed(request: Request, claim: Claim, kind: type[Serializer[None]]) -> dict[str, Any]:
-    serializer = kind(data=request.data, context={"claim": claim, "edits": claim.edits.in_bulk()})
+    edits = {edit.pk: edit for edit in edits_of(claim)}
+    serializer = kind(data=request.data, context={"claim": claim, "edits": edits})
     serializer.is_valid(raise_exception=True)
     data: dict[str, Any] = serializer.validated_data
     return data
 
 
-def _receive(request: Request, claim: Claim, kind: type[Serializer[None]]) -> dict[str, Any]:
-    """Stores the events and texts that come with every call, whatever becomes of the call."""
+@contextmanager
+def _receiving(
+    request: Request, pk: int, kind: type[Serializer[None]]
+) -> Iterator[tuple[Claim, dict[str, Any]]]:
+    """Stores the events and texts that come with every call, even if the call is refused.
+
+    The block shares the transaction, so that a call waits for its turn, and for the disk, once.
+    """
     received_at = timezone.now()
+    claim = own_claim(request, pk)
     report = parsed(request, claim, kind)
     opened_at = received_at - timedelta(milliseconds=report["age"])
-    if "revision" in report and report["revision"].pk > claim.revision_id:
-        claims.follow(claim, report["revision"])
-    record_events(claim, report["page"], opened_at, report["events"])
-    conflicts = [change.edit.pk for change in report["changes"] if not editing.save_text(change)]
-    return report | {"conflicts": conflicts}
+    with transaction.atomic():
+        if "revision" in report and report["revision"].pk > claim.revision_id:
+            claims.follow(claim, report["revision"])
+        reload(claim)
+        edits = {edit.pk: edit for edit in edits_of(claim)}
+        record_events(claim, edits.values(), report["page"], opened_at, report["events"])
+        report["conflicts"] = [
+            change.edit.pk
+            for change in report["changes"]
+            if not editing.save_text(edits[change.edit.pk], change)
+        ]
+        yield claim, report
 
 
 def _answer(claim: Claim, report: dict[str, Any], **extra: str) -> Response:
-    claim.refresh_from_db()
     state = claim_state(claim, report.get("revision") or claim.revision)
     code = status.HTTP_409_CONFLICT if "refusal" in extra else status.HTTP_200_OK
     return Response({**state, "conflicts": report["conflicts"], **extra}, code)
 
 
-def _next(request: Request, finished: Claim) -> Response:
-    """The next article comes along, which spares a page load. A study's page has its own way on."""
-    claim = claims.claim_next(signed_in(request), stale_first=True) if finished.is_daily else None
+def _following(request: Request, finished: Claim) -> Claim | None:
+    """A study's page has its own way on."""
+    return claims.claim_next(signed_in(request), stale_first=True) if finished.is_daily else None
+
+
+def _next(request: Request, claim: Claim | None) -> Response:
+    """The next article comes along, which spares a page load."""
     if claim is None:
         return Response({"next": reverse("home")})
     html = render_to_string("desk/workbench.html", desk_context(claim), request._request)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
@@ -12,10 +12,10 @@ from editorapp.articles.forms import PasteForm
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Article, Revision
 from editorapp.desk import claims
-from editorapp.desk.models import Claim
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import is_reserved
 from editorapp.desk.state import desk_context
+from editorapp.desk.views.endpoints import own_claim
 from editorapp.drafting import languages
 from editorapp.drafting.models import Slot
 from editorapp.roles import Ability, abilities_of, needs, signed_in
@@ -62,7 +62,8 @@ def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @never_cache
 @needs(Ability.EDIT)
 def desk(request: HttpRequest, pk: int) -> HttpResponse:
-    claim = get_object_or_404(Claim.objects.daily(), pk=pk, editor=request.user)
+    if not (claim := own_claim(request, pk)).is_daily:
+        raise Http404
     return render(request, "desk/desk.html", desk_context(claim))
 
 

@@ -11,8 +11,8 @@ from django.db.migrations.loader import MigrationLoader
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-# Who is signed in, and which processes live, mean nothing in another installation.
-PASSING = ("django_session", "drafting_worker")
+# Who is signed in, which processes live, and calls in flight mean nothing in another installation.
+PASSING = ("django_session", "drafting_worker", "drafting_textrequest")
 
 Table = type[models.Model]
 Migration = tuple[str, str]
