@@ -47,6 +47,7 @@ urlpatterns = [
     path("articles/<id:pk>/correct/<id:slot_id>/", pages.open_article, name="correct"),
     path("articles/<id:pk>/urgency/", history.urgency, name="urgency"),
     path("articles/<id:pk>/dismiss/", history.dismiss, name="dismiss"),
+    path("articles/<id:pk>/let-out/", history.let_out, name="lift_hold"),
     path("articles/<id:pk>/paste/", pages.paste, name="paste_update"),
     path("summaries/<id:pk>/withdraw/", history.withdraw, name="withdraw"),
     path("review/", reviews.reviews, name="reviews"),

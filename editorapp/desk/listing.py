@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, When
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.articles.models import Revision
+from editorapp.articles.models import Revision, held_back
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Reservation, Summary
 from editorapp.desk.publishing import live
@@ -23,6 +23,7 @@ class Show(models.TextChoices):
     PENDING = "pending", _("In review")
     PUBLISHED = "published", _("Published")
     WITHDRAWN = "withdrawn", _("Withdrawn")
+    HELD = "held", _("Held back")
     ALL = "all", _("All")
 
 
@@ -38,6 +39,7 @@ def _conditions() -> dict[Show, Q]:
         Show.PENDING: Q(Exists(Claim.objects.filter(review=Claim.Review.PENDING, **of_article))),
         Show.PUBLISHED: Q(Exists(live().filter(**of_article))),
         Show.WITHDRAWN: Q(Exists(withdrawn)),
+        Show.HELD: held_back(),
     }
 
 
@@ -64,12 +66,16 @@ def described(ids: Sequence[int]) -> list[Revision]:
         f"is_{show}": Case(When(condition, then=True), default=False)
         for show, condition in _conditions().items()
     }
-    revisions = Revision.objects.defer("search_text").annotate(
-        holder=Subquery(
-            queue.held().filter(article=OuterRef("article")).values("editor__username")
-        ),
-        skip_reason=Subquery(_skips().values("skip_reason")[:1]),
-        **flags,
+    revisions = (
+        Revision.objects.select_related("article__dispatch")
+        .defer("search_text")
+        .annotate(
+            holder=Subquery(
+                queue.held().filter(article=OuterRef("article")).values("editor__username")
+            ),
+            skip_reason=Subquery(_skips().values("skip_reason")[:1]),
+            **flags,
+        )
     )
     by_id = revisions.in_bulk(ids)
     return [by_id[pk] for pk in ids]

@@ -76,7 +76,9 @@ def _state(claim: Claim, edits: Iterable[Edit], revision: Revision) -> dict[str,
         slot: {"id": summary.pk, "note": withdrawal_note(summary)}
         for slot, summary in withdrawals(claim).items()
     }
+    is_void = claim.state == Claim.State.EDITING and claim.is_daily and claim.article.is_cancelled
     return {
+        **({"refusal": _("The sender has cancelled this article. Skip it.")} if is_void else {}),
         "state": claim.state,
         "edits": {
             edit.pk: {

@@ -9,7 +9,7 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Substr
 
-from editorapp.articles.models import Revision
+from editorapp.articles.models import Revision, held_back
 from editorapp.desk.models import HelpUse, Purpose, Reservation, Summary
 from editorapp.drafting.models import Draft
 from editorapp.learning.models import LANGUAGE, ArchivedArticle
@@ -82,7 +82,7 @@ def gather(until: datetime, seed: int) -> Material:
 
 def _published() -> QuerySet[Summary]:
     found = Summary.objects.filter(is_current=True, edit__purpose=Purpose.DAILY)
-    found = found.filter(edit__claim__revision__language=LANGUAGE)
+    found = found.filter(edit__claim__revision__language=LANGUAGE).exclude(held_back())
     return found.filter(slot__is_active=True, slot__language=LANGUAGE)
 
 

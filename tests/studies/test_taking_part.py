@@ -160,7 +160,7 @@ def test_without_a_draft_none_is_offered_and_only_the_final_text_is_rated(client
     client.force_login(participant.user)
     trial = participation.open_next(participant)
     edit = trial.claim.edits.get()
-    usual = Draft.objects.create(revision=trial.revision, slot=trial.slot, text="いつもの下書き")
+    usual = Draft.objects.get(revision=trial.revision, slot=trial.slot, is_current=True)
     assert client.get(f"/desk/{trial.claim_id}/drafts/").json() == {
         str(edit.pk): {"status": "none"}
     }

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from editorapp.articles.intake import set_urgent
+from editorapp.articles.intake import lift_hold, set_urgent
 from editorapp.articles.models import Article, Revision
 from editorapp.desk import publishing, queue
 from editorapp.desk.differences import changed_sentences
@@ -62,6 +62,14 @@ def urgency(request: HttpRequest, pk: int) -> HttpResponse:
 def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         queue.dismiss(get_object_or_404(Revision, article=pk, is_current=True), signed_in(request))
+    return redirect("article", pk)
+
+
+@get_or_post
+@needs(Ability.REVIEW)
+def let_out(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.method == "POST":
+        lift_hold(get_object_or_404(Article, pk=pk))
     return redirect("article", pk)
 
 

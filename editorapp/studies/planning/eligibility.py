@@ -7,7 +7,7 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Substr
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.articles.models import Revision
+from editorapp.articles.models import Revision, held_back
 from editorapp.desk.models import Claim
 from editorapp.desk.reservations import seen_by
 from editorapp.drafting.languages import belongs_elsewhere
@@ -22,6 +22,7 @@ class Obstacle(models.TextChoices):
     RESERVED = "reserved", _("In another running study")
     SEEN = "seen", _("A participant has seen it")
     ON_DESK = "on-desk", _("Urgent, being edited or summarised: the desk needs it")
+    HELD = "held", _("Embargoed, withheld or cancelled by its sender")
     LEARNT = "learnt", _("The model was trained on it")
     REPEAT = "repeat", _("Repeats another chosen article")
     NO_DRAFT = "no-draft", _("No draft in one of the conditions")
@@ -50,6 +51,7 @@ def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle
         Obstacle.RESERVED: Q(article__reservation__isnull=False),
         Obstacle.SEEN: seen,
         Obstacle.ON_DESK: Q(Exists(worked_on)) | Q(article__is_urgent=True),
+        Obstacle.HELD: held_back(),
     }
     first = Case(*(When(rule, then=Value(name.value)) for name, rule in rules.items()))
     rows = Revision.objects.filter(pk__in=revision_ids).order_by("pk")
