@@ -105,7 +105,7 @@ class Revision(Immutable):
     search_text = models.TextField(default="")
     """Key, title and body in one width and case. FTS5 would miss a word as short as 地震."""
     is_current = models.BooleanField(default=True)
-    received_at = models.DateTimeField(auto_now_add=True)
+    received_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
     class Meta:
         constraints = (

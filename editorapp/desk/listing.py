@@ -1,17 +1,21 @@
 """The queue as a list: searched, filtered, and labelled with where each article stands."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, When
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Revision, held_back
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Reservation, Summary
+from editorapp.desk.models import Claim, Entry, Reservation, Summary
 from editorapp.desk.publishing import live
 from summarizer.checks.reading import normalised
+
+_FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)  # Safe in any time zone.
 
 
 class Show(models.TextChoices):
@@ -48,14 +52,17 @@ def _skips() -> QuerySet[Claim]:
     return skipped.order_by("-pk")
 
 
-def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Revision, int]:
+def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Any, int]:
     """Ids of current revisions that have all the `words`, whatever their width or case."""
+    if show == Show.WAITING and not (words or day):  # The usual page needs only the queue's index.
+        return Entry.objects.order_by("-priority", "-revision_id").values_list("pk", flat=True)
     found = Revision.objects.filter(_conditions().get(show, Q()), is_current=True)
     found = found.exclude(article__in=Reservation.objects.filter(is_lifted=False).values("article"))
     for word in normalised(words).split():
         found = found.filter(search_text__contains=word)
     if day:
-        found = found.filter(received_at__date=day)
+        start = timezone.make_aware(datetime.combine(min(max(day, _FIRST_DAY), _LAST_DAY), time()))
+        found = found.filter(received_at__gte=start, received_at__lt=start + timedelta(days=1))
     order = ["-entry__priority"] if show == Show.WAITING else []
     return found.order_by(*order, "-pk").values_list("pk", flat=True)
 

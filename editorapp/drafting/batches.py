@@ -13,7 +13,7 @@ from editorapp.drafting import help_requests, jobs, text_requests
 from editorapp.drafting.models import Draft, HelpRequest, Job, Recipe, Slot
 from editorapp.drafting.versions import NoModelError, current_version_id, files_of, set_aside
 from summarizer.corpus import Article
-from summarizer.decoding.drafter import Drafter, Outcome
+from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import alternatives, shortened
 from summarizer.errors import InputError
 from summarizer.models.network import Network
@@ -93,32 +93,32 @@ def _draft(batch: Sequence[Sequence[Job]]) -> None:
         [recipe.brief(job.slot) for job in first],
         free=recipe.decoding == Recipe.Decoding.FREE,
     )
-    for own, outcomes in zip(batch, drafted, strict=True):
-        for job, outcome in zip(own, outcomes, strict=True):
-            _conclude(job, recipe, outcome)
+    results = []
+    for job, outcome in zip(chain(*batch), chain(*drafted), strict=True):
+        if outcome.text is None:
+            jobs.fail(job, outcome.error)
+        elif recipe.decoding == Recipe.Decoding.FREE and job.slot.brief.fits(outcome.text):
+            jobs.fail(job, "The draft did not run over the limit.")
+        else:
+            results.append((job, _as_draft(job, recipe, outcome.text, outcome.budget)))
+    jobs.finish(results)
 
 
-def _conclude(job: Job, recipe: Recipe, outcome: Outcome) -> None:
+def _as_draft(job: Job, recipe: Recipe, text: str, budget: int | None) -> Draft:
     slot = job.slot
-    if outcome.text is None:
-        jobs.fail(job, outcome.error)
-    elif recipe.decoding == Recipe.Decoding.FREE and slot.brief.fits(outcome.text):
-        jobs.fail(job, "The draft did not run over the limit.")
-    else:
-        draft = Draft(
-            revision=job.revision,
-            slot=slot,
-            model_version_id=recipe.model_version_id,
-            settings={
-                "decoding": recipe.decoding,
-                "limit": slot.limit,
-                "rule": slot.rule,
-                "budget": outcome.budget,
-                "excess": slot.excess(outcome.text),
-            },
-            text=outcome.text,
-        )
-        jobs.finish(job, draft)
+    return Draft(
+        revision=job.revision,
+        slot=slot,
+        model_version_id=recipe.model_version_id,
+        settings={
+            "decoding": recipe.decoding,
+            "limit": slot.limit,
+            "rule": slot.rule,
+            "budget": budget,
+            "excess": slot.excess(text),
+        },
+        text=text,
+    )
 
 
 def answer(request_id: int) -> None:

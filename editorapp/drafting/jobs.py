@@ -1,10 +1,11 @@
 """The life of a drafting job. Every change is conditional, so a repeated message does no harm."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -14,6 +15,7 @@ from editorapp.articles.models import Revision
 from editorapp.drafting import languages
 from editorapp.drafting.models import HELP_QUEUE, Draft, Job, Recipe, Slot, Worker
 from editorapp.drafting.waking import wake
+from editorapp.prepared import Prepared
 
 TASK = "tanzaku.draft"
 MOST_ATTEMPTS = 3
@@ -36,13 +38,19 @@ def request_drafts(revisions: Sequence[Revision]) -> None:
     wake(TASK)
 
 
-def hurry(revision: Revision, shown: Collection[Slot] = ()) -> None:
+def hurry(revision: Revision, shown: Collection[Slot]) -> None:
     """An editor has opened this article, so its drafts go before all others.
 
     A slot that is `shown` gets a draft or a reason, even if it is of another language.
     """
-    _add_missing([revision], shown)
+    if not {slot.pk for slot in shown} <= {job.slot_id for job in _jobs_for(revision.pk)}:
+        _add_missing([revision], shown)
     wake(TASK, revision.pk, queue=HELP_QUEUE)
+
+
+@Prepared
+def _jobs_for(revision_id: int) -> QuerySet[Job]:
+    return Job.objects.filter(revision=revision_id, recipe=None).only("slot")
 
 
 def order_drafts(
@@ -78,12 +86,14 @@ def claim_jobs(worker: str, revision_id: int | None = None) -> list[Job]:
     Between the desk's drafts and a study's, the later order goes first. So breaking news does not
     wait for a large study, nor a study for yesterday's import.
     """
-    waiting = Job.objects.filter(state=Job.State.WAITING).order_by("-revision_id", "slot_id")
-    for_desk = waiting.filter(recipe=None)
+    waiting = Job.objects.filter(state=Job.State.WAITING)
+    # Both orders follow the index, so a backlog does not slow this.
+    for_desk = waiting.filter(recipe=None).order_by("-recipe", "-revision_id", "slot_id")
     if revision_id is not None:
         return _claim(worker, for_desk.filter(revision=revision_id))
-    for_studies = waiting.exclude(recipe=None).order_by("recipe", "revision_id", "slot_id")
-    if waiting.order_by("pk").values_list("recipe", flat=True).last():
+    for_studies = waiting.filter(recipe__gt=0).order_by("recipe", "revision_id", "slot_id")
+    last_order = for_studies.aggregate(last=Max("pk"))["last"]
+    if last_order and not for_desk.filter(pk__gt=last_order).exists():
         return _claim(worker, for_studies) or _claim(worker, for_desk)
     return _claim(worker, for_desk) or _claim(worker, for_studies)
 
@@ -93,9 +103,10 @@ def _claim(worker: str, waiting: QuerySet[Job]) -> list[Job]:
         # A job that has failed before runs alone, so that it cannot take others down again.
         _, first_attempts = found[0]
         ids = [found[0][0]] if first_attempts else [pk for pk, attempts in found if not attempts]
-        if waiting.filter(pk__in=ids).update(
-            state=Job.State.RUNNING, worker=worker, attempts=F("attempts") + 1
-        ):
+        # Not `state=WAITING`, which would tempt SQLite to walk the whole backlog in the index.
+        taken = (Job.State.RUNNING, Job.State.DONE, Job.State.FAILED)
+        free = Job.objects.filter(pk__in=ids).exclude(state__in=taken)
+        if free.update(state=Job.State.RUNNING, worker=worker, attempts=F("attempts") + 1):
             claimed = running(worker).filter(pk__in=ids)
             return list(claimed.select_related("revision", "slot", "recipe"))
     return []
@@ -106,15 +117,25 @@ def running(worker: str) -> QuerySet[Job]:
 
 
 @transaction.atomic
-def finish(job: Job, draft: Draft) -> None:
-    if not _end(running(job.worker).filter(pk=job.pk), Job.State.DONE, ""):
+def finish(results: Sequence[tuple[Job, Draft]]) -> None:
+    """For one worker's jobs. Editors wait while it writes, so it takes a few statements in all."""
+    if not results:
         return
-    draft.is_current = job.recipe_id is None
-    if draft.is_current:
-        Draft.objects.filter(revision=job.revision_id, slot=job.slot_id).update(is_current=False)
-    draft.save()
-    if job.recipe_id:
-        Job.objects.filter(pk=job.pk).update(draft=draft)
+    claimed = running(results[0][0].worker).filter(pk__in=[job.pk for job, _ in results])
+    ours = set(claimed.values_list("pk", flat=True))
+    results = [(job, draft) for job, draft in results if job.pk in ours]
+    _end(claimed, Job.State.DONE, "")
+    replaced = defaultdict(list)
+    for job, draft in results:
+        draft.is_current = job.recipe_id is None
+        if draft.is_current:
+            replaced[job.slot_id].append(job.revision_id)
+    for slot_id, revision_ids in replaced.items():
+        Draft.objects.filter(revision__in=revision_ids, slot=slot_id).update(is_current=False)
+    Draft.objects.bulk_create(draft for _, draft in results)
+    for job, draft in results:
+        if job.recipe_id:
+            rows.update(job, draft=draft)
 
 
 def fail(job: Job, reason: str) -> None:

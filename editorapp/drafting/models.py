@@ -212,7 +212,7 @@ class Job(models.Model):
                 fields=["revision", "slot", "recipe"], name="one_job_per_recipe"
             ),
         )
-        indexes = (models.Index(fields=["state", "revision"], name="jobs_by_state"),)
+        indexes = (models.Index(fields=["state", "recipe", "revision"], name="jobs_in_order"),)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.revision_id}/{self.slot_id}: {self.state}"

@@ -107,7 +107,7 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         is_busy = error.errno == errno.EADDRINUSE
         problem = "is already in use" if is_busy else f"cannot be used ({error.strerror})"
-        raise CommandError(
-            f"Port {port} {problem}. Choose another, as in `make run PORT={port % 65535 + 1}` "
-            "or with --port."
-        ) from error
+        ways = f"`--port {port % 65535 + 1}`"
+        if settings.TANZAKU_COMMAND == "manage.py":
+            ways += f" or `make run PORT={port % 65535 + 1}`"
+        raise CommandError(f"Port {port} {problem}. Choose another, as in {ways}.") from error

@@ -51,6 +51,7 @@ GET,POST /articles/{article}/correct/{slot}/             editors
 GET,POST /articles/{article}/urgency/                    editors
 GET,POST /articles/{article}/paste/                      editors
 GET,POST /articles/{article}/dismiss/                    chiefs
+GET,POST /articles/{article}/let-out/                    chiefs
 GET,POST /summaries/{summary}/withdraw/                  chiefs
 GET      /review/                                        chiefs
 GET,POST /review/{submission}/                           chiefs

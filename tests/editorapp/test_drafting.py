@@ -67,7 +67,7 @@ def test_a_silent_workers_jobs_go_to_another_and_its_late_result_is_dropped(queu
     Worker.objects.update(seen_at=timezone.now() - 2 * SILENCE)
     jobs.sweep()
     work()
-    jobs.finish(job, Draft(revision=job.revision, slot=job.slot, text="遅い"))
+    jobs.finish([(job, Draft(revision=job.revision, slot=job.slot, text="遅い"))])
     assert Draft.objects.count() == 2
     assert not Draft.objects.filter(text="遅い").exists()
 

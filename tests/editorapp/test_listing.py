@@ -1,5 +1,7 @@
 import pytest
+from django.utils import timezone
 
+from editorapp.articles.models import Revision
 from editorapp.desk import claims, publishing
 from editorapp.desk.models import Summary
 from tests.conftest import UPDATE
@@ -34,7 +36,8 @@ def test_a_search_looks_everywhere_and_a_filter_narrows_it(add_article, editor, 
     assert find(q="5人", show="published") == ["stale"]
     for name in ("stale", "urgent", "skipped", "withdrawn"):
         assert find(show=name) == [name]
-    assert find(day="2001-01-01") == []
+    assert len(find(day=timezone.localdate(Revision.objects.latest("pk").received_at))) > 0
+    assert [find(day=day) for day in ("2001-01-01", "0001-01-01", "9999-12-31")] == [[], [], []]
 
 
 def test_a_bad_query_is_explained(admin_client):

@@ -46,7 +46,7 @@ def make_drafts(lacking=()):
             model = job.recipe and job.recipe.model_version
             settings = {"decoding": job.recipe.decoding} if job.recipe else {}
             place = {"revision": job.revision, "slot": job.slot}
-            jobs.finish(job, Draft(**place, text=text, model_version=model, settings=settings))
+            jobs.finish([(job, Draft(**place, text=text, model_version=model, settings=settings))])
 
 
 def plan(editors=1, articles=4, kinds=("overlength", "in-length"), limits=(17,), **rules):
