@@ -9,7 +9,7 @@ from typing import TextIO
 from summarizer.errors import InputError
 
 _SAMPLE, _CHUNK = 2**15, 2**20
-_KANA = re.compile("[、。ぁ-んァ-ヶ]")
+_KANA = re.compile("[ぁ-んァ-ヶ]")
 _ASCII_OR_KANA = re.compile("[\t\n\r -~\u3000-\u30ff]")
 _TWO_WIDE, _WIDE_IN_A_WORD = (
     re.compile("[^\0-\x7f]{2}"),
@@ -55,11 +55,13 @@ def _utf16(data: bytes) -> str | None:
     sample = data[:_SAMPLE]
     if not re.search(b"[\0-\2]", sample):  # A half of any ASCII character, of 、 and of 。
         return None
-    familiar, encoding = max(
-        (len(_ASCII_OR_KANA.findall(sample.decode(encoding, "replace"))), encoding)
-        for encoding in ("utf-16-le", "utf-16-be")
+    texts = {name: sample.decode(name, "replace") for name in ("utf-16-le", "utf-16-be")}
+    # ASCII and kana count twice, since the wrong order of bytes also makes some kanji.
+    score, encoding = max(
+        (len(_ASCII_OR_KANA.findall(text)) + len(text.encode("cp932", "ignore").decode("cp932")), n)
+        for n, text in texts.items()
     )
-    return encoding if familiar > len(sample) / 8 else None
+    return encoding if score > 0.9 * len(texts[encoding]) else None
 
 
 def _is_damaged_utf8(data: bytes, damage: int) -> bool:
@@ -68,6 +70,8 @@ def _is_damaged_utf8(data: bytes, damage: int) -> bool:
     text = (before + data[damage : damage + _SAMPLE]).decode(errors="replace")
     damaged = text.count("\ufffd")
     is_mostly_sound = sum(char > "\x7f" for char in text) - damaged > damaged
+    if is_mostly_sound and _first_damage(data, "euc_jp") is None:
+        return False  # A few words of EUC-JP can be mostly sound by chance.
     return is_mostly_sound or bool(_KANA.search(before.decode(errors="replace")))
 
 
@@ -77,19 +81,24 @@ def _legacy(data: bytes, path: Path, declared: str) -> str | None:
     sample = data[start : start + _SAMPLE]
     texts = {encoding: sample.decode(encoding, "replace") for encoding in ("cp932", "euc_jp")}
     kana, likelier = max((len(_KANA.findall(text)), name) for name, text in texts.items())
-    if declared not in ("", "utf-8", "utf-16", "ascii", *texts):
-        is_japanese = kana > len(re.findall(b"[\x80-\xff]", sample)) / 8
+    wide = len(re.findall(b"[\x80-\xff]", sample)) // 2
+    is_japanese = kana > wide / 5
+    if declared not in ("", *texts):
         return likelier if is_japanese and _first_damage(data, likelier) is None else declared
-    if kana:
+    if is_japanese or (kana and likelier == "cp932"):
         return likelier
     if not _TWO_WIDE.search(texts["cp932"]) and _WIDE_IN_A_WORD.search(texts["cp932"]):
         return None  # Western text, in which é or ’ and the next letter make a kanji.
     possible = [encoding for encoding in texts if _first_damage(data, encoding) is None]
     if declared in possible:
         return declared
+    if "euc_jp" in possible and kana > wide / 20:
+        return "euc_jp"
+    if "euc_jp" in possible and wide > 50:
+        return None  # Chinese and Korean pass for EUC-JP without kana.
     if len(possible) > 1:
         raise InputError(
-            f"{path}: the text has no kana, and could be CP932 or EUC-JP. Save it as UTF-8."
+            f"{path}: with so few kana, the text could be CP932 or EUC-JP. Save it as UTF-8."
         )
     return possible[0] if possible else None
 

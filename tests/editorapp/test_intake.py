@@ -1,11 +1,14 @@
+import json
+
 import pytest
 from django.core.management import CommandError, call_command
 
-from editorapp.articles.models import Article, Revision
+from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.desk import claims
 from editorapp.desk.models import Claim, Edit
 from editorapp.drafting.models import Job
 from tests.files import write_lines
+from tests.formats.steps import SAMPLES, sample
 
 pytestmark = pytest.mark.usefixtures("slots")
 ROW = {"id": "a", "title": " 髙﨑で①", "body": "\u3000１０²\r\nか\u3099 ｶﾞｽ "}
@@ -132,3 +135,53 @@ def test_a_refused_paste_keeps_what_was_typed(admin_client, body, error):
     assert "見出し" in page
     assert body in page
     assert not Article.objects.exists()
+
+
+@pytest.fixture
+def import_text(tmp_path, capsys):
+    def run(text, encoding="utf-8"):
+        (path := tmp_path / "wire").write_text(text, encoding=encoding)
+        call_command("import_articles", path)
+        return capsys.readouterr().out.partition(": ")[2].splitlines()
+
+    return run
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))
+def test_a_file_of_any_format_is_safe_to_import_again(import_text, name):
+    import_text(sample(name))
+    stored = Revision.objects.count()
+    assert import_text(sample(name), "cp932")[0] == f"0 new, 0 updated, {stored} unchanged"
+    assert Revision.objects.count() == stored > 0
+
+
+def test_a_wire_item_is_revised_and_then_cancelled(import_text):
+    first = sample("newsml-g2.xml")
+    counts, *skipped = import_text(first)
+    assert (counts, len(skipped)) == ("1 new, 0 updated, 0 unchanged", 2)
+    second = first.replace('version="2"', 'version="3"').replace("けが人はなく", "1人がけがをし")
+    assert import_text(second)[0] == "0 new, 1 updated, 0 unchanged"
+    third = second.replace('version="3"', 'version="4"').replace("stat:usable", "stat:canceled")
+    assert import_text(third)[0] == "0 new, 0 updated, 0 unchanged, 1 cancelled"
+
+
+def test_one_bad_row_of_a_table_imports_nothing(import_text):
+    rows = "".join(f"{number},本文です\n" for number in range(998))
+    with pytest.raises(CommandError, match=r'wire, row 1000: "body" is empty\. Nothing was'):
+        import_text(f"id,本文\n{rows}x,\n")
+    assert not Article.objects.exists()
+
+
+def test_an_export_has_the_current_texts_and_imports_unchanged(import_rows, capsys, monkeypatch):
+    monkeypatch.setattr("editorapp.articles.management.commands.export_articles._BATCH", 2)
+    held = {"id": "b", "title": "", "body": "一\u2028二", "urgent": True, "status": "usable"}
+    held |= {"embargo": "2099-01-31T00:00:00+00:00", "version": 2}
+    import_rows(ROW | {"body": "初報"}, held, {"body": "本文"})
+    import_rows(ROW)
+    call_command("export_articles")
+    lines = capsys.readouterr().out.removesuffix("\n").split("\n")
+    *named, pasted = map(json.loads, lines)
+    assert named == [ROW, held]
+    assert pasted == {"id": Article.objects.last().key, "title": "", "body": "本文"}
+    assert import_rows(*lines) == "0 new, 0 updated, 3 unchanged"
+    assert Dispatch.objects.get().is_embargoed

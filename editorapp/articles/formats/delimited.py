@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TextIO
 
-from editorapp.articles.formats.columns import NO_BODY, field_of
+from editorapp.articles.formats.columns import field_of
 from editorapp.articles.formats.limits import LONGEST_ROW
 from editorapp.articles.formats.reading import Reading
 from editorapp.articles.formats.rows import items_in
@@ -29,16 +29,14 @@ csv.field_size_limit(2**31 - 1)
 
 
 def read_delimited(text: TextIO, name: str) -> Reading | None:
-    """`None` if the text is no table at all."""
+    """`None` if no row is a header."""
     head = text.read(_HEAD).lstrip("\ufeff")
     hint = _HINT.match(head)
     delimiters = hint[1] if hint and hint[1] != '"' else _DELIMITERS
     tops = {delimiter: _top(head, delimiter) for delimiter in delimiters}
-    headers = {d: header for d, top in tops.items() if (header := header_among(top))}
+    headers = {d: found for d, top in tops.items() if (found := header_among(top))}
     text.seek(0)
     if not headers:
-        if hint or any(_is_table(head, delimiter) for delimiter in delimiters):
-            raise InputError(f"{name}: this looks like a table, with no column of text. {NO_BODY}")
         return None
     delimiter = max(headers, key=lambda d: (headers[d][0], len(tops[d][headers[d][1]])))
     above = headers[delimiter][1]
@@ -56,16 +54,28 @@ def read_delimited(text: TextIO, name: str) -> Reading | None:
     return Reading("TSV" if delimiter == "\t" else "CSV", items_in(records, name, skipped), skipped)
 
 
+def looks_like_table(text: str) -> bool:
+    """Though it has no header, or one with a stray quotation mark or an unusual separator."""
+    head = text[:_HEAD]
+    lines = head.split("\n")[:ROWS_ABOVE_HEADER]
+    if _HINT.match(head) or any(map(_is_only_names, lines)):
+        return True
+    return any(_is_table(h, d) for h in (head, head.replace('"', "")) for d in _DELIMITERS)
+
+
+def _is_only_names(line: str) -> bool:
+    fields = {field_of(word) for word in re.findall(r"\w+", line)}
+    return len(fields) > 1 and "body" in fields and None not in fields
+
+
 def _top(head: str, delimiter: str) -> list[list[str]]:
     rows = csv.reader(io.StringIO(head), delimiter=delimiter)
     return list(islice((cells for cells in rows if not is_blank(cells)), ROWS_ABOVE_HEADER + 1))
 
 
 def _is_table(head: str, delimiter: str) -> bool:
-    rows = _top(head, delimiter)
-    if any(
-        len(cells) > 1 and field_of(cell) in ("id", "title") for cells in rows for cell in cells
-    ):
+    rows = [cells for cells in _top(head, delimiter) if len(cells) > 1]
+    if any(field_of(cell) in ("id", "title") for cells in rows for cell in cells):
         return True
     rows = _top(_PUNCTUATION.sub(" ", head), delimiter)
     widths = [width for cells in rows if (width := sum(bool(c.strip()) for c in cells)) > 1]

@@ -16,8 +16,6 @@ from editorapp.articles.formats.wire import collected
 from summarizer.errors import InputError
 from summarizer.jsonlines import parse, rows_on
 
-_TEXT_FIELDS = ("id", "title", "body")
-
 
 def read_json(text: TextIO, name: str) -> Reading:
     path = Path(name)
@@ -110,30 +108,33 @@ def _read(records: Iterable[Record], name: str, format: str) -> Reading:
 def _renamed(records: Iterable[Record], skipped: list[str], *, is_lines: bool) -> Iterator[Record]:
     keys: list[str] = []
     names: dict[str, str] = {}
-    reported: set[str] = set()
+    passed_over: dict[str, str] = {}
     for record in records:
-        if keys != (keys := list(record.fields)):
-            if is_lines and "body" in keys:
-                names = _exact_names(keys)
-                for key in keys:
-                    field = field_of(key)
-                    if field in _TEXT_FIELDS and field not in keys and field not in reported:
-                        reported.add(field)
-                        skipped.append(
-                            f"Skipped the field {quoted(key)}, first on {record.place}: "
-                            f'in JSON lines that have "body", call it "{field}".'
-                        )
-            else:
-                try:
-                    names = {field: keys[index] for field, index in columns_of(keys).items()}
-                except ValueError as error:
-                    raise record.error(str(error)) from error
+        if list(record.fields) != keys:
+            keys = list(record.fields)
+            is_exact = is_lines and "body" in record.fields
+            names = _exact_names(record, passed_over) if is_exact else _any_names(record)
         # The other fields stay, for the message that lists them when the body is missing.
         record.fields.update({field: record.fields[key] for field, key in names.items()})
         yield record
+    skipped += passed_over.values()
 
 
-def _exact_names(keys: list[str]) -> dict[str, str]:
+def _any_names(record: Record) -> dict[str, str]:
+    keys = list(record.fields)
+    try:
+        return {field: keys[index] for field, index in columns_of(keys).items()}
+    except ValueError as error:
+        raise record.error(str(error)) from error
+
+
+def _exact_names(record: Record, passed_over: dict[str, str]) -> dict[str, str]:
     """Such lines may be stored already, and must keep the key and the title that they got."""
-    fields = ((field_of(key), key) for key in keys)
-    return {f: key for f, key in fields if f and f not in _TEXT_FIELDS and f not in keys}
+    names = {f: key for key in record.fields if (f := field_of(key)) and f not in record.fields}
+    for field in ("id", "title"):
+        if (key := names.pop(field, None)) and field not in passed_over:
+            passed_over[field] = (
+                f"Skipped the field {quoted(key)}, first on {record.place}: "
+                f'in JSON lines that have "body", call it "{field}".'
+            )
+    return names

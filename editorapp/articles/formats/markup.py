@@ -26,10 +26,11 @@ _DROPPED = _names(
     "style svg template title video media media-caption nitf-table-metadata note"
 )
 _KNOWN = _BLOCKS | _INLINE | _DROPPED
+_RUNNING = _INLINE | {"p"}
 _VOID = _names("area base br col embed hr img input link meta param source track wbr")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
-# Not html.parser: before Python 3.13.4 it takes quadratic time on unclosed tags.
+# Not html.parser: in older Pythons it takes quadratic time on unclosed tags.
 _TOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[|\]\]>|<[!?][^<>]*+>"
     r"|<(?P<raw>script|style)(?=[\s>])(?![^<>]*/>).*?(?:</(?P=raw)\s*>|\Z)"
@@ -39,10 +40,11 @@ _TOKEN = re.compile(
 _TAG = re.compile(r"</?([a-z][a-z0-9]*+)(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _ESCAPED_TAG = re.compile(r"&lt;(?:/p|/div|br ?/?)&gt;", re.IGNORECASE)
 _CLASS = re.compile(r"""\bclass\s*=\s*("[^"]*+|'[^']*+|\S*)""", re.IGNORECASE)
-_SPACE = re.compile(r"[ \t\xa0\f\v]+")
+_SPACE = re.compile(r"[ \t\xa0]+")
+_CAPTION = re.compile(r"""(?<![^\s"'])(?!has-|with-|no-)[\w-]*caption""")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-_WRAP_IN_JAPANESE = re.compile(f"(?<=[{_WIDE}])\n(?=[{_WIDE}])")
+_WRAP_IN_JAPANESE = re.compile(f"\n(?:(?<=[{_WIDE}]\n)|(?=[{_WIDE}]))")
 
 
 def has_markup(text: str) -> bool:
@@ -50,8 +52,8 @@ def has_markup(text: str) -> bool:
 
 
 def from_plain(text: str) -> str:
-    lines = _INVISIBLE.sub("", _checked(text)).splitlines()
-    return "\n".join(filter(None, (_SPACE.sub(" ", line).strip() for line in lines)))
+    lines = _SPACE.sub(" ", _INVISIBLE.sub("", _checked(text))).splitlines()
+    return "\n".join(filter(None, map(str.strip, lines)))
 
 
 def from_html(text: str) -> str:
@@ -111,7 +113,7 @@ class _Paragraphs:
         if is_in_ruby or (innermost == "p" and name in ("p", "div")):
             self.close(innermost)  # HTML lets these end tags be left out.
         # Not any class with the word in it: "has-caption" may be on the whole story.
-        is_caption = re.search(r"""(?<![^\s"'])(?!has-|with-|no-)[\w-]*caption""", classes[:500])
+        is_caption = classes and _CAPTION.search(classes[:500])
         self._open.append((name, self._is_dropping or name in _DROPPED or bool(is_caption)))
         self._counts[name] += 1
         self._border(name)
@@ -125,11 +127,11 @@ class _Paragraphs:
                 break
 
     def add(self, text: str) -> None:
-        if self._is_dropping:
+        if not text or self._is_dropping:
             return
-        if self._counts["sup"]:
+        if self._counts.get("sup"):
             text = text.translate(_RAISED)  # Or 10² would turn into 102.
-        if self._counts["pre"]:
+        if self._counts.get("pre"):
             self._blocks += [[line] for line in text.splitlines()]
         else:
             self._blocks[-1].append(text)
@@ -157,6 +159,8 @@ class _Paragraphs:
 
 def _unwrapped(block: str) -> str:
     """Joins the lines of the source, except where an indent opens a Japanese paragraph."""
+    if "\n" not in block:
+        return block
     text = "\n".join(filter(None, (line.strip(" \t") for line in block.splitlines())))
     parts = text.split("\n\u3000")
     return "\n".join(_WRAP_IN_JAPANESE.sub("", part).replace("\n", " ") for part in parts)
@@ -164,7 +168,7 @@ def _unwrapped(block: str) -> str:
 
 def _walk(element: Element, paragraphs: _Paragraphs) -> None:
     # An agency's own elements are paragraphs, unless they stand in running text.
-    is_running = element.tag.lower() in _INLINE | {"p"} or any(
+    is_running = element.tag.lower() in _RUNNING or any(
         text and text.strip() for text in (element.text, *(child.tail for child in element))
     )
     paragraphs.add(element.text or "")

@@ -17,7 +17,8 @@ from editorapp.articles.models import Status
 _BODY = re.compile("main|body|article|story|lead|本文|本記|記事|リード|前文")
 _BESIDE = re.compile(
     "caption|photo|picture|image|graphic|video|audio|thumbnail|preview|quicklook|logo|stylesheet"
-    "|contact|headline|abstract|summary|byline|写真|画像|絵解き|キャプション|見出し|要約"
+    "|contact|headline|abstract|summary|byline|supporting|sidebar"
+    "|写真|画像|絵解き|キャプション|見出し|要約"
 )
 _HEADLINE = ("headline", "見出し")
 

@@ -65,7 +65,7 @@ def _story(renditions: Element | None) -> tuple[str, str]:
 
 def _inline_text(content: Element) -> str:
     text = content.text or ""
-    if "base64" not in (content.get("encoding") or content.get("encodinguri", "")).lower():
+    if "base64" not in attribute_at(content, ".", "encoding", "encodinguri").lower():
         return text
     try:
         return decode(base64.b64decode(text), Path())

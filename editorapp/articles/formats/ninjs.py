@@ -6,6 +6,7 @@ from typing import Any
 
 from editorapp.articles.formats.markup import from_html, from_plain, from_text
 from editorapp.articles.formats.rows import Record
+from editorapp.articles.formats.sendings import whole_number_in
 from editorapp.articles.formats.wire import WireItem, is_text, unless_text, without_revision
 
 _OWN_NAMES = {"bodies", "headlines", "descriptions", "associations", "renditions", "pubstatus"}
@@ -41,7 +42,7 @@ def items_in(record: Record) -> Iterator[WireItem]:
 def _item(fields: dict[str, Any]) -> WireItem:
     uri, version = _text(fields, "uri", "guid"), _text(fields, "version")
     identifier, revision = without_revision(uri)
-    if version and revision != version:
+    if version and whole_number_in(revision) != whole_number_in(version):
         identifier = uri
     if re.match(r"https?://api\.ap\.org/", uri):
         identifier = uri.partition("?")[0]  # The query differs with every request.
@@ -105,4 +106,4 @@ def _lowered(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _text(fields: dict[str, Any], *names: str) -> str:
     values = (fields.get(name) for name in names)
-    return next((str(v) for v in values if isinstance(v, str | int) and v != ""), "")
+    return next((str(v) for v in values if isinstance(v, str | int | float) and v != ""), "")

@@ -22,7 +22,7 @@ def items_in(root: Element) -> Iterator[WireItem]:
         body=body,
         urgency=attribute_at(root, "head/docdata/urgency", "ed-urg"),
         status=attribute_at(root, "head/docdata", "management-status"),
-        embargo=None if release is None else release.get("norm"),
+        embargo=None if release is None else release.get("norm", ""),
         version=version or attribute_at(root, "head/docdata/du-key", "version"),
         issued=issued,
     )

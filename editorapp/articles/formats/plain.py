@@ -3,6 +3,8 @@
 import re
 from typing import TextIO
 
+from editorapp.articles.formats.columns import NO_BODY
+from editorapp.articles.formats.delimited import looks_like_table
 from editorapp.articles.formats.markup import has_markup
 from editorapp.articles.formats.reading import Reading
 from editorapp.articles.incoming import Incoming
@@ -21,13 +23,15 @@ def read_plain(file: TextIO, name: str) -> Reading:
     text = whole.lstrip("\ufeff").removesuffix("\x1a")
     if _CONTROL.search(text):
         raise InputError(f"{name}: this is not text, nor any other format that can be imported.")
-    for pattern, what in ((_JSON, "JSON"), (_XML, "XML or HTML")):
+    for pattern, what in ((_JSON, "JSON"), (_XML, "XML")):
         if found := pattern.search(text):
             line = text.count("\n", 0, found.start()) + 1
             raise InputError(
-                f"{name}, line {line}: this looks like {what}, but the file does not begin as "
-                f"valid {what}. Mend its beginning."
+                f"{name}, line 1: not valid {what}, though line {line} looks like it. "
+                "Mend the beginning of the file."
             )
+    if looks_like_table(text):
+        raise InputError(f"{name}: this looks like a table, with no column of text. {NO_BODY}")
     if has_markup(text):
         raise InputError(f"{name}: this is HTML, not an article. Save the story as plain text.")
     if len(whole) > _LONGEST:
@@ -36,6 +40,7 @@ def read_plain(file: TextIO, name: str) -> Reading:
         )
     if not text.strip():
         raise InputError(f"{name}: the file has no articles.")
+    text = "\n".join(line.rstrip() for line in text.split("\n"))
     title, _, body = _trimmed(text).partition("\n")
     if not body or len(title) > _LONGEST_HEADLINE or title.rstrip().endswith(("。", "．", ".")):
         title, body = "", text

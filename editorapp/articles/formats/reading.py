@@ -13,7 +13,7 @@ from summarizer.textfiles import open_text
 __all__ = ["LARGEST_FILE", "Reading", "read"]
 
 _HEAD = 2**18
-_OTHER_FILES = {
+_OTHER_FILES: dict[bytes | tuple[bytes, ...], str] = {
     b"%PDF-": "a PDF. Save its text as a text file",
     b"\xd0\xcf\x11\xe0": "an old or encrypted Office file. Save it as CSV or unencrypted XLSX",
     b"{\\rtf": "an RTF document. Save it as plain text",
@@ -25,7 +25,7 @@ _OTHER_FILES = {
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]{1,40})["']""")
 _XML = re.compile(r"<[?!A-Za-z_]")
 # Not every bracket: a story may well open with [東京 26日] or <速報>.
-_JSON = re.compile(r"""\{|\[\s*(?:[\[\]{"']|\Z|(?:[-\d.]+|null|true|false)\s*(?:,|\]?\s*\Z))""")
+_JSON = re.compile(r"""\{|\[\s*+(?:[\[\]{"']|\Z|(?:[-\d.]++|null|true|false)\s*+(?:,|\]?\s*\Z))""")
 
 
 @dataclass(frozen=True)

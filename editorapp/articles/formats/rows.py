@@ -5,7 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from editorapp.articles.formats.limits import LARGEST_FILE, check_count
-from editorapp.articles.formats.sendings import folded, latest, sending_of, status_in, version_in
+from editorapp.articles.formats.sendings import (
+    folded,
+    latest,
+    sending_of,
+    status_in,
+    whole_number_in,
+)
 from editorapp.articles.incoming import Incoming, Item, Notice, Sending
 from editorapp.articles.models import Status
 from summarizer.corpus import article_in
@@ -28,7 +34,23 @@ _YES = {
     "緊急",
     "速報",
 }
-_NO = {"", "false", "0", "no", "none", "null", "n/a", "-", "なし", "無し", "無", "即時"}
+_NO = {
+    "",
+    "false",
+    "0",
+    "no",
+    "none",
+    "null",
+    "n/a",
+    "0.0",
+    "[]",
+    "{}",
+    "-",
+    "なし",
+    "無し",
+    "無",
+    "即時",
+}
 _OF_SENDING = ("status", "embargo", "version", "issued_at")
 
 
@@ -72,7 +94,7 @@ def items_in(records: Iterable[Record], name: str, skipped: list[str]) -> list[I
 
 
 def _item(record: Record, skipped: list[str]) -> Item:
-    key = "" if record.fields.get("id") is None else str(record.id)
+    key = _key(record)
     sending = None if record.fields.keys().isdisjoint(_OF_SENDING) else _sending(record, skipped)
     try:
         is_stopped = sending and sending.status != Status.USABLE
@@ -84,12 +106,19 @@ def _item(record: Record, skipped: list[str]) -> Item:
         raise record.error(str(error)) from error
 
 
+def _key(record: Record) -> str:
+    number = record.fields.get("id")
+    if isinstance(number, float) and number.is_integer() and abs(number) < 1e15:
+        return str(int(number))  # pandas writes 12.0 in a column that has a gap.
+    return "" if number is None else str(record.id)
+
+
 def _sending(record: Record, skipped: list[str]) -> Sending | None:
     """Other systems have a status and a version of their own, such as "published" and "v2.1"."""
     status, embargo, version, issued = (_word(record, field) for field in _OF_SENDING)
     status = status if status_in(status) else ""
     is_embargoed = folded(embargo) not in _NO
-    if not status and not is_embargoed and version_in(version) is None:
+    if not status and not is_embargoed and whole_number_in(version) is None:
         return None
     sending, doubt = sending_of(status, embargo if is_embargoed else None, version, issued)
     if doubt:

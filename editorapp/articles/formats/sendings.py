@@ -33,7 +33,7 @@ def status_in(term: str) -> Status | None:
     return _STATUSES.get(code_in(term))
 
 
-def version_in(text: str) -> int | None:
+def whole_number_in(text: str) -> int | None:
     found = re.fullmatch(r"([0-9]{1,19})(?:\.0+)?", folded(text))
     return int(found[1]) if found and int(found[1]) <= LAST_VERSION else None
 
@@ -60,7 +60,7 @@ def sending_of(status: str, embargo: str | None, version: str, issued: str) -> t
         known = Status.WITHHELD
         if embargo.strip():
             doubt = f"the embargo {quoted(embargo)} is not a time such as 2030-01-31 09:00"
-    return Sending(known, until, version_in(version), moment_in(issued)), doubt
+    return Sending(known, until, whole_number_in(version), moment_in(issued)), doubt
 
 
 def latest(first: Item, second: Item) -> Item:

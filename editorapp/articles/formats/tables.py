@@ -11,6 +11,7 @@ ROWS_ABOVE_HEADER = 50
 Cells = tuple[str, list[str]]
 """A row's place in the file, and its cells."""
 
+_WHOLE = re.compile(r"\d+\.0")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d+")
 _FAILED_FORMULA = re.compile(r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|SPILL!)")
 
@@ -47,7 +48,7 @@ def records_under(header: Cells, rows: Iterable[Cells], name: str) -> Iterator[R
             if _FAILED_FORMULA.fullmatch(value := fields.get(field, "")):
                 raise record.error(f'"{field}" is the spreadsheet error {value}. Mend the cell.')
         if key := fields.pop("id", "").strip():
-            fields["id"] = key
+            fields["id"] = key[:-2] if _WHOLE.fullmatch(key) else key
         if _ROUNDED.fullmatch(key):
             raise record.error(
                 f'the id "{key}" is a number that a spreadsheet has rounded. '

@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from editorapp.articles.formats.limits import check_count
 from editorapp.articles.formats.reading import Reading
-from editorapp.articles.formats.sendings import code_in, latest, quoted, sending_of
+from editorapp.articles.formats.sendings import code_in, latest, quoted, sending_of, whole_number_in
 from editorapp.articles.incoming import Incoming, Item, Notice, Sending
 from editorapp.articles.models import LONGEST_KEY, Status
 from summarizer.errors import InputError
 
-_URGENT = ("1", "2")
+_URGENT = (1, 2)
 _NOT_TEXT = {"picture", "photo", "image", "graphic", "video", "audio", "animated", "animation"}
 _NOT_TEXT |= {"interactive", "event", "planning", "concept"}
 _REVISED = re.compile(r"(urn:newsml(?::[^:]+){3}|urn-newsml-[^:]+):(\d+)[NUA]?", re.IGNORECASE)
@@ -93,7 +93,7 @@ def _key(identifier: str) -> str:
 def _item(sent: WireItem, key: str, sending: Sending) -> Item | None:
     title = sent.title.replace("\n", " ")
     if body := sent.body.removeprefix(f"{sent.title}\n"):
-        return Incoming(title, body, key, sent.urgency.strip() in _URGENT, sending)
+        return Incoming(title, body, key, whole_number_in(sent.urgency) in _URGENT, sending)
     is_embargoed = sending.embargo and sending.embargo > timezone.now()
     if key and (sent.is_notice or sending.status != Status.USABLE or is_embargoed):
         return Notice(key, sending)
