@@ -50,7 +50,7 @@ def _watch(command: list[str], delay: float, stopping: threading.Event) -> None:
         process = subprocess.Popen(
             command,
             cwd=launch.PACKAGES,
-            env=launch.environment() | {"TANZAKU_PARENT_PID": str(os.getpid())},
+            env=launch.environment(command) | {"TANZAKU_PARENT_PID": str(os.getpid())},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             process_group=0,  # Ctrl-C reaches only the server, which then stops the worker once.

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_noop
 
+from editorapp.articles.formats.limits import MOST_ITEMS
 from editorapp.articles.formats.reading import read
 from editorapp.articles.incoming import Incoming, Item, Sending
 from editorapp.articles.intake import receive
@@ -87,10 +88,10 @@ def _end(upload: Upload, **changes: Any) -> None:
 def _read(upload: Upload) -> _Contents:
     contents, characters = _Contents(), 0
     for position, name in enumerate(upload.names):
-        if characters > _MOST_CHARACTERS:
+        if characters > _MOST_CHARACTERS or len(contents.items) > MOST_ITEMS:
             contents.faults.append(
-                f"{name}: the files before it hold over {_MOST_CHARACTERS:,} characters. "
-                "Upload it separately."
+                f"{name}: the files before it hold over {_MOST_CHARACTERS:,} characters "
+                f"or {MOST_ITEMS:,} items. Upload it separately."
             )
             continue
         pieces = upload.pieces.filter(file=position).order_by("number")
@@ -103,7 +104,8 @@ def _read(upload: Upload) -> _Contents:
             continue
         contents.items += reading.items
         contents.formats.add(reading.format)
-        contents.skipped += reading.skipped
+        place = f"{name}: " if len(upload.names) > 1 else ""
+        contents.skipped += [place + reason for reason in reading.skipped]
         characters += sum(len(item.body) for item in reading.items if isinstance(item, Incoming))
     return contents
 

@@ -48,7 +48,7 @@ class Upload(Work):
     class State(models.TextChoices):
         ARRIVING = "arriving", pgettext_lazy("upload", "Arriving")
         READING = "reading", pgettext_lazy("upload", "Being read")
-        READY = "ready", pgettext_lazy("upload", "Waiting for you to confirm")
+        READY = "ready", pgettext_lazy("upload", "Not yet confirmed")
         IMPORTING = "importing", pgettext_lazy("upload", "Importing")
         DONE = "done", pgettext_lazy("upload", "Imported")
         FAILED = "failed", pgettext_lazy("upload", "Failed")

@@ -17,6 +17,9 @@ from editorapp.sources.fetching import Document, FetchError, fetch
 from editorapp.sources.models import Source
 from summarizer.errors import InputError
 
+_ANY_TEXT = "plain text"
+"""A server's apology reads as that, and must not become an article."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -58,6 +61,8 @@ def _take_in(source: Source, document: Document) -> dict[str, Any]:
         return seen
     with claims.processor:
         reading = read(document.data, source.name)
+        if reading.format == _ANY_TEXT and source.format not in ("", _ANY_TEXT):
+            raise InputError(f"{source}: it was {source.format}, and is now {_ANY_TEXT}.")
         claims.note(source)
         outcomes = receive(reading.items)
     return seen | {

@@ -5,6 +5,7 @@ from django.db import transaction
 from editorapp.sources.models import Source
 
 _SETTINGS = ("name", "url", "minutes", "allows_private")
+_OF_THE_ADDRESS = ("etag", "last_modified", "checksum", "format", "error", "error_detail")
 
 
 @transaction.atomic
@@ -14,9 +15,7 @@ def save(source: Source) -> None:
         source.save()
         return
     stored = Source.objects.filter(pk=source.pk)
-    stored.exclude(url=source.url).update(
-        etag="", last_modified="", checksum="", error="", error_detail=""
-    )
+    stored.exclude(url=source.url).update(**dict.fromkeys(_OF_THE_ADDRESS, ""), changed_at=None)
     settings = {name: getattr(source, name) for name in _SETTINGS}
     stored.update(worker="", attempts=0, due_at=None, **settings)
     stored.filter(is_paused=False).update(is_wanted=True)

@@ -25,14 +25,17 @@ def worker_command(queues: Sequence[str]) -> list[str]:
     return [*_CELERY, "worker", *naming, *alone]
 
 
-def environment() -> dict[str, str]:
+def environment(command: list[str]) -> dict[str, str]:
     # Half the cores: editors need the rest, and torch's threads stall when they must share.
-    defaults = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // 2))} | allocator.SETTINGS
+    defaults = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // 2))}
+    if command != BEAT_COMMAND:  # It should hand back the memory that a large upload took.
+        defaults |= allocator.SETTINGS
     return (
         defaults
         | os.environ
         | {
             "TANZAKU_HOME": str(settings.TANZAKU_HOME),
+            "CELERY_SKIP_CHECKS": "1",  # Django's checks would import every page.
             "PYTHONWARNINGS": "ignore:You're running the worker with superuser",
         }
     )
@@ -52,4 +55,4 @@ def become(command: list[str]) -> NoReturn:
     """Replaces this process, so that a service manager's signals reach Celery itself."""
     warn_without_redis()
     os.chdir(PACKAGES)
-    os.execve(command[0], command, environment())
+    os.execve(command[0], command, environment(command))

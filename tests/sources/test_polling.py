@@ -81,6 +81,16 @@ def test_a_failing_source_is_on_the_status_page_until_it_mends(admin_client, add
     assert "Nothing has failed" in text_of(admin_client.get("/status/"))
 
 
+def test_an_apology_in_place_of_the_feed_does_not_become_an_article(add, server):
+    server.routes["/feed"] = answer(lines(1))
+    add()
+    work()
+    server.routes["/feed"] = answer(b"Down for maintenance")
+    time_passes()
+    assert Source.objects.get().error_detail == "Wire: it was JSON lines, and is now plain text."
+    assert Article.objects.count() == 1
+
+
 def test_a_private_address_needs_the_admins_leave(admin_client, add, server):
     server.routes["/feed"] = answer(lines(1))
     page = add(f"{server.url}/feed")

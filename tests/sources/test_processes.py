@@ -2,10 +2,11 @@
 
 import pytest
 
+from tests.installation import Installation
 from tests.servers import IS_STACK, POSTGRES, wait_for
 from tests.sources.steps import answer, lines
 
-ARTICLES = 6000
+ARTICLES = 20_000
 ADDS = """
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -22,15 +23,13 @@ uploads.confirm(uploads.Upload.objects.get())
 
 
 @pytest.mark.slow
-def test_an_import_survives_a_backup_a_killed_beat_and_a_database_restart(
-    stack, installation, server, tmp_path
-):
+def test_an_import_survives_a_backup_a_database_restart_and_a_killed_beat(stack, server, tmp_path):
     def upload(column):
         return stack.column(f"select {column} from sources_upload")[0]
 
     server.routes["/feed"] = answer(lines("polled"))
     (path := tmp_path / "news.jsonl").write_bytes(lines(*range(ARTICLES)))
-    earlier = type(installation)(tmp_path / "earlier")
+    earlier = Installation(tmp_path / "earlier")
     assert earlier.manage("migrate").returncode == 0
     earlier.shell(ADDS.format(path=str(path), url=f"{server.url}/feed"))
     assert earlier.manage("backup", tmp_path / "backup.zip").returncode == 0
@@ -39,16 +38,18 @@ def test_an_import_survives_a_backup_a_killed_beat_and_a_database_restart(
     first = stack.spawn("beat")
     wait_for(lambda: upload("state") == "ready")
     wait_for(lambda: stack.column("select key from articles_article") == ["polled"])
-    confirming = stack.spawn("shell", "--verbosity", 0, "--command", CONFIRMS)
+    stack.spawn("shell", "--verbosity", 0, "--command", CONFIRMS)
     wait_for(lambda: upload("done"))
-    first.kill()
-    confirming.wait()
-    stack.spawn("beat")
     if IS_STACK:
-        wait_for(lambda: len(stack.rows("select id from drafting_worker")) == 2)
         POSTGRES.stop()
         wait_for(lambda: "Imports must wait" in stack.output)
         POSTGRES.start()
+        before = upload("done")
+        wait_for(lambda: upload("done") > before)
+    first.kill()
+    first.wait()
+    assert upload("state") == "importing"
+    stack.spawn("beat")
     wait_for(lambda: upload("state") == "done" and not stack.rows("select id from sources_piece"))
     assert stack.column("select count(*) from articles_revision") == [ARTICLES + 1]
     assert (upload("done"), "Traceback" in stack.output) == (ARTICLES, False)

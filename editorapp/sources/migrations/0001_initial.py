@@ -72,7 +72,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("arriving", "Arriving"),
                             ("reading", "Being read"),
-                            ("ready", "Waiting for you to confirm"),
+                            ("ready", "Not yet confirmed"),
                             ("importing", "Importing"),
                             ("done", "Imported"),
                             ("failed", "Failed"),
