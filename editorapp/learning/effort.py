@@ -1,8 +1,12 @@
 """How much the editors have had to change a version's drafts."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from statistics import fmean
 from typing import NamedTuple
+
+from django.db.models import Window
+from django.db.models.functions import RowNumber
 
 from editorapp.desk.models import Claim, Edit, Purpose
 from summarizer.evaluation.distance import edit_distance
@@ -19,19 +23,22 @@ class Effort(NamedTuple):
     """Percent."""
 
 
-def efforts(version_id: int) -> list[Effort]:
-    """By slot, over the latest first edits. A later edit did not start from the draft."""
+def efforts(version_ids: Collection[int]) -> dict[int, list[Effort]]:
+    """By slot, over each one's latest first edits. A later edit did not start from the draft."""
     edits = Edit.objects.filter(
-        draft__model_version=version_id,
+        draft__model_version__in=version_ids,
         purpose=Purpose.DAILY,
         state=Edit.State.SUBMITTED,
         claim__origin=Claim.Origin.NEW,
     )
-    distances: dict[tuple[int, str], list[int]] = defaultdict(list)
-    rows = edits.order_by("-pk").values_list("slot__limit", "slot__name", "draft__text", "text")
-    for limit, slot, draft, text in rows[:LATEST]:
-        distances[limit, slot].append(edit_distance(draft, text))
-    return [
-        Effort(slot, len(found), fmean(found), 100 * found.count(0) / len(found))
-        for (_, slot), found in sorted(distances.items())
-    ]
+    age = Window(RowNumber(), partition_by="draft__model_version", order_by="-pk")
+    latest = edits.annotate(age=age).filter(age__lte=LATEST)
+    columns = ("draft__model_version", "slot__limit", "slot__name", "draft__text", "text")
+    distances: dict[tuple[int, int, str], list[int]] = defaultdict(list)
+    for version_id, limit, slot, draft, text in latest.values_list(*columns):
+        distances[version_id, limit, slot].append(edit_distance(draft, text))
+    by_version: dict[int, list[Effort]] = {version_id: [] for version_id in version_ids}
+    for (version_id, _, slot), found in sorted(distances.items()):
+        unchanged = 100 * found.count(0) / len(found)
+        by_version[version_id].append(Effort(slot, len(found), fmean(found), unchanged))
+    return by_version

@@ -13,7 +13,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from editorapp.drafting import jobs
+from editorapp.drafting import jobs, text_requests
 from editorapp.drafting.models import DRAFT_QUEUE, SILENCE, TRAIN_QUEUE, Worker
 from editorapp.learning import runs
 from editorapp.workers.tasks import NAME, busy
@@ -71,6 +71,7 @@ class Heartbeat:
     def _recover(self, *, is_thorough: bool) -> None:
         if is_thorough and DRAFT_QUEUE in self._queues:
             jobs.request_missing_drafts()
+            text_requests.forget_expired()
             Worker.objects.filter(seen_at__lt=timezone.now() - _REMEMBERED).delete()
         if not busy.acquire(blocking=False):
             jobs.release_orphans()  # A drafting task takes them up with its next batch.

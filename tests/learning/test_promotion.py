@@ -122,8 +122,8 @@ def test_each_version_has_its_editors_edit_distance(automatic, editor):
     publish(editor, story(1), story(1)["title"].replace("逮捕", "検挙"))
     end(run)
     publish(editor, story(2))
-    assert efforts(run.parent_id) == [("17", 2, 1, 50), ("54", 2, 0, 100)]
-    assert efforts(run.candidate_id) == [("17", 1, 0, 100), ("54", 1, 0, 100)]
+    assert efforts([run.parent_id])[run.parent_id] == [("17", 2, 1, 50), ("54", 2, 0, 100)]
+    assert efforts([run.candidate_id])[run.candidate_id] == [("17", 1, 0, 100), ("54", 1, 0, 100)]
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])

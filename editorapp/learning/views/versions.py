@@ -37,6 +37,7 @@ def models(request: HttpRequest) -> HttpResponse:
     page = Paginator(versions, _PAGE).get_page(request.GET.get("page"))
     made_by = {run.candidate_id: run for run in Run.objects.filter(candidate__in=list(page))}
     in_studies = set(Condition.objects.values_list("recipe__model_version", flat=True))
+    effort = efforts([version.pk for version in page])
     rows = [
         {
             "version": version,
@@ -44,7 +45,7 @@ def models(request: HttpRequest) -> HttpResponse:
             "can_be_chosen": promotion.can_be_chosen(version),
             "parent": names.get(version.parent_id or 0),
             "run": made_by.get(version.pk),
-            "efforts": efforts(version.pk),
+            "efforts": effort[version.pk],
             "is_in_a_study": version.pk in in_studies,
         }
         for version in page
