@@ -25,7 +25,9 @@ class Row:
         value = self.fields.get(name)
         if value is None:
             if required:
-                found = ", ".join(self.fields) or "no fields"
+                found = (
+                    ", ".join(self.fields)[:300].encode(errors="replace").decode() or "no fields"
+                )
                 raise self.error(f'"{name}" is missing (the row has {found}).')
             return ""
         return self.checked_text(name, value)

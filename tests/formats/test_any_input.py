@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from editorapp.articles.formats.reading import read
@@ -64,6 +64,7 @@ def check(data):
 
 @seeded
 @given(st.binary() | st.text().map(str.encode))
+@example(b'{"\\ud800": 1}')
 def test_any_bytes(data):
     check(data)
 

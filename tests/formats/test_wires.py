@@ -152,6 +152,7 @@ def test_a_wires_latest_version_is_the_highest_wherever_it_stands():
 def test_a_later_notice_in_the_same_file_applies_to_the_text():
     cancel, hold = (g2(f'<pubStatus qcode="stat:{s}"/>', "", 2) for s in ("canceled", "withheld"))
     assert only(message(cancel, g2())) == Notice("a", Sending(Status.CANCELLED, version=2))
+    assert only(message(cancel, g2(version=2))).sending.status == Status.CANCELLED
     held = only(message(g2(), hold))
     assert (held.body, held.sending) == ("本文", Sending(Status.WITHHELD, version=2))
 

@@ -58,6 +58,8 @@ def from_plain(text: str) -> str:
 
 def from_html(text: str) -> str:
     """Feeds put plain text, HTML and HTML escaped twice in the same places."""
+    if re.search(r"#\d{100}", text):
+        raise ValueError("a character reference (&#…;) has a huge number.")
     if not has_markup(_checked(text)):
         is_escaped, text = _ESCAPED_TAG.search(text), html.unescape(text)
         if not is_escaped:

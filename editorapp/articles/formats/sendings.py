@@ -64,7 +64,7 @@ def sending_of(status: str, embargo: str | None, version: str, issued: str) -> t
 
 
 def latest(first: Item, second: Item) -> Item:
-    """Of two items with one key. Where nothing else tells, the second is the later."""
+    """Of two items with one key. Where nothing tells, a cancellation wins, or else the second."""
     earlier, later = (second, first) if _precedes(second, first) else (first, second)
     is_cancelled = later.sending and later.sending.status == Status.CANCELLED
     if isinstance(later, Notice) and isinstance(earlier, Incoming) and not is_cancelled:
@@ -78,4 +78,6 @@ def _precedes(one: Item, other: Item) -> bool:
         return b is not None
     if a.version is not None and b.version is not None and a.version != b.version:
         return a.version < b.version
-    return bool(a.issued_at and b.issued_at and a.issued_at < b.issued_at)
+    if a.issued_at and b.issued_at and a.issued_at != b.issued_at:
+        return a.issued_at < b.issued_at
+    return b.status == Status.CANCELLED
