@@ -67,12 +67,11 @@ def database(folder: Path) -> dict[str, Any]:
     """PostgreSQL at `DATABASE_URL`, or else SQLite in the folder."""
     if not (url := os.environ.get("DATABASE_URL")):
         return {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "editorapp.sqlite",
             "NAME": folder / "tanzaku.sqlite3",
             "OPTIONS": {
-                # Together these make writers queue up, not fail as "database is locked".
+                # Readers never wait, and writers queue up, not fail as "database is locked".
                 "init_command": "PRAGMA journal_mode=WAL",
-                "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
             },
         }

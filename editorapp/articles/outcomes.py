@@ -42,10 +42,10 @@ def decide(item: Item, known: Known, *, revert: bool) -> Decision:
     It may be a retraction, but more often it is an old file imported again, which must not undo a
     correction. The same goes for a cancellation.
     """
-    sent, last = item.sending, known.sending or Sending()
-    order = 1 if revert else _order(sent or Sending(), last)
-    if sent is None:
+    if (sent := item.sending) is None:
         return Decision(_of_text(item, known, is_later=revert))
+    last = known.sending or Sending()
+    order = 1 if revert else _order(sent, last)
     was_cancelled, is_cancelled = (s.status == Status.CANCELLED for s in (last, sent))
     if was_cancelled and not is_cancelled and order <= 0:
         return Decision(Outcome.EARLIER)

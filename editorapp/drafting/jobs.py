@@ -24,8 +24,8 @@ _MOST_MISSING = 1000
 
 
 def add_jobs(texts: Sequence[Added], **_: Any) -> None:
-    slots = list(Slot.objects.filter(is_active=True))
-    wanted = [(t.revision_id, s.pk) for t in texts for s in languages.slots_for(t.language, slots)]
+    slots = {code: languages.slots_for(code) for code in {text.language for text in texts}}
+    wanted = [(text.revision_id, slot.pk) for text in texts for slot in slots[text.language]]
     rows.insert(Job, ["revision", "slot"], wanted)
 
 

@@ -42,7 +42,11 @@ def migrate() -> None:
     with reaching_the_database():
         if connection.vendor == "postgresql":
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATING])
-        call_command("migrate", verbosity=0)
+        gc.disable()  # A first start would spend a quarter of its time on collections.
+        try:
+            call_command("migrate", verbosity=0)
+        finally:
+            gc.enable()
     connection.close()
 
 
@@ -63,6 +67,7 @@ def prepared_server(listener: socket.socket) -> Callable[[], None]:
         **(behind_proxy if settings.TANZAKU_URL else {}),
     )
     import_module("editorapp.celery")  # Or the first request for help would wait for it.
+    gc.collect()
     gc.freeze()  # Or collections would stall requests to look through all of Django.
     return server.run
 

@@ -61,8 +61,8 @@ def _take_in(source: Source, document: Document) -> dict[str, Any]:
         return seen
     with claims.processor:
         reading = read(document.data, source.name)
-        if reading.format == _ANY_TEXT and source.format not in ("", _ANY_TEXT):
-            raise InputError(f"{source}: it was {source.format}, and is now {_ANY_TEXT}.")
+        if reading.format == _ANY_TEXT:
+            raise InputError(f"{source}: this is {_ANY_TEXT}, not a feed.")
         claims.note(source)
         outcomes = receive(reading.items)
     return seen | {

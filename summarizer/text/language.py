@@ -1,8 +1,10 @@
 """The languages that a model can be trained for."""
 
+import math
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import islice
 
 from summarizer.text import english
 from summarizer.text.words import Word, split
@@ -20,8 +22,9 @@ class Language(StrEnum):
     def of(cls, text: str) -> "Language":
         """English if it begins with over ten Latin letters for each Japanese character."""
         opening = text.lstrip()[:_SAMPLE]
-        is_english = len(_LATIN.findall(opening)) > 10 * len(_JAPANESE.findall(opening))
-        return cls.ENGLISH if is_english else cls.JAPANESE
+        enough = math.ceil(len(_LATIN.findall(opening)) / 10)
+        found = len(list(islice(_JAPANESE.finditer(opening), enough)))
+        return cls.ENGLISH if found < enough else cls.JAPANESE
 
     @property
     def lead(self) -> int:

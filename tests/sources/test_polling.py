@@ -87,7 +87,7 @@ def test_an_apology_in_place_of_the_feed_does_not_become_an_article(add, server)
     work()
     server.routes["/feed"] = answer(b"Down for maintenance")
     time_passes()
-    assert Source.objects.get().error_detail == "Wire: it was JSON lines, and is now plain text."
+    assert Source.objects.get().error_detail == "Wire: this is plain text, not a feed."
     assert Article.objects.count() == 1
 
 

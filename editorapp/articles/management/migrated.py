@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -16,7 +17,8 @@ def is_migrated() -> bool:
 def require_migrated() -> None:
     with reaching_the_database():
         if not is_migrated():
-            raise CommandError("The database is not set up. Run `manage.py migrate` first.")
+            command = f"{settings.TANZAKU_COMMAND} migrate"
+            raise CommandError(f"The database is not set up. Run `{command}` first.")
 
 
 def database_name() -> str:

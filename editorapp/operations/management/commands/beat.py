@@ -6,7 +6,7 @@ from editorapp.workers import launch
 
 
 class Command(BaseCommand):
-    help = "Run Celery beat, which starts retraining on the schedule that an admin has set."
+    help = "Run Celery beat, which imports uploads, polls feeds and starts scheduled retraining."
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.stderr.write("Starting the beat.", style_func=str)
