@@ -87,7 +87,7 @@ def database(folder: Path) -> dict[str, Any]:
     return dict(found) | {
         "ENGINE": "editorapp.postgres",
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": _POSTGRES_OPTIONS | found.get("OPTIONS", {}),
+        "OPTIONS": {"prepare_threshold": 1} | _POSTGRES_OPTIONS | found.get("OPTIONS", {}),
     }
 
 

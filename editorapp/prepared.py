@@ -4,13 +4,14 @@ Building a queryset costs Django ten times what the database needs to answer a s
 adds up on the calls that editors make all day. Use this only for those.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
 from inspect import signature
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db.backends.utils import CursorWrapper
 from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
 
 Arguments = ParamSpec("Arguments")
@@ -46,7 +47,7 @@ class Prepared(Generic[Arguments, Row]):
     def _run(self) -> Callable[[list[Any]], list[Row]]:
         found = self._build(*map(_Blank, range(len(signature(self._build).parameters))))
         compiler: Any = found.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, parameters = compiler.as_sql()
+        sql, blanks = _with_constants(*compiler.as_sql())
         columns = [column for column, *_ in compiler.select]
         converters = compiler.get_converters(columns)
         own = compiler.klass_info["select_fields"]
@@ -60,10 +61,26 @@ class Prepared(Generic[Arguments, Row]):
             return made
 
         def run(values: list[Any]) -> list[Row]:
-            filled = [values[p.position] if isinstance(p, _Blank) else p for p in parameters]
-            with connection.cursor() as cursor:
-                cursor.execute(sql, filled)
+            with preparing_cursor() as cursor:
+                cursor.execute(sql, [values[blank.position] for blank in blanks])
                 rows = cursor.fetchall()
             return [instance(row) for row in compiler.apply_converters(rows, converters)]
 
         return run
+
+
+def preparing_cursor() -> CursorWrapper:
+    """PostgreSQL keeps the plans of its statements, as SQLite always does."""
+    cursor = connection.cursor()
+    if connection.vendor == "postgresql":
+        from psycopg import Cursor
+
+        cursor.cursor = Cursor(connection.connection)  # Django's own binds on the client.
+    return cursor
+
+
+def _with_constants(sql: str, parameters: Sequence[Any]) -> tuple[str, list[_Blank]]:
+    """One plan can use a partial index only if the constants are in the text."""
+    quote = connection.schema_editor().quote_value
+    parts = ["%s" if isinstance(p, _Blank) else quote(p) for p in parameters]
+    return sql % tuple(parts), [p for p in parameters if isinstance(p, _Blank)]

@@ -5,7 +5,9 @@ from typing import Any
 
 from django.db import connection, models
 
-_WORTH_COPYING = 50
+from editorapp.prepared import preparing_cursor
+
+_WORTH_COPYING = 20
 
 
 def insert(
@@ -20,7 +22,7 @@ def insert(
     sample, table = model(**same), model._meta
     varying = [_field(model, name) for name in names]
     others = [field for field in table.concrete_fields if field not in (table.auto_field, *varying)]
-    with connection.cursor() as cursor:
+    with preparing_cursor() as cursor:
         rest = tuple(f.get_db_prep_save(f.pre_save(sample, True), cursor.db) for f in others)
         columns = [f'"{field.column}"' for field in (*varying, *others)]
         target = f'"{table.db_table}" ({", ".join(columns)})'
@@ -43,7 +45,7 @@ def update(row: models.Model, **values: Any) -> None:
         setattr(row, name, value)
     fields = [_field(type(row), name) for name in values]
     settings = ", ".join(f'"{field.column}" = %s' for field in fields)
-    with connection.cursor() as cursor:
+    with preparing_cursor() as cursor:
         cursor.execute(
             f'UPDATE "{row._meta.db_table}" SET {settings} WHERE "{row._meta.pk.column}" = %s',
             [*(f.get_db_prep_save(getattr(row, f.attname), cursor.db) for f in fields), row.pk],

@@ -1,6 +1,6 @@
 """Storing articles, from whichever source."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, fields
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from editorapp import rows
 from editorapp.articles.incoming import Incoming, Item, Sending
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.articles.outcomes import Decision, Known, Outcome, decide
+from editorapp.articles.pacing import batches
 from summarizer.checks.reading import normalised
 
 __all__ = ["Added", "Outcome", "lift_hold", "receive", "set_urgent"]
@@ -24,8 +25,6 @@ articles_changed = Signal()
 receipt_finished = Signal()
 """Sent after the last commit, if any text was added."""
 
-# Short transactions leave the database free for editors.
-_BATCH, _BATCH_CHARACTERS = 200, 400_000
 _SENDING = [field.name for field in fields(Sending)]
 
 
@@ -48,7 +47,7 @@ def receive(
     It is safe to repeat. `on_progress` is told how many items are done, between transactions.
     """
     outcomes: dict[str, Outcome] = {}
-    for batch in _batches(items):
+    for batch in batches(items):
         # Looking first leaves the costly part, and a batch with no news, outside the write lock.
         decisions = _decide(batch, _known(batch), revert)
         if any(decision.adds_text or decision.sending for decision in decisions.values()):
@@ -74,19 +73,6 @@ def lift_hold(article: Article) -> None:
     """The desk's word that it may go out after all. It stands until the sender's next."""
     Dispatch.objects.filter(article=article).update(is_lifted=True)
     articles_changed.send(Article, articles=[article], updated=[])
-
-
-def _batches(items: Sequence[Item]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    characters = 0
-    for item in items:
-        batch.append(item)
-        characters += len(item.body) if isinstance(item, Incoming) else 0
-        if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 def _known(batch: Sequence[Item]) -> dict[str, Known]:

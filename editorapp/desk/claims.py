@@ -23,6 +23,8 @@ from editorapp.drafting.languages import slots_for
 from editorapp.drafting.models import Draft, Slot
 from editorapp.prepared import Prepared
 
+_CROWD, _LATELY = 5, timedelta(seconds=10)
+
 
 def open_claims(editor: User | int) -> QuerySet[Claim]:
     """The one last worked on comes first. The others were set aside for it."""
@@ -129,6 +131,11 @@ def abandon(claims: QuerySet[Claim]) -> None:
 def renew(claim: Claim) -> None:
     if claim.state == Claim.State.EDITING:
         rows.update(claim, expires_at=_expiry())
+
+
+def is_crowded(**signal: Any) -> bool:
+    """Whether several editors have been active in the last seconds."""
+    return queue.held().filter(expires_at__gt=_expiry() - _LATELY).count() >= _CROWD
 
 
 def sent_back(claim: Claim) -> Claim | None:

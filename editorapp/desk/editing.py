@@ -1,16 +1,18 @@
-"""Saving, submitting and rating. Each is safe to repeat."""
+"""Saving, submitting and rating. Call them in the transaction that read the work.
+
+Each is safe to repeat, and writes nothing if it refuses.
+"""
 
 import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp import rows
 from editorapp.desk import queue
-from editorapp.desk.lookups import edits_of, reload
+from editorapp.desk.lookups import Work
 from editorapp.desk.models import RATINGS, Claim, Edit, Entry, Preferences
 from editorapp.desk.publishing import publish, withdrawals
 from editorapp.desk.refusal import RefusalError
@@ -29,11 +31,9 @@ class Change:
     """A draft that arrived after the page had opened, and was shown."""
 
 
-def save_text(edit: Edit, change: Change) -> bool:
-    """Returns False, and stores nothing, if another page has written a different text since.
-
-    Call it in the transaction that read the edit.
-    """
+def save_text(change: Change) -> bool:
+    """Returns False, and stores nothing, if another page has written a different text since."""
+    edit = change.edit
     page, _, number = change.stamp.partition(":")
     stored_page, _, stored_number = edit.stamp.partition(":")
     if stored_page == page and int(stored_number) >= int(number):
@@ -46,17 +46,15 @@ def save_text(edit: Edit, change: Change) -> bool:
     return True
 
 
-@transaction.atomic
-def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[int] = ()) -> bool:
+def submit(work: Work, texts: Mapping[int, str], seen_withdrawn: Collection[int] = ()) -> bool:
     """Hands in the stored texts, provided that they are the `texts` which the editor sees.
 
     They are published, or wait for review. `seen_withdrawn` are the summaries that the editor has
     been told are withdrawn. Returns False if this had been done before.
     """
-    reload(claim)
+    claim, edits = work
     if claim.state != Claim.State.EDITING and claim.submitted_at is None:
         raise RefusalError(_("This article is no longer yours, so it cannot be submitted."))
-    edits = edits_of(claim)
     if texts != {edit.pk: edit.text for edit in edits}:
         raise RefusalError(_("The text was changed in another tab. Check it before you submit."))
     if claim.state != Claim.State.EDITING:
@@ -72,11 +70,12 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
             raise RefusalError(_("Not submitted: a summary has just been withdrawn."))
         if edit.text or not summary:
             _check(edit)
-    rows.update(claim, state=Claim.State.RATING, submitted_at=timezone.now())
     for edit in edits:
         rows.update(edit, state=Edit.State.SUBMITTED)
     if claim.is_daily:
         _pass_on(claim, edits)
+    else:
+        rows.update(claim, state=Claim.State.RATING, submitted_at=timezone.now())
     return True
 
 
@@ -84,14 +83,17 @@ def _pass_on(claim: Claim, edits: list[Edit]) -> None:
     if claim.origin != Claim.Origin.NEW:
         returned = Claim.objects.filter(article=claim.article_id, review=Claim.Review.RETURNED)
         returned.update(review=Claim.Review.SUPERSEDED)
-    preferences = Preferences.current()
-    if _is_time_for_ratings(claim, preferences.ratings_every):
-        rows.update(claim, ratings_asked=True)
-    else:
-        rows.update(claim, state=Claim.State.DONE, finished_at=claim.submitted_at)
-    if preferences.needs_review:
-        rows.update(claim, review=Claim.Review.PENDING)
-    else:
+    preferences, now = Preferences.current(), timezone.now()
+    is_rated = _is_time_for_ratings(claim, preferences.ratings_every)
+    rows.update(
+        claim,
+        state=Claim.State.RATING if is_rated else Claim.State.DONE,
+        submitted_at=now,
+        finished_at=None if is_rated else now,
+        ratings_asked=is_rated,
+        review=Claim.Review.PENDING if preferences.needs_review else "",
+    )
+    if not preferences.needs_review:
         publish(claim, edits)
     if claim.origin == Claim.Origin.CORRECTION:
         queue.refresh([claim.article_id])
@@ -104,22 +106,21 @@ def _is_time_for_ratings(claim: Claim, every: int) -> bool:
     if claim.origin != Claim.Origin.NEW or every <= 1:
         return claim.origin == Claim.Origin.NEW and every == 1
     firsts = Claim.objects.daily().filter(editor=claim.editor_id, origin=Claim.Origin.NEW)
-    return firsts.exclude(submitted_at=None).count() % every == 0
+    return (firsts.exclude(submitted_at=None).count() + 1) % every == 0
 
 
-@transaction.atomic
-def rate(claim: Claim, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
+def rate(work: Work, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
     """Ends the claim. The first set of ratings stands. Outside a study, any may be left out."""
-    reload(claim)
+    claim, given = work.claim, {edit: ratings.get(edit, {}) for edit in work.edits}
     if claim.submitted_at is None:
         raise RefusalError(_("Submit the summaries before you rate them."))
     if claim.state != Claim.State.RATING:
         return
-    if not claim.is_daily and not all(_is_rated(e, ratings.get(e, {})) for e in claim.edits.all()):
+    if not claim.is_daily and not all(_is_rated(edit, given[edit]) for edit in given):
         raise RefusalError(_("In a study, every rating is needed."))
-    for edit, scores in ratings.items():
-        if edit.draft_id is None and any(name.startswith("draft") for name in scores):
-            raise RefusalError(_("There was no draft to rate."))
+    if any(name.startswith("draft") for edit in given if not edit.draft_id for name in given[edit]):
+        raise RefusalError(_("There was no draft to rate."))
+    for edit, scores in given.items():
         if scores:
             rows.update(edit, **scores)
     rows.update(claim, state=Claim.State.DONE, finished_at=timezone.now())

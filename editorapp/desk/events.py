@@ -1,6 +1,6 @@
 """Storing what a page reports, and keeping the edits' figures in step with it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from math import inf
 from uuid import UUID
@@ -10,20 +10,17 @@ from django.db.models import QuerySet
 
 from editorapp import rows
 from editorapp.desk.claims import renew
-from editorapp.desk.models import Claim, Edit, Event, Page
+from editorapp.desk.lookups import Work
+from editorapp.desk.models import Claim, Event, Page
 from editorapp.desk.timing import Action, Figures, Moment, Phase, measure
 from editorapp.prepared import Prepared
 
 _REPORTED = ["sequence", "milliseconds", "edit_id", "phase", "action", "inserted", "deleted"]
 
 
-def record_events(
-    claim: Claim, edits: Iterable[Edit], key: UUID, opened_at: datetime, events: Sequence[Event]
-) -> None:
-    """Call it in the transaction that read the claim and its edits.
-
-    `opened_at` is late by the request's travel time, so the earliest estimate is kept.
-    """
+def record_events(work: Work, key: UUID, opened_at: datetime, events: Sequence[Event]) -> None:
+    """`opened_at` is late by the request's travel time, so the earliest estimate is kept."""
+    claim, edits = work
     pages, stored = _pages(claim.pk), _events(claim.pk)
     if (page := next((page for page in pages if page.key == key), None)) is None:
         pages.append(page := Page.objects.create(claim=claim, key=key, opened_at=opened_at))

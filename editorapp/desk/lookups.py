@@ -1,18 +1,22 @@
 """A claim and its edits, with what the desk's every call needs of them."""
 
+from typing import NamedTuple
+
 from django.db.models import QuerySet
 
 from editorapp.desk.models import Claim, Edit
 from editorapp.prepared import Prepared
 
 
+class Work(NamedTuple):
+    """What an action changes. Read it in the action's own transaction, so that it stays true."""
+
+    claim: Claim
+    edits: list[Edit]
+
+
 def claim_numbered(pk: int) -> Claim | None:
     return next(iter(_claims(pk)), None)
-
-
-def reload(claim: Claim) -> None:
-    """Like `refresh_from_db`, but keeps the revision and article at hand."""
-    vars(claim).update(vars(_claims(claim.pk)[0]))
 
 
 def edits_of(claim: Claim) -> list[Edit]:

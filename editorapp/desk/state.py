@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from editorapp.articles.models import Revision
 from editorapp.desk.claims import sent_back
 from editorapp.desk.differences import changed_sentences
-from editorapp.desk.lookups import edits_of
+from editorapp.desk.lookups import Work, edits_of
 from editorapp.desk.models import Claim, Edit, Summary
 from editorapp.desk.publishing import withdrawals
 from editorapp.drafting.models import Draft, Job, Worker
@@ -43,10 +43,10 @@ def article_context(revision: Revision, earlier: Revision | None = None) -> dict
     }
 
 
-def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
+def claim_state(work: Work, shown: Revision) -> dict[str, Any]:
     """With an `update`, if the article has a later text than the one `shown`."""
-    latest = _latest(claim)
-    state = _state(claim, edits_of(claim), latest)
+    claim, latest = work.claim, _latest(work.claim)
+    state = _state(claim, work.edits, latest)
     if claim.state == Claim.State.EDITING and shown != latest:
         context = article_context(latest, claim.baseline or claim.revision)
         html = render_to_string("desk/article.html", context)

@@ -20,6 +20,7 @@ from waitress.server import create_server
 
 from editorapp.articles.management.migrated import reaching_the_database
 from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
+from editorapp.operations.turns import in_turns
 
 LOOPBACK = "127.0.0.1"
 _LARGEST_REQUEST = 80 * 2**20
@@ -58,7 +59,7 @@ def prepared_server(listener: socket.socket) -> Callable[[], None]:
         "trusted_proxy_headers": {"x-forwarded-proto"},
     }
     server = create_server(
-        get_wsgi_application(),
+        in_turns(get_wsgi_application()),
         sockets=[listener],
         threads=8,
         connection_limit=500,
@@ -69,6 +70,8 @@ def prepared_server(listener: socket.socket) -> Callable[[], None]:
     import_module("editorapp.celery")  # Or the first request for help would wait for it.
     gc.collect()
     gc.freeze()  # Or collections would stall requests to look through all of Django.
+    # A thread gives up the GIL at each query, and must get it back soon from a long export.
+    sys.setswitchinterval(0.0005)
     return server.run
 
 

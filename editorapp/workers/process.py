@@ -23,8 +23,8 @@ from summarizer.errors import InputError
 
 _RETRY_SECONDS = 2
 _MOST_IDLE_SECONDS = 8
-_NICENESS = {DRAFT_QUEUE: 10, TRAIN_QUEUE: 15}
-"""Drafting ahead gives way to whatever an editor is waiting for, and training to both."""
+_NICENESS = {HELP_QUEUE: 4, DRAFT_QUEUE: 12, TRAIN_QUEUE: 15}
+"""Pages come first, then what an editor is waiting for, then drafting ahead, and training last."""
 
 logger = logging.getLogger(__name__)
 
@@ -54,12 +54,11 @@ def _start_worker(**_: Any) -> None:
     heartbeat = Heartbeat(queues, device)
     heartbeat.start()
     signals.worker_shutdown.connect(heartbeat.stop, weak=False)
-    if HELP_QUEUE not in queues:
-        os.nice(_NICENESS.get(queues[0], 0))
-        if device == "cpu" and is_embedded():
-            from editorapp.drafting.batches import give_way_to_help
+    os.nice(min(_NICENESS.get(queue, 0) for queue in queues))
+    if HELP_QUEUE not in queues and device == "cpu" and is_embedded():
+        from editorapp.drafting.batches import give_way_to_help
 
-            give_way_to_help()
+        give_way_to_help()
 
 
 @signals.beat_init.connect

@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from editorapp.articles.models import Revision
-from editorapp.desk import claims, editing, tokens
+from editorapp.desk import claims, tokens
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.publishing import live
 from editorapp.desk.refusal import RefusalError
@@ -21,7 +21,7 @@ from editorapp.studies.planning import changes
 from editorapp.studies.planning.outlook import Outlook
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.folder import ModelFiles, write_folder
-from tests.editorapp.work import finish
+from tests.editorapp.work import finish, submit
 from tests.english import BODY, TITLE, add_english_article, add_english_slots, english_model
 from tests.learning import steps as learning
 from tests.news import story
@@ -168,7 +168,7 @@ def test_spaces_count(english_slots, editor):
     claim = claims.switch_to(editor, add_english_article().article)
     claim.edits.update(text="Police in Kitase arrest man over a violin")
     with pytest.raises(RefusalError, match="40-character summary is 1 over"):
-        editing.submit(claim, {edit.pk: edit.text for edit in claim.edits.all()})
+        submit(claim, {edit.pk: edit.text for edit in claim.edits.all()})
 
 
 def test_pages_mark_english_text(english_slots, admin_client, admin_user, review_is_on):

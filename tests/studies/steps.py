@@ -5,7 +5,6 @@ from django.contrib.auth.models import User
 from editorapp.articles.incoming import Incoming
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Revision
-from editorapp.desk import editing
 from editorapp.desk.models import RATINGS
 from editorapp.drafting import jobs
 from editorapp.drafting.models import Draft, ModelVersion, Slot
@@ -13,6 +12,7 @@ from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
 from editorapp.studies.planning.outlook import Outlook
 from editorapp.studies.running import lifecycle, participation
+from tests.editorapp import work
 
 
 def add_articles(number, prefix="s"):
@@ -76,9 +76,9 @@ def edit_next(participant, seconds=10, text="市議会が開会", score=3):
     seconds, text, score = (v(trial) if callable(v) else v for v in (seconds, text, score))
     trial.claim.edits.update(text=text, edit_seconds=seconds)
     edit = trial.claim.edits.get()
-    editing.submit(trial.claim, {edit.pk: text})
+    work.submit(trial.claim, {edit.pk: text})
     names = RATINGS if trial.draft else RATINGS[2:]
-    editing.rate(trial.claim, {edit: dict.fromkeys(names, score)})
+    work.rate(trial.claim, {edit: dict.fromkeys(names, score)})
     return trial
 
 

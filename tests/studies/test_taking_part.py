@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from editorapp.articles.incoming import Incoming
 from editorapp.articles.intake import receive
-from editorapp.desk import claims, editing, listing, queue
+from editorapp.desk import claims, listing, queue
 from editorapp.desk.models import RATINGS, Claim, Edit, Entry, Event, HelpUse, Summary
 from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Draft, HelpRequest, Worker
@@ -13,6 +13,7 @@ from editorapp.studies.models import Trial
 from editorapp.studies.planning.outlook import Outlook
 from editorapp.studies.records import study_records
 from editorapp.studies.running import lifecycle, participation
+from tests.editorapp import work
 from tests.studies.steps import edit_all, edit_next, make_drafts, plan, start
 
 pytestmark = pytest.mark.usefixtures("slots")
@@ -77,7 +78,7 @@ def test_articles_leave_the_queue_and_the_search_until_the_study_is_closed(clien
     unfinished = participation.open_next(participants[1]).claim
     lifecycle.close(study)
     with pytest.raises(RefusalError):
-        editing.submit(unfinished, {edit.pk: edit.text for edit in unfinished.edits.all()})
+        work.submit(unfinished, {edit.pk: edit.text for edit in unfinished.edits.all()})
     assert queue.queue(participants[1].user).count() == 4
     assert len(listing.listed(listing.Show.ALL, "市議会")) == 4
     claim = claims.switch_to(editor, study.candidates.last().article)
@@ -116,11 +117,11 @@ def test_ratings_in_hand_when_the_study_is_closed_are_kept(client):
     trial = opened(client)
     trial.claim.edits.update(text="議会")
     edit = trial.claim.edits.get()
-    editing.submit(trial.claim, {edit.pk: edit.text})
+    work.submit(trial.claim, {edit.pk: edit.text})
     lifecycle.close(trial.participant.study)
     page = client.get(f"/studies/{trial.participant.study_id}/take-part/")
     assert "Rate your last item" in page.text
-    editing.rate(trial.claim, {edit: dict.fromkeys(RATINGS, 4)})
+    work.rate(trial.claim, {edit: dict.fromkeys(RATINGS, 4)})
     assert Edit.objects.get().final_readability == 4
     assert participation.open_next(trial.participant) is None
 

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from editorapp.desk import checking
 from editorapp.desk.models import HelpUse
-from editorapp.desk.views.endpoints import own_claim, parsed
+from editorapp.desk.views.endpoints import own_claim, own_work, parsed
 from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
 from editorapp.drafting import help_requests
 from editorapp.drafting.languages import why_no_model
@@ -23,7 +23,7 @@ _WAIT_SECONDS = 1
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def check(request: Request, pk: int) -> Response:
-    data = parsed(request, own_claim(request, pk), CheckSerializer)
+    data = parsed(request, own_work(request, pk), CheckSerializer)
     return Response(
         {
             row["edit"].pk: checking.check(data["revision"], row["edit"].slot, row["text"])
@@ -35,12 +35,12 @@ def check(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def ask_for_help(request: Request, pk: int) -> Response:
-    claim = own_claim(request, pk)
-    data = parsed(request, claim, HelpSerializer)
+    work = own_work(request, pk)
+    data = parsed(request, work, HelpSerializer)
     if not Worker.alive(HELP_QUEUE).exists():
         return Response({"status": "no-worker"})
     edit = data.pop("edit")
-    asked = HelpRequest(slot=edit.slot, model_version_id=claim.help_model_id, **data)
+    asked = HelpRequest(slot=edit.slot, model_version_id=work.claim.help_model_id, **data)
     with transaction.atomic():
         help_requests.ask(asked)
         HelpUse.objects.create(edit=edit, request=asked)

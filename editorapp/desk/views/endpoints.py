@@ -20,7 +20,7 @@ from rest_framework.serializers import Serializer
 
 from editorapp.desk import claims, editing
 from editorapp.desk.events import record_events
-from editorapp.desk.lookups import claim_numbered, edits_of, reload
+from editorapp.desk.lookups import Work, claim_numbered, edits_of
 from editorapp.desk.models import Claim, Edit
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.state import claim_state, desk_context, draft_status
@@ -39,50 +39,49 @@ def drafts(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def save(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.ReportSerializer) as (claim, report):
-        pass
-    return _answer(claim, report)
+    with _receiving(request, pk, serializers.ReportSerializer) as (work, report):
+        return _answer(work, report)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def submit(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.SubmissionSerializer) as (claim, report):
-        texts = {row["edit"].pk: row["text"] for row in report["texts"]}
+    with _receiving(request, pk, serializers.SubmissionSerializer) as (work, report):
+        claim, texts = work.claim, {row["edit"].pk: row["text"] for row in report["texts"]}
         try:
-            is_first = editing.submit(claim, texts, report["withdrawn"])
+            is_first = editing.submit(work, texts, report["withdrawn"])
         except RefusalError as refusal:
-            return _answer(claim, report, refusal=str(refusal))
+            return _answer(work, report, refusal=str(refusal))
         following = _following(request, claim) if claim.state == Claim.State.DONE else None
     if is_first and claim.is_daily:
         text = next(filter(None, texts.values()), "")
         language = Language.of(text or claim.revision.label).value
         receipt = {"claim": claim, "copied": report["copied"], "text": text, "language": language}
         messages.success(request._request, render_to_string("desk/receipt.html", receipt))
-    return _next(request, following) if claim.state == Claim.State.DONE else _answer(claim, report)
+    return _next(request, following) if claim.state == Claim.State.DONE else _answer(work, report)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def rate(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.RatingsSerializer) as (claim, report):
+    with _receiving(request, pk, serializers.RatingsSerializer) as (work, report):
         ratings: dict[Edit, dict[str, int]] = defaultdict(dict)
         for row in report["ratings"]:
             ratings[row["edit"]][row["name"]] = row["score"]
         try:
-            editing.rate(claim, ratings)
+            editing.rate(work, ratings)
         except RefusalError as refusal:
-            return _answer(claim, report, refusal=str(refusal))
-        following = _following(request, claim)
+            return _answer(work, report, refusal=str(refusal))
+        following = _following(request, work.claim)
     return _next(request, following)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def skip(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.SkipSerializer) as (claim, report):
-        claims.skip(claim, report["reason"], report["note"])
-        following = _following(request, claim)
+    with _receiving(request, pk, serializers.SkipSerializer) as (work, report):
+        claims.skip(work.claim, report["reason"], report["note"])
+        following = _following(request, work.claim)
     return _next(request, following)
 
 
@@ -93,9 +92,14 @@ def own_claim(request: HttpRequest, pk: int) -> Claim:
     return claim
 
 
-def parsed(request: Request, claim: Claim, kind: type[Serializer[None]]) -> dict[str, Any]:
-    edits = {edit.pk: edit for edit in edits_of(claim)}
-    serializer = kind(data=request.data, context={"claim": claim, "edits": edits})
+def own_work(request: HttpRequest, pk: int) -> Work:
+    claim = own_claim(request, pk)
+    return Work(claim, edits_of(claim))
+
+
+def parsed(request: Request, work: Work, kind: type[Serializer[None]]) -> dict[str, Any]:
+    context = {"claim": work.claim, "edits": {edit.pk: edit for edit in work.edits}}
+    serializer = kind(data=request.data, context=context)
     serializer.is_valid(raise_exception=True)
     data: dict[str, Any] = serializer.validated_data
     return data
@@ -104,31 +108,27 @@ def parsed(request: Request, claim: Claim, kind: type[Serializer[None]]) -> dict
 @contextmanager
 def _receiving(
     request: Request, pk: int, kind: type[Serializer[None]]
-) -> Iterator[tuple[Claim, dict[str, Any]]]:
+) -> Iterator[tuple[Work, dict[str, Any]]]:
     """Stores the events and texts that come with every call, even if the call is refused.
 
     The block shares the transaction, so that a call waits for its turn, and for the disk, once.
     """
     received_at = timezone.now()
-    claim = own_claim(request, pk)
-    report = parsed(request, claim, kind)
-    opened_at = received_at - timedelta(milliseconds=report["age"])
     with transaction.atomic():
-        if "revision" in report and report["revision"].pk > claim.revision_id:
-            claims.follow(claim, report["revision"])
-        reload(claim)
-        edits = {edit.pk: edit for edit in edits_of(claim)}
-        record_events(claim, edits.values(), report["page"], opened_at, report["events"])
-        report["conflicts"] = [
-            change.edit.pk
-            for change in report["changes"]
-            if not editing.save_text(edits[change.edit.pk], change)
-        ]
-        yield claim, report
+        work = own_work(request, pk)
+        report = parsed(request, work, kind)
+        if "revision" in report and report["revision"].pk > work.claim.revision_id:
+            claims.follow(work.claim, report["revision"])
+            work = own_work(request, pk)
+            report = parsed(request, work, kind)
+        opened_at = received_at - timedelta(milliseconds=report["age"])
+        record_events(work, report["page"], opened_at, report["events"])
+        report["conflicts"] = [c.edit.pk for c in report["changes"] if not editing.save_text(c)]
+        yield work, report
 
 
-def _answer(claim: Claim, report: dict[str, Any], **extra: str) -> Response:
-    state = claim_state(claim, report.get("revision") or claim.revision)
+def _answer(work: Work, report: dict[str, Any], **extra: str) -> Response:
+    state = claim_state(work, report.get("revision") or work.claim.revision)
     code = status.HTTP_409_CONFLICT if "refusal" in extra else status.HTTP_200_OK
     return Response({**state, "conflicts": report["conflicts"], **extra}, code)
 

@@ -1,0 +1,29 @@
+"""The desk's short calls run one at a time in each server process.
+
+They need little but the processor. Side by side, they would hand the GIL back and forth at every
+query, each time waiting to be scheduled, while one of them has the database's write lock.
+"""
+
+import re
+import threading
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+_SHORT = re.compile(r"/desk/(next/|\d+/(\w+/)?)(?<!/help/)")  # A call for help waits for a worker.
+_PATIENCE_SECONDS = 0.5
+"""After this a call goes ahead anyway, so that one which hangs does not stop the others."""
+
+
+def in_turns(application: WSGIApplication) -> WSGIApplication:
+    turn = threading.Lock()
+
+    def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        is_short = _SHORT.fullmatch(environ["PATH_INFO"])
+        has_turn = is_short and turn.acquire(timeout=_PATIENCE_SECONDS)
+        try:
+            return application(environ, start_response)
+        finally:
+            if has_turn:
+                turn.release()
+
+    return serve
