@@ -13,7 +13,7 @@ asking_for_room = Signal()
 _BATCH, _BATCH_IN_A_CROWD = 250, 40
 _USUAL_CHARACTERS = 2000
 _LONGEST_PAUSE = 1
-_PAUSE_IN_A_CROWD = 2
+_PAUSE_IN_A_CROWD = 4
 """Times as long as the batch took, its own wait for the lock included."""
 
 
