@@ -82,5 +82,6 @@ def preparing_cursor() -> CursorWrapper:
 def _with_constants(sql: str, parameters: Sequence[Any]) -> tuple[str, list[_Blank]]:
     """One plan can use a partial index only if the constants are in the text."""
     quote = connection.schema_editor().quote_value
-    parts = ["%s" if isinstance(p, _Blank) else quote(p) for p in parameters]
-    return sql % tuple(parts), [p for p in parameters if isinstance(p, _Blank)]
+    parts = ["\0" if isinstance(p, _Blank) else quote(p) for p in parameters]
+    filled = (sql % tuple(parts)).replace("%", "%%").replace("\0", "%s")
+    return filled, [p for p in parameters if isinstance(p, _Blank)]

@@ -46,23 +46,23 @@ def alone(stack: str, rows: Rows) -> None:
     with new_site(stack, rows) as site:
         site.start()
         site.load(site.file_of(10_000))
-        print(f"Web process, idle: {site.web_megabytes():.0f} MB")
+        print(f"Web process, idle: {site.web_memory()}")
         wait_for(lambda: site.installation.column(_UNDRAFTED)[0] < 2 * 9_700, seconds=600)
         editors = site.editors(40)
         for editor in editors:
             for _ in range(1 + 4 * 5):
                 editor.act()
         _report("One editor at a time, 10,000 articles", editors)
-        print(f"Web process, afterwards: {site.web_megabytes():.0f} MB")
+        print(f"Web process, afterwards: {site.web_memory()}")
 
 
-def together(stack: str, rows: Rows, seconds: int = 60) -> None:
+def together(stack: str, rows: Rows, seconds: int = 60, *, with_workers: bool = True) -> None:
     with new_site(stack, rows) as site:
         site.installation.manage("migrate").check_returncode()
         site.load(site.file_of(100_000))
-        site.start()
+        site.start(with_workers=with_workers)
         editors, over = site.editors(50), threading.Event()
-        files = [site.file_of(10_000) for _ in range(seconds // 2)]
+        files = [site.file_of(10_000) for _ in range(seconds // 4)]
         time.sleep(20)  # Until the last worker has started.
 
         def keep_importing() -> int:
@@ -80,10 +80,17 @@ def together(stack: str, rows: Rows, seconds: int = 60) -> None:
         print(
             f"Errors: {len(errors)}, double claims: {crowd.double_claims(site)}, lost edits: "
             f"{crowd.lost_edits(site, editors)} of {sum(len(e.submitted) for e in editors)}, "
-            f"web process: {site.web_megabytes():.0f} MB",
+            f"web process: {site.web_memory()}",
             *errors,
             sep="\n",
         )
+
+
+def apart(stack: str, rows: Rows) -> None:
+    """As when a newsroom's workers have machines of their own. No drafts are made."""
+    if stack == "newsroom":
+        print("With no workers on this machine:")
+        together(stack, rows, with_workers=False)
 
 
 def _spread(values: Sequence[float]) -> str:
@@ -99,7 +106,7 @@ def _report(title: str, editors: Sequence[Editor]) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (start, imports, alone, together)}
+    parts = {part.__name__: part for part in (start, imports, alone, together, apart)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stack", choices=["embedded", "newsroom"])
     parser.add_argument("file", type=Path, help="JSON lines of articles, repeated as needed")

@@ -31,13 +31,15 @@ class Site:
         self.installation, self._rows = installation, rows
         self._written = self._editors = 0
 
-    def start(self) -> float:
+    def start(self, *, with_workers: bool = True) -> float:
         """Seconds until the sign-in page has loaded. It returns once drafts can be made."""
         installation, started = self.installation, time.perf_counter()
         is_newsroom = isinstance(installation, Newsroom)
         installation.start_server("serve" if is_newsroom else "run")
         build_opener(ProxyHandler({})).open(f"{installation.url}/login/").read()
         seconds = time.perf_counter() - started
+        if not with_workers:
+            return seconds
         if is_newsroom:
             installation.start_workers()
         wait_for(installation.is_healthy)
@@ -67,9 +69,12 @@ class Site:
         self._editors += number
         return [Editor(self.installation.url, *line.split()) for line in lines.splitlines()]
 
-    def web_megabytes(self) -> float:
+    def web_memory(self) -> str:
         status = Path(f"/proc/{self.installation.process.pid}/status").read_text()
-        return int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) * 1024 / 1e6
+        sizes = {
+            name: int(kb) * 1024 / 1e6 for name, kb in re.findall(r"(\w+):\s+(\d+) kB", status)
+        }
+        return f"{sizes['VmRSS']:.0f} MB, of which {sizes['RssFile']:.0f} are shared files"
 
 
 @contextmanager

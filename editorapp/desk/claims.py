@@ -18,9 +18,9 @@ from editorapp.desk.models import Claim, Dismissal, Edit, Entry, Purpose
 from editorapp.desk.publishing import live, withdrawals
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import refuse_reserved
-from editorapp.drafting.jobs import hurry
+from editorapp.drafting.jobs import current_drafts, hurry
 from editorapp.drafting.languages import slots_for
-from editorapp.drafting.models import Draft, Slot
+from editorapp.drafting.models import Slot
 from editorapp.prepared import Prepared
 
 _CROWD, _LATELY = 5, timedelta(seconds=10)
@@ -158,7 +158,7 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
     oldest = min((edit.claim.revision_id for edit in earlier.values()), default=revision.pk)
     claim.baseline_id = oldest if oldest != revision.pk else None
     claim.save()
-    drafts = {draft.slot_id: draft for draft in _drafts_of(revision.pk)}
+    drafts = {draft.slot_id: draft for draft in current_drafts(revision.pk)}
     # An update must not revive a withdrawn summary by itself, so that box starts empty.
     withdrawn = withdrawals(claim) if claim.origin == Claim.Origin.UPDATE else {}
     edits = []
@@ -176,11 +176,6 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
 @Prepared
 def _claims_on(article_id: int) -> QuerySet[Claim]:
     return Claim.objects.daily().filter(article=article_id)
-
-
-@Prepared
-def _drafts_of(revision_id: int) -> QuerySet[Draft]:
-    return Draft.objects.filter(revision=revision_id, is_current=True).only("slot", "text")
 
 
 def _purpose(

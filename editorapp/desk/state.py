@@ -1,7 +1,8 @@
 """What the desk's page and script are told."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -13,13 +14,14 @@ from editorapp.desk.differences import changed_sentences
 from editorapp.desk.lookups import Work, edits_of
 from editorapp.desk.models import Claim, Edit, Summary
 from editorapp.desk.publishing import withdrawals
+from editorapp.drafting.jobs import current_drafts, jobs_for
 from editorapp.drafting.models import Draft, Job, Worker
 
 
 def desk_context(claim: Claim) -> dict[str, Any]:
     edits = edits_of(claim)
     revision = _latest(claim)
-    drafts = {edit.pk: draft_status(edit) for edit in edits if not _own_draft(edit, revision)}
+    drafts = draft_statuses(claim, [edit for edit in edits if not _own_draft(edit, revision)])
     is_rework = claim.origin != Claim.Origin.NEW or revision != claim.revision
     return article_context(revision, claim.baseline or claim.revision) | {
         "claim": claim,
@@ -54,16 +56,23 @@ def claim_state(work: Work, shown: Revision) -> dict[str, Any]:
     return state
 
 
-def draft_status(edit: Edit) -> dict[str, Any]:
-    """For an edit that began without a draft: the draft, or why there is none yet."""
-    if not edit.claim.is_daily:
-        return {"status": "none"}
-    place = {"revision": _latest(edit.claim), "slot": edit.slot_id}
-    if draft := Draft.objects.filter(is_current=True, **place).first():
-        return {"status": "ready", "draft": _draft(draft)}
-    if job := Job.objects.filter(state=Job.State.FAILED, recipe=None, **place).first():
-        return {"status": "failed", "reason": _(job.error)}
-    return {"status": "drafting" if Worker.can_draft() else "no-worker"}
+def draft_statuses(claim: Claim, edits: Sequence[Edit]) -> dict[int, dict[str, Any]]:
+    """For edits that began without a draft: the draft, or why there is none yet."""
+    if not (edits and claim.is_daily):
+        return {edit.pk: {"status": "none"} for edit in edits}
+    revision_id = _latest(claim).pk
+    drafts = {draft.slot_id: draft for draft in current_drafts(revision_id)}
+    failures = {j.slot_id: j.error for j in jobs_for(revision_id) if j.state == Job.State.FAILED}
+    can_draft = cache(Worker.can_draft)
+
+    def status(slot_id: int) -> dict[str, Any]:
+        if slot_id in drafts:
+            return {"status": "ready", "draft": _draft(drafts[slot_id])}
+        if slot_id in failures:
+            return {"status": "failed", "reason": _(failures[slot_id])}
+        return {"status": "drafting" if can_draft() else "no-worker"}
+
+    return {edit.pk: status(edit.slot_id) for edit in edits}
 
 
 def withdrawal_note(summary: Summary) -> str:

@@ -43,14 +43,19 @@ def hurry(revision: Revision, shown: Collection[Slot]) -> None:
 
     A slot that is `shown` gets a draft or a reason, even if it is of another language.
     """
-    if not {slot.pk for slot in shown} <= {job.slot_id for job in _jobs_for(revision.pk)}:
+    if not {slot.pk for slot in shown} <= {job.slot_id for job in jobs_for(revision.pk)}:
         _add_missing([revision], shown)
     wake(TASK, revision.pk, queue=HELP_QUEUE)
 
 
 @Prepared
-def _jobs_for(revision_id: int) -> QuerySet[Job]:
-    return Job.objects.filter(revision=revision_id, recipe=None).only("slot")
+def jobs_for(revision_id: int) -> QuerySet[Job]:
+    return Job.objects.filter(revision=revision_id, recipe=None).only("slot", "state", "error")
+
+
+@Prepared
+def current_drafts(revision_id: int) -> QuerySet[Draft]:
+    return Draft.objects.filter(revision=revision_id, is_current=True).only("slot", "text")
 
 
 def order_drafts(

@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models.functions import Now
 
 from editorapp.articles.models import Immutable, Revision
+from editorapp.prepared import Prepared
 from summarizer.checks.charset import Charset
 from summarizer.decoding.brief import Brief
 from summarizer.text.counting import Rule, count
@@ -174,7 +175,10 @@ class Worker(models.Model):
     @classmethod
     def can_draft(cls) -> bool:
         """An article that an editor has opened is drafted from either queue."""
-        return (cls.alive(DRAFT_QUEUE) | cls.alive(HELP_QUEUE)).exists()
+        return bool(_drafters())
+
+
+_drafters = Prepared(lambda: Worker.alive(DRAFT_QUEUE) | Worker.alive(HELP_QUEUE))
 
 
 class Job(models.Model):

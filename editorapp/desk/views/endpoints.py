@@ -23,7 +23,7 @@ from editorapp.desk.events import record_events
 from editorapp.desk.lookups import Work, claim_numbered, edits_of
 from editorapp.desk.models import Claim, Edit
 from editorapp.desk.refusal import RefusalError
-from editorapp.desk.state import claim_state, desk_context, draft_status
+from editorapp.desk.state import claim_state, desk_context, draft_statuses
 from editorapp.desk.views import serializers
 from editorapp.roles import Ability, needs, signed_in
 from summarizer.text.language import Language
@@ -32,8 +32,7 @@ from summarizer.text.language import Language
 @api_view(["GET"])
 @needs(Ability.EDIT)
 def drafts(request: Request, pk: int) -> Response:
-    claim = own_claim(request, pk)
-    return Response({edit.pk: draft_status(edit) for edit in edits_of(claim)})
+    return Response(draft_statuses(*own_work(request, pk)))
 
 
 @api_view(["POST"])
