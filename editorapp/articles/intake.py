@@ -50,7 +50,7 @@ def receive(
     for batch in batches(items):
         # Looking first leaves the costly part, and a batch with no news, outside the write lock.
         decisions = _decide(batch, _known(batch), revert)
-        if any(decision.adds_text or decision.sending for decision in decisions.values()):
+        if any(decision.is_news for decision in decisions.values()):
             decisions = _store(
                 batch, {t.key: _derived(t) for t in _texts(batch, decisions)}, revert
             )
@@ -112,8 +112,7 @@ def _store(
     texts = _texts(batch, decisions)
     new = [text for text in texts if not known[text.key].checksums]
     rows.insert(Article, ["key", "is_urgent"], [(text.key, text.is_urgent) for text in new])
-    same = (Outcome.UNCHANGED, Outcome.EARLIER)
-    changed = [k for k, d in decisions.items() if d.outcome not in same and known[k].checksums]
+    changed = [key for key, d in decisions.items() if d.is_news and known[key].checksums]
     articles = list(Article.objects.filter(key__in=changed))
     updated = [article for article in articles if decisions[article.key].adds_text]
     if updated:

@@ -42,6 +42,8 @@ class Article(models.Model):
 
 
 class Status(models.TextChoices):
+    """From the least strict to the most."""
+
     USABLE = "usable"
     WITHHELD = "withheld"
     """Not to be published until the sender says so."""

@@ -1,8 +1,9 @@
 """What an item amounts to, given what is stored. Files come twice, late and out of order."""
 
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum
+from math import inf
+from typing import Any, NamedTuple
 
 from editorapp.articles.incoming import Incoming, Item, Sending
 from editorapp.articles.models import Status
@@ -17,6 +18,12 @@ class Outcome(StrEnum):
     CANCELLED = "cancelled"
     RESTATED = "restated"
     """The text stands, but its embargo or status has changed."""
+
+
+class Order(Enum):
+    """Of a sending, against the one that is stored."""
+
+    EARLIER, SAME, LATER, UNKNOWN = range(4)
 
 
 @dataclass
@@ -35,31 +42,39 @@ class Decision(NamedTuple):
     def adds_text(self) -> bool:
         return self.outcome in (Outcome.NEW, Outcome.UPDATED)
 
+    @property
+    def is_news(self) -> bool:
+        return self.adds_text or self.sending is not None
+
 
 def decide(item: Item, known: Known, *, revert: bool) -> Decision:
     """An earlier text becomes current again only with `revert`, or as a later version.
 
     It may be a retraction, but more often it is an old file imported again, which must not undo a
-    correction. The same goes for a cancellation.
+    correction. Nor must it end an embargo, a hold or a cancellation.
     """
     if (sent := item.sending) is None:
         return Decision(_of_text(item, known, is_later=revert))
     last = known.sending or Sending()
-    order = 1 if revert else _order(sent, last)
+    order = Order.LATER if revert else _order(sent, last)
     was_cancelled, is_cancelled = (s.status == Status.CANCELLED for s in (last, sent))
-    if was_cancelled and not is_cancelled and order <= 0:
+    if was_cancelled and not is_cancelled and order != Order.LATER:
         return Decision(Outcome.EARLIER)
-    if order < 0:  # If only word of it has come so far, its text is still news.
+    if order == Order.EARLIER:  # If only word of it has come so far, its text is still news.
         is_first = isinstance(item, Incoming) and not (known.checksums or is_cancelled)
         return Decision(Outcome.NEW if is_first else Outcome.EARLIER)
-    news = sent if sent != last else None
+    outcome = _of_text(item, known, is_later=order == Order.LATER)
+    is_repeat = order == Order.SAME or outcome == Outcome.EARLIER
+    if is_repeat and _strictness(sent) < _strictness(last):
+        return Decision(Outcome.EARLIER if outcome == Outcome.UNCHANGED else outcome)
+    # Word with no version or date, as from a person, must not lose the wire's place.
+    version = last.version if sent.version is None else sent.version
+    news = replace(sent, version=version, issued_at=sent.issued_at or last.issued_at)
     if is_cancelled:  # Its text, if any, is about the cancellation.
-        return Decision(Outcome.UNCHANGED if was_cancelled else Outcome.CANCELLED, news)
-    outcome = _of_text(item, known, is_later=order > 0)
-    is_restated = (sent.status, sent.embargo) != (last.status, last.embargo)
-    if is_restated and outcome in (Outcome.UNCHANGED, Outcome.EARLIER):
+        outcome = Outcome.UNCHANGED if was_cancelled else Outcome.CANCELLED
+    elif _strictness(sent) != _strictness(last) and not Decision(outcome).adds_text:
         outcome = Outcome.RESTATED
-    return Decision(outcome, news)
+    return Decision(outcome, news if news != last else None)
 
 
 def _of_text(item: Item, known: Known, *, is_later: bool) -> Outcome:
@@ -70,10 +85,16 @@ def _of_text(item: Item, known: Known, *, is_later: bool) -> Outcome:
     return Outcome.EARLIER if item.checksum in known.checksums and not is_later else Outcome.UPDATED
 
 
-def _order(sent: Sending, last: Sending) -> int:
-    """1 if it is the later, -1 if the earlier, and 0 if that cannot be told."""
-    if sent.version is not None and last.version is not None and sent.version != last.version:
-        return 1 if sent.version > last.version else -1
-    if sent.issued_at and last.issued_at and sent.issued_at != last.issued_at:
-        return 1 if sent.issued_at > last.issued_at else -1
-    return 0
+def _order(sent: Sending, last: Sending) -> Order:
+    pairs: list[tuple[Any, Any]] = [(sent.version, last.version), (sent.issued_at, last.issued_at)]
+    pairs = [pair for pair in pairs if None not in pair]
+    for new, old in pairs:
+        if new != old:
+            return Order.LATER if new > old else Order.EARLIER
+    return Order.SAME if pairs else Order.UNKNOWN
+
+
+def _strictness(sending: Sending) -> tuple[int, float]:
+    return list(Status).index(
+        sending.status
+    ), sending.embargo.timestamp() if sending.embargo else -inf

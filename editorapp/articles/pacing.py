@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from django.db import connection
 from django.dispatch import Signal
 
 from editorapp.articles.incoming import Incoming, Item
@@ -25,7 +26,8 @@ def batches(items: Sequence[Item]) -> Iterator[list[Item]]:
         began = time.monotonic()
         yield batch
         start += len(batch)
-        if is_crowded:
+        # Within a caller's transaction, a pause would only keep the lock for longer.
+        if is_crowded and start < len(items) and not connection.in_atomic_block:
             time.sleep(min(_LONGEST_PAUSE, _PAUSE_IN_A_CROWD * (time.monotonic() - began)))
 
 

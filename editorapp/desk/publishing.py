@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from editorapp import rows
-from editorapp.articles.models import Article, cancelled, held_back
+from editorapp.articles.models import Article, held_back
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Edit, Purpose, Summary
 from editorapp.prepared import Prepared
@@ -84,6 +84,6 @@ def take_note(articles: Sequence[Article], updated: Sequence[Article], **_: Any)
     live().filter(article__in=updated, stale_at=None).update(stale_at=now, changed_at=now)
     shown = Summary.objects.filter(article__in=articles, is_current=True, hold="")
     shown.filter(held_back()).update(hold=Summary.Hold.RECALLED, changed_at=now)
-    pending = Claim.objects.filter(article__in=articles, review=Claim.Review.PENDING)
-    pending.filter(Q(article__in=updated) | cancelled()).update(review=Claim.Review.SUPERSEDED)
+    pending = Claim.objects.filter(article__in=updated, review=Claim.Review.PENDING)
+    pending.update(review=Claim.Review.SUPERSEDED)
     queue.refresh([article.pk for article in articles])

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from editorapp.articles.models import cancelled
 from editorapp.desk import queue
 from editorapp.desk.models import Claim
 from editorapp.desk.publishing import live, publish
@@ -15,7 +16,7 @@ from editorapp.desk.refusal import RefusalError
 def pending() -> QuerySet[Claim]:
     """Whatever replaces a published text comes first, then the urgent, then the longest waiting."""
     replaces = Exists(live().filter(article=OuterRef("article")))
-    waiting = Claim.objects.filter(review=Claim.Review.PENDING)
+    waiting = Claim.objects.filter(review=Claim.Review.PENDING).exclude(cancelled())
     return waiting.order_by(replaces.desc(), "-article__is_urgent", "submitted_at")
 
 

@@ -121,7 +121,8 @@ def test_queries_do_not_grow_with_a_page_nor_load_a_model(admin, add_article, sl
         admin.get(address)
         with CaptureQueriesContext(connection) as captured:
             assert admin.get(address).json()["results"]
-        return [query["sql"] for query in captured if not query["sql"].startswith("UPDATE")]
+        texts = [query["sql"] or "" for query in captured]  # None for a prepared statement.
+        return [text for text in texts if not text.startswith("UPDATE")]
 
     add(0)
     few = queries()

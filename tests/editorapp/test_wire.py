@@ -59,6 +59,7 @@ def feed(client, db):
         ([word(CANCELLED, 2), text("甲", 1)], "cancelled earlier", None),
         ([word(CANCELLED, 2), text("甲", 3)], "cancelled new", "甲"),
         ([text("甲", 3), word(CANCELLED, 2)], "new earlier", "甲"),
+        ([text("甲", 3), word(CANCELLED), text("乙", 4)], "new cancelled updated", "乙"),
         ([word(WITHHELD, 2), text("甲", 1)], "restated new", "甲"),
         ([text("甲", 1, embargo=TOMORROW), text("甲", 2)], "new restated", "甲"),
     ],
@@ -126,15 +127,35 @@ def test_an_editor_is_told_of_a_cancellation_and_cannot_submit(add_article, edit
         finish(claim)
 
 
-def test_a_cancellation_ends_a_review(add_article, editor, review_is_on):
+@pytest.mark.parametrize(
+    ("items", "is_held_back"),
+    [
+        ([text("甲"), text("乙", embargo=TOMORROW), text("甲")], True),
+        ([text("甲", 3), word(WITHHELD), text("甲", 3)], True),
+        ([text("甲", 3, embargo=TOMORROW), text("乙", 3)], True),
+        ([text("甲", 3), text("甲", 3, embargo=TOMORROW)], True),
+        ([text("甲", 3), word(WITHHELD), text("甲", 4)], False),
+        ([text("甲", 3, embargo=TOMORROW), word(Status.USABLE)], False),
+    ],
+)
+def test_what_comes_again_may_begin_a_hold_but_never_ends_one(slots, items, is_held_back):
+    for item in items:
+        receive([item])
+    assert Dispatch.objects.get().is_held_back == is_held_back
+
+
+def test_a_review_waits_while_its_article_is_cancelled(add_article, editor, review_is_on):
     add_article()
     finish(claims.claim_next(editor))
-    receive([word(CANCELLED)])
+    receive([word(CANCELLED, 2)])
     assert not review.pending().exists()
+    receive([word(Status.USABLE, 3)])
+    assert review.pending().count() == 1
 
 
+@pytest.mark.parametrize("status", [WITHHELD, CANCELLED])
 def test_a_chief_lets_an_article_out_until_the_senders_next_word(
-    add_article, editor, chief, client, feed
+    add_article, editor, chief, client, feed, status
 ):
     article = add_article(sending=Sending(WITHHELD, version=1)).article
     finish(claims.claim_next(editor))
@@ -143,5 +164,5 @@ def test_a_chief_lets_an_article_out_until_the_senders_next_word(
     client.post(f"/articles/{article.pk}/let-out/")
     receive([word(WITHHELD, 1)])  # The same feed, polled again.
     assert feed() == [["a1"], []]
-    receive([word(CANCELLED, 2)])
+    receive([word(status, 2)])
     assert feed() == [[], ["a1"]]

@@ -95,6 +95,8 @@ def test_json_lines_keep_the_key_and_title_that_they_are_stored_under():
         ({"状態": "取消"}, Sending(Status.CANCELLED)),
         ({"status": "usable", "embargo": "なし"}, Sending()),
         ({"status": "Embargoed"}, Sending(Status.WITHHELD)),
+        ({"status": "解禁前"}, Sending(Status.WITHHELD)),
+        ({"status": "解禁前", "embargo": "2099/1/31 9:00"}, Sending(embargo=EMBARGO)),
         ({"status": "embargoed", "embargo": "2099/1/31 9:00"}, Sending(embargo=EMBARGO)),
         ({"status": "withheld", "embargo": "2099/1/31 9:00"}, Sending(Status.WITHHELD, EMBARGO)),
     ],

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import prefetch_related_objects
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -122,9 +121,7 @@ def _read(request: Request, key: str) -> models.Revision:
 
 
 def _articles(revision_ids: list[int]) -> list[dict[str, Any]]:
-    revisions = described(revision_ids)
-    prefetch_related_objects(revisions, "article__dispatch")
-    return [_article(revision) for revision in revisions]
+    return [_article(revision) for revision in described(revision_ids)]
 
 
 def _article(revision: models.Revision) -> dict[str, Any]:

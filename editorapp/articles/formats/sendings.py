@@ -9,11 +9,12 @@ from editorapp.articles.formats.moments import moment_in
 from editorapp.articles.incoming import LAST_VERSION, Incoming, Item, Notice, Sending
 from editorapp.articles.models import Status
 
+_EMBARGOED = "embargoed embargo 解禁前 未解禁"
 _STATUSES = {
     word: status
     for status, words in {
         Status.USABLE: "usable 使用可",
-        Status.WITHHELD: "withheld embargoed 保留 使用保留 配信保留 差し止め",
+        Status.WITHHELD: f"withheld hold 保留 使用保留 配信保留 差し止め {_EMBARGOED}",
         Status.CANCELLED: "canceled cancelled cancel killed kill 取消 取消し 取り消し 全文取消",
     }.items()
     for word in words.split()
@@ -54,7 +55,7 @@ def sending_of(status: str, embargo: str | None, version: str, issued: str) -> t
     until = moment_in(embargo, end_of_day=True) if embargo else None
     if known is None:
         known, doubt = Status.WITHHELD, f"the status {quoted(status)} is unknown"
-    elif until and code_in(status) == "embargoed":
+    elif until and code_in(status) in _EMBARGOED.split():
         known = Status.USABLE
     elif embargo is not None and not until and known != Status.CANCELLED:
         known = Status.WITHHELD

@@ -39,7 +39,8 @@ def drafts(request: Request, pk: int) -> Response:
 @needs(Ability.EDIT)
 def save(request: Request, pk: int) -> Response:
     with _receiving(request, pk, serializers.ReportSerializer) as (work, report):
-        return _answer(work, report)
+        pass
+    return _answer(work, report)
 
 
 @api_view(["POST"])
@@ -47,11 +48,10 @@ def save(request: Request, pk: int) -> Response:
 def submit(request: Request, pk: int) -> Response:
     with _receiving(request, pk, serializers.SubmissionSerializer) as (work, report):
         claim, texts = work.claim, {row["edit"].pk: row["text"] for row in report["texts"]}
-        try:
-            is_first = editing.submit(work, texts, report["withdrawn"])
-        except RefusalError as refusal:
-            return _answer(work, report, refusal=str(refusal))
+        is_first = editing.submit(work, texts, report["withdrawn"])
         following = _following(request, claim) if claim.state == Claim.State.DONE else None
+    if "refusal" in report:
+        return _answer(work, report)
     if is_first and claim.is_daily:
         text = next(filter(None, texts.values()), "")
         language = Language.of(text or claim.revision.label).value
@@ -67,12 +67,9 @@ def rate(request: Request, pk: int) -> Response:
         ratings: dict[Edit, dict[str, int]] = defaultdict(dict)
         for row in report["ratings"]:
             ratings[row["edit"]][row["name"]] = row["score"]
-        try:
-            editing.rate(work, ratings)
-        except RefusalError as refusal:
-            return _answer(work, report, refusal=str(refusal))
+        editing.rate(work, ratings)
         following = _following(request, work.claim)
-    return _next(request, following)
+    return _answer(work, report) if "refusal" in report else _next(request, following)
 
 
 @api_view(["POST"])
@@ -111,6 +108,7 @@ def _receiving(
     """Stores the events and texts that come with every call, even if the call is refused.
 
     The block shares the transaction, so that a call waits for its turn, and for the disk, once.
+    A refusal ends the block, and goes into the report. Answer afterwards: rendering can be slow.
     """
     received_at = timezone.now()
     with transaction.atomic():
@@ -123,13 +121,16 @@ def _receiving(
         opened_at = received_at - timedelta(milliseconds=report["age"])
         record_events(work, report["page"], opened_at, report["events"])
         report["conflicts"] = [c.edit.pk for c in report["changes"] if not editing.save_text(c)]
-        yield work, report
+        try:
+            yield work, report
+        except RefusalError as refusal:
+            report["refusal"] = str(refusal)
 
 
-def _answer(work: Work, report: dict[str, Any], **extra: str) -> Response:
+def _answer(work: Work, report: dict[str, Any]) -> Response:
     state = claim_state(work, report.get("revision") or work.claim.revision)
-    code = status.HTTP_409_CONFLICT if "refusal" in extra else status.HTTP_200_OK
-    return Response({**state, "conflicts": report["conflicts"], **extra}, code)
+    told = {name: report[name] for name in ("conflicts", "refusal") if name in report}
+    return Response(state | told, status.HTTP_409_CONFLICT if "refusal" in told else None)
 
 
 def _following(request: Request, finished: Claim) -> Claim | None:

@@ -40,7 +40,11 @@ def submission(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         if request.POST.get("decision") == "approve":
             review.approve(claim, signed_in(request))
-            messages.success(request, _("Approved and published: %(article)s") % details)
+            if claim.article.is_held_back:
+                done = _("Approved, and held until it may go out: %(article)s")
+            else:
+                done = _("Approved and published: %(article)s")
+            messages.success(request, done % details)
             return redirect("reviews")
         if request.POST.get("decision") == "send-back":
             review.send_back(claim, signed_in(request), note)
