@@ -6,6 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from editorapp.articles.models import LONGEST_KEY
+from editorapp.drafting.models import Slot
 from summarizer.text.counting import Rule
 from summarizer.text.form import Form
 from summarizer.text.language import Language
@@ -43,6 +44,12 @@ class SlotName(Text):
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=50, help_text="The slot's name.", **options)
 
+    def to_internal_value(self, data: Any) -> str:
+        """A CMS with a slip in the name would otherwise poll an empty list for ever."""
+        if not Slot.objects.filter(name=(name := super().to_internal_value(data))).exists():
+            raise serializers.ValidationError("There is no slot of this name.")
+        return name
+
 
 class Moment(serializers.DateTimeField):
     """Given in UTC, and taken only with a time zone."""
@@ -58,6 +65,6 @@ class Moment(serializers.DateTimeField):
         if moment is None or moment.tzinfo is None or not 1000 < moment.year < 9999:
             raise serializers.ValidationError(
                 "Give a time with its zone, as in 2026-04-12T09:00:00+09:00, in a year from 1001 "
-                "to 9998. In an address, write + as %2B."
+                "to 9998." + " In an address, write + as %2B." * (" " in str(value))
             )
         return moment.astimezone(UTC)

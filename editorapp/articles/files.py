@@ -10,7 +10,7 @@ from editorapp.articles.formats.rows import Record, items_in
 from editorapp.articles.intake import Outcome
 from summarizer.corpus import is_stories
 from summarizer.errors import InputError
-from summarizer.stories import read_stories
+from summarizer.stories import SUFFIX, read_stories
 
 SAMPLES = Path(__file__).with_name("samples.jsonl")
 
@@ -30,6 +30,8 @@ def read_file(path: Path) -> Reading:
 
 def _read_stories(path: Path) -> Reading:
     check_size(path.stat().st_size, str(path))
+    if path.is_dir() and not any(file.suffix.lower() == SUFFIX for file in path.iterdir()):
+        raise InputError(f"{path}: the folder has no .story files. Name its files, as in {path}/*.")
     records = (
         Record(row.path, row.line, row.fields, f"line {row.line}")
         for row in read_stories(path)

@@ -57,6 +57,8 @@ def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Any
     if show == Show.WAITING and not (words or day):  # The usual page needs only the queue's index.
         return Entry.objects.order_by("-priority", "-revision_id").values_list("pk", flat=True)
     found = Revision.objects.filter(_conditions().get(show, Q()), is_current=True)
+    if show == Show.PUBLISHED:
+        found = found.exclude(held_back())
     found = found.exclude(article__in=Reservation.objects.filter(is_lifted=False).values("article"))
     for word in normalised(words).split():
         found = found.filter(search_text__contains=word)

@@ -6,9 +6,11 @@ from functools import cache
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
-from editorapp.articles.models import Revision
+from editorapp.articles.models import Article, Revision, Status
 from editorapp.desk.claims import sent_back
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.lookups import Work, edits_of
@@ -85,9 +87,8 @@ def _state(claim: Claim, edits: Iterable[Edit], revision: Revision) -> dict[str,
         slot: {"id": summary.pk, "note": withdrawal_note(summary)}
         for slot, summary in withdrawals(claim).items()
     }
-    is_void = claim.state == Claim.State.EDITING and claim.is_daily and claim.article.is_cancelled
     return {
-        **({"refusal": _("The sender has cancelled this article. Skip it.")} if is_void else {}),
+        "hold": _hold(claim.article) if claim.is_daily and claim.article.is_held_back else None,
         "state": claim.state,
         "edits": {
             edit.pk: {
@@ -99,6 +100,18 @@ def _state(claim: Claim, edits: Iterable[Edit], revision: Revision) -> dict[str,
             for edit in edits
         },
     }
+
+
+def _hold(article: Article) -> dict[str, Any]:
+    """It comes with every answer, since it can begin while the article is open."""
+    if article.is_cancelled:
+        note = _("The sender has cancelled this article. Skip it.")
+    elif article.dispatch.status == Status.WITHHELD:
+        note = _("Withheld by the sender")
+    else:
+        time = date_format(localtime(article.dispatch.embargo), "Y-m-d H:i")
+        note = _("Embargoed until %(time)s") % {"time": time}
+    return {"note": note, "isCancelled": article.is_cancelled}
 
 
 def _latest(claim: Claim) -> Revision:

@@ -43,11 +43,8 @@ def migrate() -> None:
     with reaching_the_database():
         if connection.vendor == "postgresql":
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATING])
-        gc.disable()  # A first start would spend a quarter of its time on collections.
-        try:
-            call_command("migrate", verbosity=0)
-        finally:
-            gc.enable()
+        gc.freeze()  # Or a first start would look through all of Django again and again.
+        call_command("migrate", verbosity=0)
     connection.close()
 
 

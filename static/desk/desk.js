@@ -21,6 +21,7 @@ export class Desk {
   #isSending = false;
   #isLeaving = false;
   #isRestoring = false;
+  #isCancelled = false;
   /** Nothing is submitted before this. */
   #settlesAt = 0;
   /** Keys meant for the ratings, pressed before the server had taken the submission. */
@@ -189,6 +190,8 @@ export class Desk {
     this.root.dataset.state = this.#state = answer.state;
     if (answer.update?.revision > this.outbox.revision) this.#showUpdate(answer.update);
     if (answer.state !== "editing") showNotice(this.notices, "outdated", false);
+    this.#isCancelled = Boolean(answer.hold?.isCancelled);
+    showNotice(this.notices, "hold", Boolean(answer.hold), answer.hold?.note);
     if (answer.refusal) showNotice(this.notices, "refusal", true, answer.refusal);
     for (const name of ["done", "skipped", "abandoned"]) {
       showNotice(this.notices, name, answer.state === name);
@@ -245,8 +248,8 @@ export class Desk {
   }
 
   async #submitAndCopy() {
-    if (this.#nextField && this.#isUpdated) {
-      this.#advance(); // After an update, nothing goes out unseen.
+    if (this.#isCancelled || (this.#nextField && this.#isUpdated)) {
+      this.#advance(); // Nothing cancelled is copied, and after an update nothing goes out unseen.
     } else if (performance.now() > this.#settlesAt && this.#areReady(this.fields)) {
       try {
         await navigator.clipboard.writeText(this.fields.map(({ text }) => text).join("\n"));

@@ -119,3 +119,7 @@ def test_since_starts_at_a_time_and_gives_a_cursor_even_with_nothing_to_tell(cms
     publish("b")
     for query in (f"since={now}", f"cursor={cursor}"):
         assert cms.results(f"summaries/?{query}", "article") == ["b", "b"]
+
+
+def test_a_slot_that_does_not_exist_is_an_error(cms, slots):
+    assert list(cms.get("summaries/?slot=99").json()["fields"]) == ["slot"]

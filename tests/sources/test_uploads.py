@@ -86,7 +86,7 @@ def test_the_preview_marks_what_the_sender_says_and_lists_what_is_skipped(client
     page = shown(client, upload)
     for expected in (
         *("Articles: 2", "Embargoed: 1", "<i>速報</i> Urgent", "No headline Embargoed"),
-        *("c Cancelled Notice without text", "left out: 52", "49 has no text. And 2 more."),
+        *("c Cancelled Notice without text", "in doubt: 52", "49 has no text. And 2 more."),
     ):
         assert expected in page
 

@@ -16,7 +16,11 @@ _NAMES = {
     "body": ("body 本文 記事本文", "text content bodytext articlebody article 記事 内容 テキスト"),
     "urgent": ("urgent 至急 緊急 速報", ""),
     "status": ("status pubstatus 状態 ステータス", ""),
-    "embargo": ("embargo embargoed embargoeduntil 解禁 解禁日 解禁日時 解禁時刻 エンバーゴ", ""),
+    "embargo": (
+        "embargo embargoed embargoeduntil embargodate embargotime エンバーゴ "
+        "解禁 解禁日 解禁日時 解禁時刻 解禁時間",
+        "",
+    ),
     "version": ("version revision 版 版数 バージョン", ""),
     "issued_at": ("issuedat 配信日時", ""),
 }
@@ -26,6 +30,7 @@ _MEANINGS = {
     for rank, names in enumerate(groups)
     for name in names.split()
 }
+_ONE_EMBARGO = 'Give the date, time and any zone in one column, called "embargo" or "解禁日時".'
 NO_BODY = (
     'Name the columns in a row above the articles: "body" or "本文", and "title" and "id" if any.'
 )
@@ -44,10 +49,15 @@ def columns_of(names: Sequence[str]) -> dict[str, int]:
             if field and rank == wanted:
                 first = found.setdefault(field, index)
                 if first != index and meanings[first] == (field, rank):
+                    remedy = _ONE_EMBARGO if field == "embargo" else "Rename one."
                     raise ValueError(
                         f"both {quoted(names[first])} and {quoted(names[index])} "
-                        f"could be the {field}. Rename one."
+                        f"could be the {field}. {remedy}"
                     )
+    if "body" in found and "embargo" not in found:  # To pass one over could publish too early.
+        for name in names:
+            if re.search("解禁|エンバーゴ|embargo", folded(name)):
+                raise ValueError(f"{quoted(name)} may be an embargo. {_ONE_EMBARGO}")
     return found
 
 

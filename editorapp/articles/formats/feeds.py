@@ -1,6 +1,7 @@
 """RSS 1.0 and 2.0, Atom and JSON Feed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -14,8 +15,13 @@ _MEDIA_STATUSES = {"deleted": "canceled", "blocked": "withheld"}
 
 def rss_items(root: Element) -> Iterator[WireItem]:
     site = text_at(root, "channel/link")
-    for item in (*root.iterfind("channel/item"), *root.iterfind("item")):
-        identifier = text_at(item, "guid") or item.get("about") or text_at(item, "link")
+    items = (*root.iterfind("channel/item"), *root.iterfind("item"))
+    links = Counter(text_at(item, "link") for item in items) + Counter([site])
+    for item in items:
+        link = text_at(item, "link")
+        if link and links[link] > 1:  # As when every item links to the front page.
+            link += f"#{text_at(item, 'title', 'dc_title', 'description')}"
+        identifier = text_at(item, "guid") or item.get("about") or link
         state = attribute_at(item, "media_status", "state") or text_at(item, "media_status")
         yield WireItem(
             id=_global(identifier, site),

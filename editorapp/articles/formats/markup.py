@@ -39,12 +39,14 @@ _TOKEN = re.compile(
 )
 _TAG = re.compile(r"</?([a-z][a-z0-9]*+)(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _ESCAPED_TAG = re.compile(r"&lt;(?:/p|/div|br ?/?)&gt;", re.IGNORECASE)
+_REFERENCE = re.compile(r"&#?[0-9A-Za-z]++;")
 _CLASS = re.compile(r"""\bclass\s*=\s*("[^"]*+|'[^']*+|\S*)""", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\xa0]+")
 _CAPTION = re.compile(r"""(?<![^\s"'])(?!has-|with-|no-)[\w-]*caption""")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _WRAP_IN_JAPANESE = re.compile(f"\n(?:(?<=[{_WIDE}]\n)|(?=[{_WIDE}]))")
+_WRAP_IN_A_SENTENCE = re.compile("(?<=[ぁ-ヺー一-鿿、0-9０-９])\r?\n(?=[ぁ-ヺー一-鿿、。」])")
 
 
 def has_markup(text: str) -> bool:
@@ -61,12 +63,12 @@ def from_html(text: str) -> str:
     if re.search(r"#\d{100}", text):
         raise ValueError("a character reference (&#…;) has a huge number.")
     if not has_markup(_checked(text)):
-        is_escaped, text = _ESCAPED_TAG.search(text), html.unescape(text)
+        is_escaped, text = _ESCAPED_TAG.search(text), _unescaped(text)
         if not is_escaped:
             return from_plain(text)
     paragraphs, position = _Paragraphs(), 0
     for token in _TOKEN.finditer(text):
-        paragraphs.add(html.unescape(text[position : token.start()]))
+        paragraphs.add(_unescaped(text[position : token.start()]))
         position = token.end()
         if name := (token["name"] or "").lower():
             if not token["end"]:
@@ -74,13 +76,17 @@ def from_html(text: str) -> str:
                 paragraphs.open(name, classes[1] if classes else "")
             if token["end"] or name in _VOID or token["rest"].endswith("/"):
                 paragraphs.close(name)
-    paragraphs.add(html.unescape(text[position:]))
+    paragraphs.add(_unescaped(text[position:]))
     return paragraphs.text()
 
 
 def from_text(text: str) -> str:
     """For text of no stated type."""
-    return from_html(text) if has_markup(text) or _ESCAPED_TAG.search(text) else from_plain(text)
+    if has_markup(text) or _ESCAPED_TAG.search(text):
+        return from_html(text)
+    # Where indents mark the paragraphs, a break in mid-sentence is only the wire's line width.
+    is_indented = text.lstrip(" \t\r\n").startswith("\u3000")
+    return from_plain(_WRAP_IN_A_SENTENCE.sub("", text) if is_indented else text)
 
 
 def from_element(element: Element | None) -> str:
@@ -92,6 +98,11 @@ def from_element(element: Element | None) -> str:
     paragraphs = _Paragraphs()
     _walk(element, paragraphs)
     return paragraphs.text()
+
+
+def _unescaped(text: str) -> str:
+    """Only references that end in a semicolon, or an address's `&copy=2` would become `©=2`."""
+    return _REFERENCE.sub(lambda found: html.unescape(found[0]), text)
 
 
 def _checked(text: str) -> str:
@@ -119,8 +130,12 @@ class _Paragraphs:
         self._open.append((name, self._is_dropping or name in _DROPPED or bool(is_caption)))
         self._counts[name] += 1
         self._border(name)
+        if name == "q":
+            self.add("“")
 
     def close(self, name: str) -> None:
+        if name == "q" and self._counts[name]:
+            self.add("”")
         self._border(name)
         while self._counts[name]:
             closed, _ = self._open.pop()

@@ -21,6 +21,10 @@ def moment_in(text: str, *, end_of_day: bool = False) -> datetime | None:
     if len(text := text.strip()) > 80:
         return None
     text = " ".join(unicodedata.normalize("NFKC", text).upper().split())
+    text = re.sub(r"^令和(\d\d?)", lambda era: str(2018 + int(era[1])), text)
+    text = text.replace("正午", "12時").replace("時半", "時30分")
+    if "午前12" in text:  # Noon to some, and midnight to others.
+        return None
     text = re.sub(r" ?\(?JST\)?$", " +0900", re.sub(r" ?\b(?:UTC|GMT)$", " +0000", text))
     text = re.sub(r"([-+]\d{4}) \+0900$", r"\1", text)
     if compact := _COMPACT.fullmatch(text):

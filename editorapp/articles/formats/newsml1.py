@@ -20,6 +20,7 @@ _BESIDE = re.compile(
     "|contact|headline|abstract|summary|byline|supporting|sidebar"
     "|写真|画像|絵解き|キャプション|見出し|要約"
 )
+_LEAD = re.compile("lead|リード|前文")
 _HEADLINE = ("headline", "見出し")
 
 
@@ -27,6 +28,7 @@ class _Part(NamedTuple):
     headline: str
     text: str
     is_main: bool
+    is_lead: bool
 
 
 def items_in(root: Element) -> Iterator[WireItem]:
@@ -96,9 +98,11 @@ def _stories(item: Element) -> list[tuple[str, str]]:
     parts = [part for c in item.iterfind("NewsComponent") for part in _parts(c, "", False)]
     has_main = any(part.is_main for part in parts)
     stories: dict[str, list[str]] = {}
-    for part in parts:
-        if part.is_main or not has_main:
-            stories.setdefault(part.headline, []).append(part.text)
+    parts = [part for part in parts if part.is_main or not has_main]
+    for index, part in enumerate(parts):
+        # A lead belongs to the text that follows it, even if that has a headline of its own.
+        owner = parts[index + 1] if part.is_lead and index + 1 < len(parts) else part
+        stories.setdefault(owner.headline, []).append(part.text)
     return [(headline, "\n".join(dict.fromkeys(texts))) for headline, texts in stories.items()]
 
 
@@ -117,7 +121,7 @@ def _parts(component: Element, headline: str, is_main: bool) -> list[_Part]:
         if data is not None and is_text(_medium(content)):
             title, text = story_in(data)
             if text:
-                found.append([_Part(headline or title, text, is_main)])
+                found.append([_Part(headline or title, text, is_main, bool(_LEAD.search(role)))])
     found = [parts for parts in found if parts]
     has_choice = component.find("BasisForChoice") is not None
     if has_choice or component.get("EquivalentsList") == "yes":

@@ -44,6 +44,9 @@ def _news_item(item: Element) -> WireItem:
         embargo=text_at(item, "itemMeta/embargoed") if is_embargoed else None,
         version=item.get("version", "1"),
         issued=text_at(item, "itemMeta/versionCreated"),
+        is_notice=item.find("itemMeta/pubStatus") is not None
+        and item.find("contentSet/*") is None
+        and item.get("version", "1") != "1",
         left_out=left_out,
     )
 

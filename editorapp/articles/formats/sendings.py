@@ -9,13 +9,15 @@ from editorapp.articles.formats.moments import moment_in
 from editorapp.articles.incoming import LAST_VERSION, Incoming, Item, Notice, Sending
 from editorapp.articles.models import Status
 
-_EMBARGOED = "embargoed embargo 解禁前 未解禁"
+_EMBARGOED = "embargoed embargo エンバーゴ 解禁前 未解禁"
 _STATUSES = {
     word: status
     for status, words in {
         Status.USABLE: "usable 使用可",
-        Status.WITHHELD: f"withheld hold 保留 使用保留 配信保留 差し止め {_EMBARGOED}",
-        Status.CANCELLED: "canceled cancelled cancel killed kill 取消 取消し 取り消し 全文取消",
+        Status.WITHHELD: f"withheld hold {_EMBARGOED} "
+        "保留 使用保留 配信保留 配信停止 差止 差し止め 非公開",
+        Status.CANCELLED: "canceled cancelled cancel killed kill deleted withdrawn retracted "
+        "spiked 取消 取消し 取り消し 全文取消 配信取消 取消済 取消済み 削除 取り下げ",
     }.items()
     for word in words.split()
 }
