@@ -77,9 +77,11 @@ def lift_hold(article: Article) -> None:
 
 def _known(batch: Sequence[Item]) -> dict[str, Known]:
     known = {item.key: Known() for item in batch}
-    stored = Revision.objects.filter(article__key__in=known).order_by("number")
-    for key, checksum in stored.values_list("article__key", "checksum"):
-        known[key].checksums.append(checksum)
+    # No join: until a growing table has been analysed, PostgreSQL would read all of it.
+    keys = dict(Article.objects.filter(key__in=known).values_list("pk", "key"))
+    stored = Revision.objects.filter(article__in=keys).order_by("number")
+    for article_id, checksum in stored.values_list("article", "checksum"):
+        known[keys[article_id]].checksums.append(checksum)
     for key, *said in Dispatch.objects.filter(pk__in=known).values_list("pk", *_SENDING):
         known[key].sending = Sending(*said)
     return known
