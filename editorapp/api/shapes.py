@@ -44,11 +44,11 @@ class SlotName(Text):
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=50, help_text="The slot's name.", **options)
 
-    def to_internal_value(self, data: Any) -> str:
+    def run_validators(self, value: Any) -> None:
         """A CMS with a slip in the name would otherwise poll an empty list for ever."""
-        if not Slot.objects.filter(name=(name := super().to_internal_value(data))).exists():
+        super().run_validators(value)  # First, since PostgreSQL cannot be asked about a NUL.
+        if not Slot.objects.filter(name=value).exists():
             raise serializers.ValidationError("There is no slot of this name.")
-        return name
 
 
 class Moment(serializers.DateTimeField):
