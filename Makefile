@@ -3,8 +3,8 @@ PORT ?= 8000
 BIN := .venv/bin
 # Checks load the settings, and must not touch the real data folder.
 SCRATCH := TANZAKU_HOME=.venv/scratch
-# One thread for each test process, and the allocator's settings that the workers have.
-TORCH := OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=268435456 MALLOC_MMAP_THRESHOLD_=33554432
+# One thread for each test process.
+TORCH := OMP_NUM_THREADS=1
 PYTEST := $(TORCH) $(BIN)/pytest --numprocesses 2 --dist worksteal
 CATALOGUE := editorapp/locale/ja/LC_MESSAGES/django
 

@@ -4,10 +4,11 @@ import argparse
 from pathlib import Path
 from statistics import fmean
 
+from summarizer.backends.pointer.backend import PointerBackend
+from summarizer.backends.pointer.mixtures import mixtures
 from summarizer.corpus import read_examples
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
-from summarizer.decoding.mixtures import mixtures
 from summarizer.evaluation import report
 from summarizer.evaluation.rouge import scored_words
 from summarizer.models.folder import STARTER, read_folder
@@ -24,7 +25,8 @@ def main() -> None:
     parser.add_argument("--targets", type=float, nargs="+", default=[0.2, 0.3, 0.4, 0.6, 0.8])
     parser.add_argument("--free", action="store_true", help="the paper's decoding and penalty")
     options = parser.parse_args()
-    drafter, limit = Drafter.load(read_folder(options.model)), options.limit
+    backend, limit = PointerBackend.load(read_folder(options.model)), options.limit
+    drafter = Drafter(backend)
     language = drafter.language
     examples = read_examples(options.file, language, limit)
     articles, references = [e.article for e in examples], [e.references[0] for e in examples]
@@ -46,15 +48,17 @@ def main() -> None:
     _print(["---"] + ["--:"] * (len(head) + 1 + len(_SIZES)))
     usual: list[tuple[str, report.Shares]] = []
     for target in (0, *options.targets):
-        brief = Brief(limit, Form.for_limit(limit, language), copy_target=target)
-        outcomes = list(drafter.draft(articles, **vars(brief), free=options.free))
+        constraints = DraftConstraints(
+            limit, Form.for_limit(limit, language), copy_target=target, free=options.free
+        )
+        outcomes = list(drafter.draft(articles, **vars(constraints)))
         texts = [outcome.text or "" for outcome in outcomes]
         pairs = list(map(report.Pair, articles, references, texts))
         rows = [report.shares(pair, limit, language) for pair in pairs]
         usual = usual or list(zip(texts, rows, strict=True))
         before, after, low, high = report.compared([row for _, row in usual], rows, "rougeL_f")
         mixture = fmean(
-            fmean(mixtures(drafter, article, brief, outcome.candidate))
+            fmean(mixtures(backend.network, article, constraints, outcome.candidate)[1])
             for article, outcome in zip(articles, outcomes, strict=True)
             if outcome.candidate
         )

@@ -11,17 +11,16 @@ from statistics import median
 
 import torch
 
-from summarizer.allocator import keep_freed_memory
 from summarizer.corpus import Article, article_in, read_corpus
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
-from summarizer.device import device_name
+from summarizer.device import best_device, device_name
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.text.form import Form
 
 _PEER, _TOKENS_IN, _BEAM = "google-t5/t5-small", 200, 5
 _TOKENS_OUT = {17: 10, 54: 33}
-_BRIEFS = [Brief(limit, Form.for_limit(limit)) for limit in _TOKENS_OUT]
+_BRIEFS = [DraftConstraints(limit, Form.for_limit(limit)) for limit in _TOKENS_OUT]
 _ROUNDS, _SINGLES, _BATCH = 7, 8, 32
 _PEER_BATCHES = (4, 16)
 """It is credited with the faster."""
@@ -33,20 +32,21 @@ def main() -> None:
     parser.add_argument("files", type=Path, nargs="+", help="articles")
     parser.add_argument("--model", type=Path, default=STARTER)
     options = parser.parse_args()
-    keep_freed_memory()
     articles = [article_in(row) for path in options.files for row in read_corpus(path)]
     drafter = Drafter.load(read_folder(options.model))
-    print(f"{device_name(drafter.device)}, {torch.get_num_threads()} threads\n")
+    print(f"{device_name(best_device())}, {torch.get_num_threads()} threads\n")
     (speed if options.measure == "speed" else memory)(drafter, articles)
 
 
 def speed(drafter: Drafter, articles: Sequence[Article]) -> None:
     """The two take turns. Each of our calls gets new articles, as raw text."""
-    peer, fresh = _peer(drafter.device), cycle(articles)
+    peer, fresh = _peer(best_device()), cycle(articles)
 
-    def ours(briefs: Sequence[Brief], size: int, calls: int) -> float:
+    def ours(constraintss: Sequence[DraftConstraints], size: int, calls: int) -> float:
         batches = [list(islice(fresh, size)) for _ in range(calls)]
-        seconds = _timed(lambda: [list(drafter.draft_each(batch, briefs)) for batch in batches])
+        seconds = _timed(
+            lambda: [list(drafter.draft_each(batch, constraintss)) for batch in batches]
+        )
         return seconds / (size * calls)
 
     def theirs(tokens: int, sizes: Sequence[int]) -> float:
@@ -59,13 +59,17 @@ def speed(drafter: Drafter, articles: Sequence[Article]) -> None:
         ("one", 1, _SINGLES, [1]),
         ("batch", _BATCH, 3, _PEER_BATCHES),
     ):
-        for brief in _BRIEFS:
-            tokens = _TOKENS_OUT[brief.limit]
-            rounds = [(ours([brief], size, calls), theirs(tokens, sizes)) for _ in range(_ROUNDS)]
+        for constraints in _BRIEFS:
+            tokens = _TOKENS_OUT[constraints.limit]
+            rounds = [
+                (ours([constraints], size, calls), theirs(tokens, sizes)) for _ in range(_ROUNDS)
+            ]
             own, other = (1000 * median(column) for column in zip(*rounds, strict=True))
             ratios = sorted(b / a for a, b in rounds)
             spread = f"{other / own:.1f} ({ratios[0]:.1f} to {ratios[-1]:.1f})"
-            print(f"| {brief.limit} | {name} | {own:.1f} | {other:.0f} | {spread} |", flush=True)
+            print(
+                f"| {constraints.limit} | {name} | {own:.1f} | {other:.0f} | {spread} |", flush=True
+            )
         both = 1000 * median(ours(_BRIEFS, size, calls) for _ in range(_ROUNDS))
         print(f"| both | {name} | {both:.1f} | | |", flush=True)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from summarizer.checks.checker import Checker
 from summarizer.checks.findings import Kind
-from summarizer.checks.reading import Reading
+from summarizer.checks.reading import ParsedText
 from summarizer.corpus import Example, read_examples
 
 Mistake = Callable[[str, Example], str | None]
@@ -93,7 +93,7 @@ def _replacing(patterns: dict[str, str]) -> Mistake:
 
 
 def _names(text: str) -> Iterator[tuple[int, int, str, str]]:
-    for word in Reading(text).words:
+    for word in ParsedText(text).words:
         if word.tag.startswith("名詞-固有名詞") and word.end - word.start > 1:
             yield word.start, word.end, text[word.start : word.end], word.tag
 

@@ -14,6 +14,8 @@ x-tanzaku: &tanzaku
     TANZAKU_TIME_ZONE: ${TANZAKU_TIME_ZONE:-Asia/Tokyo}
     TANZAKU_IDLE_SECONDS:
     TANZAKU_CLAIM_SECONDS:
+    TANZAKU_VERIFIER:
+    HF_HOME: /data/huggingface
     OMP_NUM_THREADS:
   depends_on:
     postgres: { condition: service_healthy }
@@ -32,6 +34,10 @@ services:
   help:
     <<: *tanzaku
     command: [work, help]
+  verify:
+    <<: *tanzaku
+    command: [work, verify]
+    volumes: [verifier:/data]
   beat:
     <<: *tanzaku
     command: [beat]
@@ -71,3 +77,4 @@ volumes:
   database:
   backups:
   checkpoints:
+  verifier:

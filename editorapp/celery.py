@@ -13,7 +13,7 @@ _TICK_SECONDS = 10
 app = Celery("tanzaku", include=["editorapp.workers.tasks", "editorapp.workers.process"])
 app.conf.update(
     task_default_queue="draft",
-    # What a worker serves unless it is told. `train` is made when it is first named.
+    # What a worker serves unless it is told. The others are made when they are first named.
     task_queues=[Queue(name, routing_key=name) for name in ("draft", "help")],
     task_ignore_result=True,
     task_publish_retry=False,  # The sweep makes up for a lost message.

@@ -63,6 +63,20 @@ def seconds(name: str, default: int) -> int:
     return int(value)
 
 
+def verifier(name: str, shipped: Path) -> Path | None:
+    """Return the folder of the adapter to use, or `None` if the verifier is turned off."""
+    value = os.environ.get(name) or "on"
+    if value.lower() in ("on", "off"):
+        return shipped if value.lower() == "on" else None
+    if not (folder := Path(value).expanduser().resolve()).is_dir():
+        raise ImproperlyConfigured(f"{name}: {value!r} is not on, off or an adapter's folder.")
+    return folder
+
+
+def optional_path(name: str) -> Path | None:
+    return Path(value).expanduser().resolve() if (value := os.environ.get(name)) else None
+
+
 def database(folder: Path) -> dict[str, Any]:
     """PostgreSQL at `DATABASE_URL`, or else SQLite in the folder."""
     if not (url := os.environ.get("DATABASE_URL")):

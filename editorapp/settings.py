@@ -7,6 +7,7 @@ from django.http.request import split_domain_port
 
 from editorapp import environment
 from editorapp.api import settings as api
+from summarizer.verifier.adapter import SHIPPED
 
 _PACKAGE = Path(__file__).resolve().parent
 _IS_CHECKOUT = not (_PACKAGE / "templates").is_dir()  # A wheel has them inside the package.
@@ -17,6 +18,8 @@ TANZAKU_HOME = environment.data_folder(_ASSETS / "data" if _IS_CHECKOUT else Pat
 TANZAKU_IDLE_SECONDS = environment.seconds("TANZAKU_IDLE_SECONDS", 60)
 TANZAKU_CLAIM_SECONDS = environment.seconds("TANZAKU_CLAIM_SECONDS", 900)
 TANZAKU_URL = environment.public_origin()
+TANZAKU_VERIFIER = environment.verifier("TANZAKU_VERIFIER", SHIPPED)
+TANZAKU_VERIFIER_BASE = environment.optional_path("TANZAKU_VERIFIER_BASE")
 REDIS_URL = environment.redis_url()
 
 SECRET_KEY = environment.secret_key(TANZAKU_HOME)

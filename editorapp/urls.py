@@ -40,6 +40,7 @@ urlpatterns = [
     path("desk/<id:pk>/rate/", endpoints.rate, name="rate"),
     path("desk/<id:pk>/skip/", endpoints.skip, name="skip"),
     path("desk/<id:pk>/check/", assistance.check),
+    path("desk/<id:pk>/meaning/", assistance.check_meaning),
     path("desk/<id:pk>/help/", assistance.ask_for_help),
     path("desk/<id:pk>/help/<id:request_id>/", assistance.wait_for_help),
     path("articles/<id:pk>/", history.article, name="article"),

@@ -1,4 +1,4 @@
-"""`python -m summarizer draft | train | evaluate | count`."""
+"""`python -m summarizer draft | check | train | train-verifier | evaluate | count`."""
 
 import argparse
 import io
@@ -6,8 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from summarizer.allocator import keep_freed_memory
-from summarizer.commands import count, draft, evaluate, train
+from summarizer.commands import check, count, draft, evaluate, train, train_verifier
 from summarizer.errors import InputError
 
 
@@ -18,15 +17,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         allow_abbrev=False,
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (draft, train, evaluate, count):
-        name, summary = command.__name__.rpartition(".")[2], command.__doc__
+    for command in (draft, check, train, train_verifier, evaluate, count):
+        name, summary = command.__name__.rpartition(".")[2].replace("_", "-"), command.__doc__
         subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    keep_freed_memory()
     try:
         return int(options.run(options))
     except InputError as error:

@@ -13,8 +13,8 @@ from summarizer.text.form import Form
 from summarizer.text.language import Language
 from summarizer.text.words import fold
 
-LONGEST_SUMMARY = 400
-_LONGEST_REFERENCE = {Language.JAPANESE: LONGEST_SUMMARY, Language.ENGLISH: 20_000}
+MAX_SUMMARY_LENGTH = 400
+_MAX_REFERENCE = {Language.JAPANESE: MAX_SUMMARY_LENGTH, Language.ENGLISH: 20_000}
 
 
 class Article(NamedTuple):
@@ -105,7 +105,7 @@ def read_examples(
 def _reference(
     row: Row, name: str, value: object, limit: int | None, language: Language
 ) -> Reference:
-    text, longest = row.checked_text(name, value).strip(), _LONGEST_REFERENCE[language]
+    text, longest = row.checked_text(name, value).strip(), _MAX_REFERENCE[language]
     if not 0 < len(text) <= longest:
         raise row.error(f'"{name}" must have 1 to {longest} characters, not {len(text)}.')
     if not fold(text).strip():

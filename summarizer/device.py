@@ -1,10 +1,14 @@
 """Where tensors live."""
 
-import ctypes
 import gc
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import torch
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def best_device() -> torch.device:
@@ -25,8 +29,26 @@ def device_name(device: torch.device) -> str:
 
 
 def free_memory() -> None:
-    """Hands back what torch and the allocator have kept, which other processes may need."""
+    """Hand back the GPU memory that torch has kept, which other processes may need."""
     gc.collect()
     torch.cuda.empty_cache()
-    with suppress(AttributeError, OSError, TypeError):  # Only glibc has it.
-        ctypes.CDLL(None).malloc_trim(0)
+
+
+def map_on_cores(
+    function: Callable[[Item], Result], items: Sequence[Item], device: torch.device
+) -> list[Result]:
+    """On a CPU, give each item its own share of torch's threads.
+
+    Short sequences keep cores busier this way than when each operation is split between them.
+    """
+    threads = torch.get_num_threads()
+    workers = min(threads, len(items)) if device.type == "cpu" else 1
+    if workers <= 1:
+        return [function(item) for item in items]
+    try:
+        with ThreadPoolExecutor(
+            workers, initializer=torch.set_num_threads, initargs=(threads // workers,)
+        ) as pool:
+            return list(pool.map(function, items))
+    finally:
+        torch.set_num_threads(threads)

@@ -9,7 +9,7 @@ from typing import Any
 from summarizer.errors import InputError
 from summarizer.textfiles import read_text
 
-DEEPEST, MOST_VALUES = 100, 5_000_000
+DEEPEST, MAX_VALUES = 100, 5_000_000
 
 
 @dataclass(frozen=True)
@@ -83,9 +83,9 @@ def parse(text: str) -> Any:
     """Raises `JSONDecodeError`, or a plain `ValueError` that names a limit."""
     brackets = text.count("{") + text.count("[")
     # Counted before parsing, since three bytes can become a hundred.
-    if len(text) > MOST_VALUES and brackets + text.count(",") > MOST_VALUES:
+    if len(text) > MAX_VALUES and brackets + text.count(",") > MAX_VALUES:
         raise ValueError(
-            f"the JSON has more commas and brackets than the limit of {MOST_VALUES:,}. "
+            f"the JSON has more commas and brackets than the limit of {MAX_VALUES:,}. "
             "Write one article per line."
         )
     too_deep = f"the JSON is nested too deeply; the limit is {DEEPEST} levels."

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from editorapp.articles.incoming import Incoming
@@ -8,6 +10,7 @@ from editorapp.drafting.models import Draft, Slot
 from editorapp.roles import set_roles
 from tests.installation import Installation, Newsroom
 from tests.servers import IS_STACK, POSTGRES, REDIS
+from tests.verifier import tiny
 
 DRAFTS = {17: "汐見市で地震、3人けが", 54: "汐見市で12日朝に地震があり、3人が軽いけがをした。"}
 UPDATE = {
@@ -111,3 +114,11 @@ def newsroom(servers, tmp_path):
 def stack(request):
     """For what must hold on both: the newsroom under `make test-stack`, and else the embedded."""
     return request.getfixturevalue("newsroom" if IS_STACK else "installation")
+
+
+@pytest.fixture(scope="session")
+def tiny_verifier(tmp_path_factory):
+    base_folder, adapter = (tmp_path_factory.mktemp(name) for name in ("base", "adapter"))
+    base = tiny.write_base(base_folder)
+    tiny.write_untrained_adapter(adapter, base, base_folder)
+    return SimpleNamespace(base=base, base_folder=base_folder, adapter=adapter)

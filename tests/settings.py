@@ -12,6 +12,7 @@ for name in [n for n in os.environ if n.startswith(("TANZAKU_", "REDIS_URL", "DA
 if IS_STACK:
     os.environ.update(DATABASE_URL=POSTGRES.url(), REDIS_URL=REDIS.url())
 os.environ["TANZAKU_HOME"] = home = tempfile.mkdtemp(prefix="tanzaku-tests-")
+os.environ["TANZAKU_VERIFIER"] = "off"  # Its tests turn it on, with a base that needs no download.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in this thread.
 atexit.register(shutil.rmtree, home, ignore_errors=True)
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from benchmarks.papers.systems import SCALES, SYSTEMS, trained
 from benchmarks.papers.tables import histograms, table
 from benchmarks.papers.trials import Task, Trial, lead, trial
-from summarizer.allocator import keep_freed_memory
 from summarizer.corpus import Article, Reference, read_examples
 from summarizer.errors import InputError
 from summarizer.evaluation.report import length, signature
@@ -25,7 +24,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("out", type=Path, help="a folder for the models, drafts and tables")
     parser.add_argument("--scale", choices=SCALES, default=SCALES[0], help="how long to train")
     options = parser.parse_args(arguments)
-    keep_freed_memory()
     try:
         print(rebuild(options.corpus, options.out, options.scale))
     except (InputError, OSError) as error:

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from summarizer.atomic import write_atomically
+from summarizer.backends.pointer.backend import PointerBackend
 from summarizer.corpus import Article, Reference
 from summarizer.decoding.drafter import Drafter
 from summarizer.evaluation.report import Pair, Shares, length, shares, trim
 from summarizer.models.folder import ModelFiles
-from summarizer.text.language import join
 from summarizer.text.words import split
 
 _TIMED = 20
@@ -58,16 +58,16 @@ def trial(
     free: bool = True,
 ) -> Trial:
     """The time is measured afresh at each run, one article at a time."""
-    drafter = Drafter.load(files)
+    backend = PointerBackend.load(files)
     key = hashlib.sha256(json.dumps([files.checksum, tasks, free]).encode()).hexdigest()
-    written = _kept(folder / f"{key[:16]}.json", lambda: _write(drafter, tasks, free=free))
-    _write(drafter, tasks[:1], free=free)
+    written = _kept(folder / f"{key[:16]}.json", lambda: _write(backend, tasks, free=free))
+    _write(backend, tasks[:1], free=free)
     start = time.perf_counter()
     for task in tasks[:_TIMED]:
-        _write(drafter, [task], free=free)
+        _write(backend, [task], free=free)
     seconds = (time.perf_counter() - start) / len(tasks[:_TIMED])
     scores = _scored(tasks, written)
-    return Trial(name, baseline, written, scores, seconds, drafter.model.counts_words)
+    return Trial(name, baseline, written, scores, seconds, backend.network.counts_words)
 
 
 def _kept(path: Path, make: Callable[[], list[Written]]) -> list[Written]:
@@ -77,9 +77,9 @@ def _kept(path: Path, make: Callable[[], list[Written]]) -> list[Written]:
     return [Written(*row) for row in json.loads(path.read_bytes())]
 
 
-def _write(drafter: Drafter, tasks: Sequence[Task], *, free: bool) -> list[Written]:
+def _write(backend: PointerBackend, tasks: Sequence[Task], *, free: bool) -> list[Written]:
     """As in the paper, LC is told the reference's number of words, and is measured in words."""
-    model, found = drafter.model, {}
+    drafter, model, found = Drafter(backend), backend.network, {}
     alike = defaultdict(list)
     for number, (_, reference, limit) in enumerate(tasks):
         wanted = len(split(reference.text)) if model.counts_words else limit
@@ -88,9 +88,9 @@ def _write(drafter: Drafter, tasks: Sequence[Task], *, free: bool) -> list[Writt
         limit = round(wanted * model.architecture.word_length)
         outcomes = drafter.draft([tasks[n].article for n in numbers], limit, form=form, free=free)
         for number, outcome in zip(numbers, outcomes, strict=True):
-            text, words = outcome.text or "", outcome.candidate.words if outcome.candidate else []
+            text, words = outcome.text or "", outcome.candidate.tokens if outcome.candidate else ()
             if model.counts_words:
-                found[number] = Written(text, join(words[:wanted]), len(words), wanted)
+                found[number] = Written(text, "".join(words[:wanted]), len(words), wanted)
             else:
                 found[number] = Written(text, trim(text, wanted), length(text), wanted)
     return [found[number] for number in range(len(tasks))]

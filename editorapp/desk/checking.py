@@ -1,14 +1,16 @@
 """The checks of a summary, with the newsroom's word list and in the editor's language."""
 
 import re
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Revision
-from editorapp.desk.models import Preferences
+from editorapp.desk.models import MeaningCheck, Preferences
 from editorapp.drafting.models import Slot
+from editorapp.drafting.verify_requests import findings_in
 from summarizer.checks.charset import Charset
 from summarizer.checks.checker import Checker
 from summarizer.checks.findings import Finding, Kind
@@ -22,7 +24,11 @@ _MESSAGES = {
     Kind.HEDGE: _("“%(word)s” is stated as fact. The article says “%(instead)s”."),
     Kind.CHARACTER: _("“%(word)s” is not in JIS X 0208, so a sign may not show it."),
     Kind.SPELLING: _("“%(word)s”: the house spelling is “%(instead)s”."),
+    Kind.MEANING: _("“%(word)s”: this may not be what the article says."),
+    Kind.GRAMMAR: _("“%(word)s”: the wording may be broken here."),
 }
+_PASSAGE = _("Compare: “%(passage)s”")
+_MAX_QUOTED = 60
 _NEAR_MISS = _("“%(word)s” is not in the article, which has “%(instead)s”.")
 
 _checker = lru_cache(maxsize=64)(Checker)
@@ -53,6 +59,29 @@ def check(revision: Revision, slot: Slot, text: str) -> dict[str, Any]:
         "newWords": report.new_words,
         "passages": report.passages,
     }
+
+
+def meaning_report(check: MeaningCheck, revision: Revision) -> dict[str, Any]:
+    """Return the verifier's warnings. `evidence` has their passages, as spans of the article."""
+    warnings, evidence, article = [], [], revision.content.text
+    for finding in findings_in(check.findings):
+        message = _message(finding, check.text)
+        if finding.kind == Kind.MEANING and finding.instead:
+            quoted = _clipped(finding.instead, check.text[slice(*finding.span)])
+            message = f"{message} {_PASSAGE % {'passage': quoted}}"
+            if (start := article.rfind(finding.instead)) >= 0:
+                evidence.append((start, start + len(finding.instead)))
+        warnings.append({"span": finding.span, "message": message})
+    return {"warnings": warnings, "evidence": evidence}
+
+
+def _clipped(passage: str, words: str) -> str:
+    """Return the stretch around the words, or else the end, where Japanese says what happened."""
+    matcher = SequenceMatcher(None, passage, words, autojunk=False)
+    position, _, size = matcher.find_longest_match()
+    latest = max(0, len(passage) - _MAX_QUOTED)
+    start = min(latest, max(0, position - _MAX_QUOTED // 2)) if size > 1 else latest
+    return ("…" if start else "") + passage[start:][:_MAX_QUOTED] + ("…" if start < latest else "")
 
 
 def _message(finding: Finding, text: str) -> str:

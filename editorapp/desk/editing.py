@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp import rows
-from editorapp.desk import queue
+from editorapp.desk import meaning, queue
 from editorapp.desk.lookups import Work
 from editorapp.desk.models import RATINGS, Claim, Edit, Entry, Preferences
 from editorapp.desk.publishing import publish, withdrawals
@@ -93,7 +93,9 @@ def _pass_on(claim: Claim, edits: list[Edit]) -> None:
         ratings_asked=is_rated,
         review=Claim.Review.PENDING if preferences.needs_review else "",
     )
-    if not preferences.needs_review:
+    if preferences.needs_review:  # The editor may have been quicker than the verifier.
+        meaning.ask(claim, claim.revision, {edit: edit.text for edit in edits})
+    else:
         publish(claim, edits)
     if claim.origin == Claim.Origin.CORRECTION:
         queue.refresh([claim.article_id])

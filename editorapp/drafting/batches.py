@@ -2,23 +2,31 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import asdict
+from functools import lru_cache, partial
 from itertools import chain
+from typing import Any, TypeVar
 
 from torch.nn.modules.module import register_module_forward_pre_hook
 
-from editorapp.drafting import help_requests, jobs, text_requests
-from editorapp.drafting.models import Draft, HelpRequest, Job, Recipe, Slot
+from editorapp.drafting import help_requests, jobs, text_requests, verifiers
+from editorapp.drafting.models import VERIFY_QUEUE, Draft, HelpRequest, Job, Recipe, Slot
+from editorapp.drafting.verify_requests import NoAnswerError, RemoteVerifier
 from editorapp.drafting.versions import NoModelError, current_version_id, files_of, set_aside
+from editorapp.drafting.waking import wake
+from summarizer.backends.pointer.networks.network import Network
 from summarizer.corpus import Article
-from summarizer.decoding.drafter import Drafter
+from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.suggestions import alternatives, shortened
+from summarizer.decoding.weights import DecodingWeights
 from summarizer.errors import InputError
-from summarizer.models.network import Network
+from summarizer.verifier.verdicts import Assessor, Verdict
 
 _MOST_FALLBACKS = 10
+
+Result = TypeVar("Result")
 
 logger = logging.getLogger(__name__)
 
@@ -56,17 +64,30 @@ def give_way_to_help() -> None:
 def draft_batch(worker: str, revision_id: int | None = None) -> bool:
     """Claims and drafts one batch. Returns whether there was one."""
     claimed = jobs.claim_jobs(worker, revision_id)
+    draft_jobs(claimed, jobs.finish)
+    if claimed and verifiers.ready():
+        wake(jobs.VERIFY_TASK, queue=VERIFY_QUEUE)
+    return bool(claimed)
+
+
+def draft_jobs(
+    claimed: Sequence[Job],
+    finish: Callable[[Sequence[tuple[Job, Draft]]], None],
+    verifier_id: int | None = None,
+    load_verifier: Callable[[], Assessor | None] = lambda: None,
+) -> None:
+    """Draft one worker's jobs and hand the results to `finish`. Jobs that crash are put back."""
     for batch in _alike(claimed):
         try:
-            _draft(batch)
+            finish(_draft(batch, verifier_id, load_verifier()))
         except NoModelError as error:  # Another attempt would find none either.
             for job in chain(*batch):
                 jobs.fail(job, str(error))
         except Exception as error:
             logger.exception("Drafting failed for %d articles", len(batch))
-            unfinished = jobs.running(worker).filter(pk__in=[job.pk for job in chain(*batch)])
+            ids = [job.pk for job in chain(*batch)]
+            unfinished = jobs.running(claimed[0].worker).filter(pk__in=ids)
             jobs.release(unfinished, f"{type(error).__name__}: {error}")
-    return bool(claimed)
 
 
 def _alike(claimed: Sequence[Job]) -> list[list[list[Job]]]:
@@ -85,40 +106,50 @@ def _usual_recipe(slot: Slot) -> Recipe:
     return Recipe(model_version_id=version_id, decoding=Recipe.Decoding.CONSTRAINED)
 
 
-def _draft(batch: Sequence[Sequence[Job]]) -> None:
+def _draft(
+    batch: Sequence[Sequence[Job]], verifier_id: int | None, verifier: Assessor | None
+) -> list[tuple[Job, Draft]]:
     first = batch[0]
     recipe = first[0].recipe or _usual_recipe(first[0].slot)
-    drafted = drafter_for(recipe.model_version_id).draft_each(
-        [own[0].revision.content for own in batch],
-        [recipe.brief(job.slot) for job in first],
-        free=recipe.decoding == Recipe.Decoding.FREE,
+    backend = drafter_for(recipe.model_version_id).backend
+    drafted = Drafter(backend, verifier).draft_each(
+        [own[0].revision.content for own in batch], [recipe.constraints(job.slot) for job in first]
     )
     results = []
     for job, outcome in zip(chain(*batch), chain(*drafted), strict=True):
         if outcome.text is None:
             jobs.fail(job, outcome.error)
-        elif recipe.decoding == Recipe.Decoding.FREE and job.slot.brief.fits(outcome.text):
+        elif recipe.decoding == Recipe.Decoding.FREE and job.slot.constraints.fits(outcome.text):
             jobs.fail(job, "The draft did not run over the limit.")
         else:
-            results.append((job, _as_draft(job, recipe, outcome.text, outcome.budget)))
-    jobs.finish(results)
+            draft = Draft(
+                revision=job.revision,
+                slot=job.slot,
+                model_version_id=recipe.model_version_id,
+                verifier_id=verifier_id,
+                settings=_record(job.slot, recipe, outcome, backend.decoding),
+                text=outcome.text,
+            )
+            results.append((job, draft))
+    return results
 
 
-def _as_draft(job: Job, recipe: Recipe, text: str, budget: int | None) -> Draft:
-    slot = job.slot
-    return Draft(
-        revision=job.revision,
-        slot=slot,
-        model_version_id=recipe.model_version_id,
-        settings={
-            "decoding": recipe.decoding,
-            "limit": slot.limit,
-            "rule": slot.rule,
-            "budget": budget,
-            "excess": slot.excess(text),
-        },
-        text=text,
-    )
+def _record(
+    slot: Slot, recipe: Recipe, outcome: Outcome, weights: DecodingWeights
+) -> dict[str, Any]:
+    budget = outcome.candidate and outcome.candidate.budget
+    record = {
+        "decoding": recipe.decoding,
+        "limit": slot.limit,
+        "rule": slot.rule,
+        "budget": budget and budget.characters,
+        "excess": slot.excess(outcome.text or ""),
+    }
+    if recipe.decoding != Recipe.Decoding.FREE:
+        record["weights"] = asdict(weights)
+    if outcome.assessment:
+        record["verdicts"] = {name: round(getattr(outcome.assessment, name), 3) for name in Verdict}
+    return record
 
 
 def answer(request_id: int) -> None:
@@ -133,7 +164,8 @@ def _help(request_id: int) -> None:
         return
     try:
         version_id = request.model_version_id or current_drafter(request.slot.language)[0]
-        help_requests.finish(request, _suggest(drafter_for(version_id), request), version_id)
+        texts = _ranked(partial(_suggest, request), drafter_for(version_id), request.verifier_id)
+        help_requests.finish(request, texts, version_id)
     except NoModelError:
         help_requests.fail(request)
     except Exception:
@@ -141,14 +173,22 @@ def _help(request_id: int) -> None:
         help_requests.fail(request)
 
 
-def _suggest(drafter: Drafter, request: HelpRequest) -> list[str]:
-    article, brief = request.revision.content, request.brief
+def _ranked(work: Callable[[Drafter], Result], drafter: Drafter, verifier_id: int | None) -> Result:
+    """Do the work with the verifier's ranking, or without it if that does not come in time."""
+    if verifier_id:
+        with suppress(NoAnswerError):
+            return work(Drafter(drafter.backend, RemoteVerifier(verifier_id, is_urgent=True)))
+    return work(drafter)
+
+
+def _suggest(request: HelpRequest, drafter: Drafter) -> list[str]:
+    article, constraints = request.revision.content, request.constraints
     if request.kind == HelpRequest.Kind.ALTERNATIVES:
-        return alternatives(drafter, article, brief, request.text)
+        return alternatives(drafter, article, constraints, request.text)
     if request.kind == HelpRequest.Kind.SHORTEN:
-        text = shortened(drafter, article, brief, request.text)
+        text = shortened(drafter, article, constraints, request.text)
     else:
-        text = next(drafter.draft([article], **vars(brief))).text
+        text = next(drafter.draft([article], **vars(constraints))).text
     return [] if text is None else [text]
 
 
@@ -157,14 +197,19 @@ def _draft_loose_text() -> None:
     _help_all()
     if (request := text_requests.take()) is None:
         return
-    article, brief = Article(request.title, request.body), request.brief
+    article, constraints = Article(request.title, request.body), request.constraints
     try:
         version_id, drafter = current_drafter(request.language)
-        best = next(drafter.draft([article], **vars(brief)))
+        verifier_id = verifiers.ready(request.language)
+        best = _ranked(
+            lambda d: next(d.draft([article], **vars(constraints))), drafter, verifier_id
+        )
         texts = [] if best.text is None else [best.text]
         if texts and request.count > 1:
             _help_all()
-            texts += alternatives(drafter, article, brief, texts[0])
+            texts += _ranked(
+                lambda d: alternatives(d, article, constraints, texts[0]), drafter, verifier_id
+            )
         text_requests.finish(request, texts[: request.count], best.error, version_id)
     except NoModelError:
         text_requests.fail(request)

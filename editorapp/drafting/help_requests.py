@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.008
 
 def ask(request: HelpRequest) -> None:
     """Stores a new request. One that plainly cannot fit is answered at once."""
-    if request.brief.shortest > request.slot.limit:
+    if request.constraints.shortest > request.slot.limit:
         request.state, request.finished_at = Job.State.DONE, timezone.now()
     request.save()
     if request.state == Job.State.WAITING:

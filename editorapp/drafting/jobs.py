@@ -17,7 +17,7 @@ from editorapp.drafting.models import HELP_QUEUE, Draft, Job, Recipe, Slot, Work
 from editorapp.drafting.waking import wake
 from editorapp.prepared import Prepared
 
-TASK = "tanzaku.draft"
+TASK, VERIFY_TASK = "tanzaku.draft", "tanzaku.verify"
 MOST_ATTEMPTS = 3
 _BATCH = 32
 _MOST_MISSING = 1000
@@ -66,9 +66,13 @@ def order_drafts(
         for slot in slots:
             jobs = Job.objects.filter(recipe=recipe, slot=slot)
             repeat(jobs.filter(state=Job.State.FAILED, attempts__gte=MOST_ATTEMPTS))
+            kind = Job.Kind.VERIFY if recipe.verifier_id else Job.Kind.DRAFT
             missing = set(revision_ids) - set(jobs.values_list("revision", flat=True))
             Job.objects.bulk_create(
-                [Job(revision_id=pk, slot=slot, recipe=recipe) for pk in sorted(missing)],
+                [
+                    Job(kind=kind, revision_id=pk, slot=slot, recipe=recipe)
+                    for pk in sorted(missing)
+                ],
                 ignore_conflicts=True,
             )
     transaction.on_commit(lambda: wake(TASK))
@@ -91,7 +95,7 @@ def claim_jobs(worker: str, revision_id: int | None = None) -> list[Job]:
     Between the desk's drafts and a study's, the later order goes first. So breaking news does not
     wait for a large study, nor a study for yesterday's import.
     """
-    waiting = Job.objects.filter(state=Job.State.WAITING)
+    waiting = Job.objects.filter(state=Job.State.WAITING, kind=Job.Kind.DRAFT)
     # Both orders follow the index, so a backlog does not slow this.
     for_desk = waiting.filter(recipe=None).order_by("-recipe", "-revision_id", "slot_id")
     if revision_id is not None:
@@ -101,6 +105,16 @@ def claim_jobs(worker: str, revision_id: int | None = None) -> list[Job]:
     if last_order and not for_desk.filter(pk__gt=last_order).exists():
         return _claim(worker, for_studies) or _claim(worker, for_desk)
     return _claim(worker, for_desk) or _claim(worker, for_studies)
+
+
+def claim_verification(worker: str) -> list[Job]:
+    """Claim one article's jobs: the desk's, and then a study's."""
+    waiting = Job.objects.filter(state=Job.State.WAITING, kind=Job.Kind.VERIFY)
+    while first := waiting.order_by(F("recipe").asc(nulls_first=True), "pk").first():
+        own = waiting.filter(revision=first.revision_id, recipe=first.recipe_id)
+        if claimed := _claim(worker, own.order_by("slot_id")):
+            return claimed
+    return []
 
 
 def _claim(worker: str, waiting: QuerySet[Job]) -> list[Job]:
@@ -137,6 +151,9 @@ def finish(results: Sequence[tuple[Job, Draft]]) -> None:
             replaced[job.slot_id].append(job.revision_id)
     for slot_id, revision_ids in replaced.items():
         Draft.objects.filter(revision__in=revision_ids, slot=slot_id).update(is_current=False)
+        # Whatever a verifier made of the draft before no longer holds.
+        outdated = Job.objects.filter(kind=Job.Kind.VERIFY, recipe=None, slot=slot_id)
+        outdated.filter(revision__in=revision_ids).delete()
     Draft.objects.bulk_create(draft for _, draft in results)
     for job, draft in results:
         if job.recipe_id:
@@ -186,7 +203,7 @@ def release_orphans() -> None:
 def sweep() -> None:
     """Recovers from a dead worker or a lost message."""
     release_orphans()
-    if Job.objects.filter(state=Job.State.WAITING).exists():
+    if Job.objects.filter(state=Job.State.WAITING, kind=Job.Kind.DRAFT).exists():
         wake(TASK)
 
 

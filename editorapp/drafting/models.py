@@ -10,14 +10,16 @@ from django.db.models.functions import Now
 from editorapp.articles.models import Immutable, Revision
 from editorapp.prepared import Prepared
 from summarizer.checks.charset import Charset
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
 
 SILENCE = timedelta(seconds=15)
 """A worker that has not reported for this long is taken for dead."""
-QUEUES = DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE = "draft", "help", "train"
+QUEUES = DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE, VERIFY_QUEUE = "draft", "help", "train", "verify"
 """The second is for what an editor is waiting for, so that it never stands behind an import."""
+LONE_QUEUES = (TRAIN_QUEUE, VERIFY_QUEUE)
+"""Each needs a worker of its own, or drafts would wait for it."""
 BEAT = "beat"
 """What the beat reports in place of queues."""
 
@@ -48,8 +50,8 @@ class Slot(models.Model):
         return self.name
 
     @property
-    def brief(self) -> Brief:
-        return Brief(self.limit, Form(self.form), Rule(self.rule))
+    def constraints(self) -> DraftConstraints:
+        return DraftConstraints(self.limit, Form(self.form), Rule(self.rule))
 
     def count(self, text: str) -> float:
         return count(text, Rule(self.rule))
@@ -99,10 +101,24 @@ class ModelVersion(Immutable):
         return self.name
 
 
+class VerifierVersion(Immutable):
+    """A verifier's adapter. Its base is too large to keep here, and each worker gets its own."""
+
+    name = models.CharField(max_length=100, unique=True)
+    manifest = models.BinaryField()
+    weights = models.BinaryField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Draft(Immutable):
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="drafts")
     slot = models.ForeignKey(Slot, models.PROTECT)
     model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
+    verifier = models.ForeignKey(VerifierVersion, models.PROTECT, null=True, blank=True)
+    """The verifier that chose it among the model's candidates, if any."""
     settings = models.JSONField(default=dict)
     """How it was decoded."""
     text = models.TextField()
@@ -136,24 +152,30 @@ class Recipe(Immutable):
     least_over = models.PositiveSmallIntegerField(default=0)
     most_over = models.PositiveSmallIntegerField(default=0)
     """For `overlength`: how far the budgets exceed the limit, in percent."""
+    verifier = models.ForeignKey(VerifierVersion, models.PROTECT, null=True, blank=True)
 
     class Meta:
         constraints = (
             models.UniqueConstraint(
                 fields=["model_version", "decoding", "least_over", "most_over"],
+                condition=models.Q(verifier=None),
                 name="recipe_stored_once",
+            ),
+            models.UniqueConstraint(
+                fields=["model_version", "decoding", "least_over", "most_over", "verifier"],
+                name="verified_recipe_stored_once",
             ),
         )
 
     def __str__(self) -> str:
         return f"{self.decoding} by {self.model_version_id}"
 
-    def brief(self, slot: Slot) -> Brief:
+    def constraints(self, slot: Slot) -> DraftConstraints:
         if self.decoding != self.Decoding.OVERLENGTH:
-            return slot.brief
+            return replace(slot.constraints, free=self.decoding == self.Decoding.FREE)
         least = slot.limit + math.ceil(slot.limit * self.least_over / 100)
         most = slot.limit + slot.limit * self.most_over // 100
-        return replace(slot.brief, least=least, limit=max(least, most))
+        return replace(slot.constraints, least=least, limit=max(least, most))
 
 
 class Worker(models.Model):
@@ -163,6 +185,14 @@ class Worker(models.Model):
     device = models.CharField(max_length=100)
     queues = models.CharField(max_length=200, default=f"{DRAFT_QUEUE} {HELP_QUEUE}")
     seen_at = models.DateTimeField()
+
+    # Of a `verify` worker.
+    verifier = models.ForeignKey(VerifierVersion, models.SET_NULL, null=True, blank=True)
+    """Set once it is ready."""
+    downloaded = models.PositiveSmallIntegerField(null=True, blank=True)
+    """In percent, while it fetches the verifier's base."""
+    fault = models.TextField(blank=True, default="")
+    """Why it has no verifier."""
 
     def __str__(self) -> str:
         return self.name
@@ -184,6 +214,8 @@ _drafters = Prepared(lambda: Worker.alive(DRAFT_QUEUE) | Worker.alive(HELP_QUEUE
 class Job(models.Model):
     class Kind(models.TextChoices):
         DRAFT = "draft"
+        VERIFY = "verify"
+        """A draft that the verifier chooses. For the desk, it replaces one that is there."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -242,6 +274,8 @@ class HelpRequest(models.Model):
     """Texts, best first. None at all if the request cannot fit."""
     model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
     """The model that answered. A study sets it beforehand."""
+    verifier = models.ForeignKey(VerifierVersion, models.PROTECT, null=True, blank=True)
+    """The verifier that ranks the answers, if it does so in time."""
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -249,9 +283,9 @@ class HelpRequest(models.Model):
         return f"{self.kind}: {self.state}"
 
     @property
-    def brief(self) -> Brief:
+    def constraints(self) -> DraftConstraints:
         prefix = self.text if self.kind == self.Kind.FINISH else ""
-        return replace(self.slot.brief, prefix=prefix, keep=tuple(self.words))
+        return replace(self.slot.constraints, prefix=prefix, keep=tuple(self.words))
 
 
 class TextRequest(models.Model):
@@ -277,5 +311,21 @@ class TextRequest(models.Model):
         return f"{self.limit}: {self.state}"
 
     @property
-    def brief(self) -> Brief:
-        return Brief(self.limit, Form(self.form), Rule(self.rule))
+    def constraints(self) -> DraftConstraints:
+        return DraftConstraints(self.limit, Form(self.form), Rule(self.rule))
+
+
+class VerifyRequest(models.Model):
+    """Texts that another worker wants assessed. The row lasts only as long as it waits."""
+
+    verifier = models.ForeignKey(VerifierVersion, models.CASCADE)
+    is_urgent = models.BooleanField()
+    title = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    texts = models.JSONField()
+    state = models.CharField(max_length=16, choices=Job.State, default=Job.State.WAITING)
+    answers = models.JSONField(default=list)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.title}: {self.state}"

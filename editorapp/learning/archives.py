@@ -64,7 +64,7 @@ def _archived(row: Row) -> ArchivedArticle:
         raise row.error(str(error)) from error
     if any("\0" in case.text for case in cases):
         raise row.error("a summary has a NUL character (\\u0000). Remove it.")
-    summaries = [[case.brief.limit, case.brief.form, case.text] for case in cases]
+    summaries = [[case.constraints.limit, case.constraints.form, case.text] for case in cases]
     return ArchivedArticle(
         line=row.line, title=title, body=body, summaries=summaries, fingerprint=fingerprint(body)
     )

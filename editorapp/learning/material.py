@@ -15,13 +15,13 @@ from editorapp.drafting.models import Draft
 from editorapp.learning.models import LANGUAGE, ArchivedArticle
 from editorapp.studies.models import Study, Trial
 from summarizer.corpus import Article
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.evaluation.cases import Case
-from summarizer.evaluation.gate import MOST_ARTICLES
+from summarizer.evaluation.gate import MAX_ARTICLES
 from summarizer.models.fingerprints import OPENING, fingerprint
 from summarizer.text.form import Form
 
-MOST_TRAINED, MOST_CHECKED = 4000, MOST_ARTICLES
+MOST_TRAINED, MOST_CHECKED = 4000, MAX_ARTICLES
 """Articles in one run, which bounds its time and memory."""
 _ONE_IN = 5
 
@@ -142,7 +142,7 @@ def _desk_cases(summaries: QuerySet[Summary]) -> list[Case]:
     return [
         Case(
             summary.edit.claim.revision.content,
-            summary.slot.brief,
+            summary.slot.constraints,
             summary.text,
             began_as=summary.edit.draft.text if summary.edit.draft else "",
             is_machine_text=(summary.article_id, summary.text) in by_machine,
@@ -153,7 +153,7 @@ def _desk_cases(summaries: QuerySet[Summary]) -> list[Case]:
 
 def _archive_cases(rows: QuerySet[ArchivedArticle]) -> list[Case]:
     return [
-        Case(Article(row.title, row.body), Brief(limit, Form(form)), text)
+        Case(Article(row.title, row.body), DraftConstraints(limit, Form(form)), text)
         for row in rows.order_by("pk")
         for limit, form, text in row.summaries
     ]

@@ -3,14 +3,17 @@
 import logging
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext_noop
 
-from editorapp.drafting import versions
+from editorapp.drafting import verifiers, versions
+from editorapp.drafting.verify_requests import NoAnswerError, RemoteVerifier
 from editorapp.learning import promotion, runs, verdicts
 from editorapp.learning.material import Material, gather
 from editorapp.learning.models import Run
@@ -18,10 +21,10 @@ from editorapp.learning.progress import Interrupted, Progress
 from summarizer.device import free_memory
 from summarizer.errors import InputError
 from summarizer.evaluation.cases import examples_of, is_about
-from summarizer.evaluation.gate import LEAST_ARTICLES, judge
+from summarizer.evaluation.gate import MIN_ARTICLES, judge
 from summarizer.models.folder import ModelFiles
+from summarizer.training.attempts import evaluate, with_verdicts
 from summarizer.training.checkpoint import UnusableFolderError
-from summarizer.training.examination import examine
 from summarizer.training.loop import Report
 from summarizer.training.presets import PRESETS
 from summarizer.training.run import train
@@ -64,7 +67,7 @@ def _retrain(run: Run, folder: Path, progress: Progress) -> None:
     cases = material.held_out
     if (
         not material.training
-        or len({case.article for case in cases if not case.is_machine_text}) < LEAST_ARTICLES
+        or len({case.article for case in cases if not case.is_machine_text}) < MIN_ARTICLES
     ):
         raise InputError(_TOO_FEW)
     parent = _parent_files(run)
@@ -73,11 +76,12 @@ def _retrain(run: Run, folder: Path, progress: Progress) -> None:
     except UnusableFolderError:  # The data or the parent has changed since the last attempt.
         shutil.rmtree(folder)
         candidate = _train(material, parent, folder, run.pk, progress)
-    before, after = examine(
-        [parent, candidate],
-        cases,
-        lambda done, total: progress.advance(Run.Stage.CHECKING, done, total),
-    )
+    report = partial(progress.advance, Run.Stage.CHECKING)
+    before, after = attempts = evaluate([parent, candidate], cases, report)
+    if verifier_id := verifiers.ready():
+        verifier = RemoteVerifier(verifier_id, is_urgent=False)
+        with suppress(NoAnswerError):  # The run's page then says that meaning was not checked.
+            before, after = with_verdicts(verifier, cases, attempts, report)
     verdict = verdicts.stored(judge(cases, before, after), cases, before, after, candidate)
     promotion.conclude(run, candidate, verdict)
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from editorapp.desk.differences import compare
 from summarizer.evaluation.cases import Case
-from summarizer.evaluation.gate import LEAST_ARTICLES, Attempt, Objection, Verdict
+from summarizer.evaluation.gate import MIN_ARTICLES, Attempt, Objection, Verdict
 from summarizer.models.folder import ModelFiles
 
 _SAMPLES = 12
@@ -52,7 +52,7 @@ def reasons(verdict: dict[str, Any]) -> list[str]:
     """Why it was refused, or else why it passed."""
     if not verdict:
         return []
-    figures = {"least": LEAST_ARTICLES}
+    figures = {"least": MIN_ARTICLES}
     for name, score in verdict["scores"].items():
         figures |= {f"{name}_{side}": round(value, 1) for side, value in score.items()}
     if not verdict["objections"] and verdict["scores"]["missed"]["high"] >= 0:
@@ -87,6 +87,10 @@ def reasons(verdict: dict[str, Any]) -> list[str]:
         Objection.BROKEN: _("More of its drafts are missing or broken."),
         Objection.UNKNOWN_NUMBER: _("More of its drafts have a number that the article lacks."),
         Objection.OVERLENGTH: _("It runs over the limit more often when nothing holds it."),
+        Objection.LESS_FAITHFUL: _(
+            "The verifier finds its drafts clearly less faithful "
+            "(%(wrong_current)s%% → %(wrong_candidate)s%% likely to be wrong)."
+        ),
     }
     return [texts[Objection[name]] % figures for name in verdict["objections"]]
 
@@ -96,6 +100,7 @@ def score_rows(verdict: dict[str, Any]) -> list[dict[str, Any]]:
         "missed": _("Editors’ words missed, percent (lower is better)"),
         "rougeL_f": _("ROUGE-L F of the drafts (higher is better)"),
         "edit_rate": _("Edit rate of the drafts, percent (lower is better)"),
+        "wrong": _("The verifier’s probability that a draft is wrong, percent (lower is better)"),
     }
     scores = {
         name: {side: round(value, 1) + 0.0 for side, value in score.items()}  # Never -0.0.

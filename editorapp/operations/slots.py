@@ -14,7 +14,7 @@ from editorapp.drafting.models import Slot
 from editorapp.drafting.slots import remove_slot, save_slot
 from editorapp.studies.models import Study
 from summarizer.checks.charset import Charset
-from summarizer.corpus import LONGEST_SUMMARY
+from summarizer.corpus import MAX_SUMMARY_LENGTH
 from summarizer.text.counting import Rule
 from summarizer.text.form import Form
 from summarizer.text.language import Language
@@ -49,7 +49,7 @@ class NewSlotForm(_SlotForm):
         required=False,
         help_text=_("An article gets the slots of its own language. Spaces count as characters."),
     )
-    limit = forms.IntegerField(label=_("Limit"), min_value=1, max_value=LONGEST_SUMMARY)
+    limit = forms.IntegerField(label=_("Limit"), min_value=1, max_value=MAX_SUMMARY_LENGTH)
     rule = forms.ChoiceField(label=_("Counting"), choices=_RULES)
     form = forms.ChoiceField(label=_("Form"), choices=_FORMS, required=False)
 

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -15,12 +15,14 @@ from django.utils.translation import gettext as _
 
 from editorapp.admin_pages import admin_page
 from editorapp.desk.models import Reservation
-from editorapp.drafting import help_requests, jobs, languages
+from editorapp.drafting import help_requests, jobs, languages, verifiers
 from editorapp.drafting.models import (
     BEAT,
     DRAFT_QUEUE,
     HELP_QUEUE,
     TRAIN_QUEUE,
+    VERIFY_QUEUE,
+    Draft,
     HelpRequest,
     Job,
     ModelVersion,
@@ -45,10 +47,11 @@ def status(request: HttpRequest) -> HttpResponse:
     context = {
         "workers": [(one, one.pk in alive) for one in Worker.objects.order_by("queues", "name")],
         "queues": [
-            _queue(DRAFT_QUEUE, _("Drafts"), Job.objects.all()),
+            _queue(DRAFT_QUEUE, _("Drafts"), Job.objects.filter(kind=Job.Kind.DRAFT)),
             _queue(HELP_QUEUE, _("Help for editors"), help_requests.recent()),
             _queue(TRAIN_QUEUE, _("Retraining"), Run.objects.all()),
         ],
+        "verifier": _verifier(),
         "has_beat": Worker.alive(BEAT).exists(),
         "database": connection.display_name,
         "has_redis": bool(settings.REDIS_URL),
@@ -76,6 +79,19 @@ def _queue(
         "workers": Worker.alive(name).count(),
         "waiting": work.filter(state=Job.State.WAITING).count(),
         "running": work.filter(state=Job.State.RUNNING).count(),
+    }
+
+
+def _verifier() -> dict[str, object] | None:
+    if not verifiers.is_on():
+        return None
+    workers = Worker.alive(VERIFY_QUEUE).order_by("name")
+    queued = Draft.objects.filter(
+        is_current=True, revision__entry__isnull=False, slot__is_active=True
+    )
+    return {
+        "workers": workers.values("verifier__name", "downloaded", "fault"),
+        **queued.aggregate(drafts=Count("pk"), verified=Count("verifier")),
     }
 
 

@@ -10,10 +10,11 @@ from contextlib import contextmanager, suppress
 
 from django.db import DatabaseError, connection
 
-from editorapp.drafting.models import DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE, Worker
+from editorapp.drafting import verifiers
+from editorapp.drafting.models import DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE, VERIFY_QUEUE, Worker
 from editorapp.workers import launch
 
-_RESTART_SECONDS = 3
+_RESTART_SECONDS, _MAX_RESTART_SECONDS = 3, 300
 _GRACE_SECONDS = 10
 _HEAD_START_SECONDS = 15
 
@@ -31,6 +32,10 @@ def embedded_workers() -> Iterator[None]:
         # The first drafts need the cores more.
         (_HEAD_START_SECONDS, launch.worker_command([TRAIN_QUEUE])),
     ]
+    if verifiers.is_on():
+        delays_and_commands.append(
+            (_HEAD_START_SECONDS // 3, launch.worker_command([VERIFY_QUEUE]))
+        )
     watchers = [
         threading.Thread(target=_watch, args=(command, delay, stopping), daemon=True)
         for delay, command in delays_and_commands
@@ -46,11 +51,12 @@ def embedded_workers() -> Iterator[None]:
 
 
 def _watch(command: list[str], delay: float, stopping: threading.Event) -> None:
+    restart = _RESTART_SECONDS
     while not stopping.wait(delay):
         process = subprocess.Popen(
             command,
             cwd=launch.PACKAGES,
-            env=launch.environment(command) | {"TANZAKU_PARENT_PID": str(os.getpid())},
+            env=launch.environment() | {"TANZAKU_PARENT_PID": str(os.getpid())},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             process_group=0,  # Ctrl-C reaches only the server, which then stops the worker once.
@@ -61,7 +67,9 @@ def _watch(command: list[str], delay: float, stopping: threading.Event) -> None:
         if not stopping.is_set():
             logger.error("A worker ended with status %s. Starting another.", process.returncode)
         _forget(process)
-        delay = _RESTART_SECONDS
+        delay = restart
+        if VERIFY_QUEUE in command:  # If the system killed it for its memory, it will do so again.
+            restart = min(2 * restart, _MAX_RESTART_SECONDS)
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

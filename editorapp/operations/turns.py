@@ -11,7 +11,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.db import connection
 
-_SHORT = re.compile(r"/desk/(next/|\d+/(\w+/)?)(?<!/help/)")  # A call for help waits for a worker.
+_SHORT = re.compile(r"/desk/(next/|\d+/(\w+/)?)(?<!/help/)(?<!/meaning/)")
+"""Not the calls that wait for a worker."""
 _PATIENCE_SECONDS = 0.5
 """After this a call goes ahead anyway, so that one which hangs does not stop the others."""
 

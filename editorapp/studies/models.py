@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Revision
 from editorapp.desk.models import Claim
-from editorapp.drafting.models import Draft, ModelVersion, Recipe, Slot
+from editorapp.drafting.models import Draft, ModelVersion, Recipe, Slot, VerifierVersion
 from summarizer.text.language import Language
 
 
@@ -40,6 +40,8 @@ class Study(models.Model):
     """Added to the standard statement."""
 
     allowed_help = models.JSONField(default=list, blank=True)
+    verifier = models.ForeignKey(VerifierVersion, models.PROTECT, null=True, blank=True)
+    """For warnings and help. Each condition says for itself whether one chooses its drafts."""
     least_seconds = models.PositiveIntegerField(default=1)
     most_seconds = models.PositiveIntegerField(default=600)
     most_break_seconds = models.PositiveIntegerField(default=120)

@@ -13,10 +13,12 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from editorapp.drafting import jobs, text_requests
-from editorapp.drafting.models import DRAFT_QUEUE, SILENCE, TRAIN_QUEUE, Worker
+from editorapp.drafting import jobs, text_requests, verify_requests
+from editorapp.drafting.models import DRAFT_QUEUE, SILENCE, TRAIN_QUEUE, VERIFY_QUEUE, Worker
+from editorapp.drafting.waking import wake
 from editorapp.learning import runs
 from editorapp.workers.tasks import NAME, busy
+from editorapp.workers.verifier_loading import loader
 
 _BEAT_SECONDS = SILENCE.total_seconds() / 5
 _BEATS_PER_SEARCH = 20
@@ -65,13 +67,14 @@ class Heartbeat:
                 return
 
     def _report(self) -> None:
-        report = {"device": self._device, "queues": " ".join(self._queues)}
+        report = {"device": self._device, "queues": " ".join(self._queues), **loader.report()}
         Worker.objects.update_or_create(name=NAME, defaults=report | {"seen_at": Now()})
 
     def _recover(self, *, is_thorough: bool) -> None:
         if is_thorough and DRAFT_QUEUE in self._queues:
             jobs.request_missing_drafts()
             text_requests.forget_expired()
+            verify_requests.forget_expired()
             Worker.objects.filter(seen_at__lt=timezone.now() - _REMEMBERED).delete()
         if not busy.acquire(blocking=False):
             jobs.release_orphans()  # A drafting task takes them up with its next batch.
@@ -85,3 +88,5 @@ class Heartbeat:
             jobs.sweep()
         if TRAIN_QUEUE in self._queues:
             runs.sweep()
+        if VERIFY_QUEUE in self._queues:  # Its work follows from the queue, and has no rows yet.
+            wake(jobs.VERIFY_TASK, queue=VERIFY_QUEUE)

@@ -10,31 +10,36 @@ from django.conf import settings
 from django.db import connection
 
 import editorapp
-from summarizer import allocator
+from editorapp.drafting.models import VERIFY_QUEUE
 
 _CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "editorapp.celery"]
 PACKAGES = Path(editorapp.__file__).parent.parent
 """Where Celery runs, so that it finds a checkout that is not installed."""
 
+# One answers editors while the other works ahead. With less prefetching, this pool leaves a
+# message waiting for up to two seconds.
+_TWO_THREADS = ["--pool", "threads", "--concurrency", "2", "--prefetch-multiplier", "1000"]
 BEAT_COMMAND = [*_CELERY, "beat"]
 
 
 def worker_command(queues: Sequence[str]) -> list[str]:
     naming = ["--queues", ",".join(queues), "--hostname", f"{queues[0]}@%h"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return [*_CELERY, "worker", *naming, *alone]
+    pool = _TWO_THREADS if VERIFY_QUEUE in queues else []
+    return [*_CELERY, "worker", *naming, *alone, *pool]
 
 
-def environment(command: list[str]) -> dict[str, str]:
+def environment() -> dict[str, str]:
     # Half the cores: editors need the rest, and torch's threads stall when they must share.
     defaults = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // 2))}
-    if command != BEAT_COMMAND:  # It should hand back the memory that a large upload took.
-        defaults |= allocator.SETTINGS
     return (
         defaults
         | os.environ
         | {
             "TANZAKU_HOME": str(settings.TANZAKU_HOME),
+            # Celery runs in another folder, where a relative path would mean something else.
+            "TANZAKU_VERIFIER": str(settings.TANZAKU_VERIFIER or "off"),
+            "TANZAKU_VERIFIER_BASE": str(settings.TANZAKU_VERIFIER_BASE or ""),
             "CELERY_SKIP_CHECKS": "1",  # Django's checks would import every page.
             "PYTHONWARNINGS": "ignore:You're running the worker with superuser",
         }
@@ -55,4 +60,4 @@ def become(command: list[str]) -> NoReturn:
     """Replaces this process, so that a service manager's signals reach Celery itself."""
     warn_without_redis()
     os.chdir(PACKAGES)
-    os.execve(command[0], command, environment(command))
+    os.execve(command[0], command, environment())

@@ -15,7 +15,14 @@ from django.db import OperationalError, connection
 
 from editorapp.articles.management.migrated import is_migrated, reaching_the_database
 from editorapp.celery import app
-from editorapp.drafting.models import BEAT, DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE
+from editorapp.drafting.models import (
+    BEAT,
+    DRAFT_QUEUE,
+    HELP_QUEUE,
+    LONE_QUEUES,
+    TRAIN_QUEUE,
+    VERIFY_QUEUE,
+)
 from editorapp.drafting.versions import install_shipped_starter
 from editorapp.workers.heartbeat import Heartbeat, is_embedded
 from editorapp.workers.tasks import NAME
@@ -23,7 +30,7 @@ from summarizer.errors import InputError
 
 _RETRY_SECONDS = 2
 _MOST_IDLE_SECONDS = 8
-_NICENESS = {HELP_QUEUE: 4, DRAFT_QUEUE: 12, TRAIN_QUEUE: 15}
+_NICENESS = {HELP_QUEUE: 4, VERIFY_QUEUE: 6, DRAFT_QUEUE: 12, TRAIN_QUEUE: 15}
 """Pages come first, then what an editor is waiting for, then drafting ahead, and training last."""
 
 logger = logging.getLogger(__name__)
@@ -38,8 +45,8 @@ def _configure(**_: Any) -> None:
 @signals.worker_ready.connect
 def _start_worker(**_: Any) -> None:
     queues = _queues()
-    if TRAIN_QUEUE in queues and len(queues) > 1:
-        sys.exit(f"error: give `{TRAIN_QUEUE}` a worker of its own, or drafts would wait for it.")
+    if len(queues) > 1 and (lone := [queue for queue in queues if queue in LONE_QUEUES]):
+        sys.exit(f"error: give `{lone[0]}` a worker of its own, or drafts would wait for it.")
     _limit_idling()
     try:
         with reaching_the_database():
@@ -55,7 +62,7 @@ def _start_worker(**_: Any) -> None:
     heartbeat.start()
     signals.worker_shutdown.connect(heartbeat.stop, weak=False)
     os.nice(min(_NICENESS.get(queue, 0) for queue in queues))
-    if HELP_QUEUE not in queues and device == "cpu" and is_embedded():
+    if {HELP_QUEUE, VERIFY_QUEUE}.isdisjoint(queues) and device == "cpu" and is_embedded():
         from editorapp.drafting.batches import give_way_to_help
 
         give_way_to_help()

@@ -2,9 +2,10 @@
 
 import { post } from "../http.js";
 import { highlight } from "./marks.js";
+import { Meaning } from "./meaning.js";
 
 const DELAY_MS = 150;
-const NOTHING = { warnings: [], newWords: [], passages: [] };
+const NOTHING = { text: "", warnings: [], newWords: [], passages: [] };
 
 export class Checks {
   #reports = new Map();
@@ -12,19 +13,28 @@ export class Checks {
   #timer = null;
   #active = null;
 
-  constructor({ address, article, fields, revision }) {
+  constructor({ address, article, fields, revision, isWanted, onAvailability }) {
     Object.assign(this, { address, article, fields, revision });
+    const onAnswer = (field) => {
+      this.#show(field);
+      this.follow(this.#active);
+    };
+    this.meaning = new Meaning({ address, fields, revision, isWanted, onAnswer, onAvailability });
   }
 
   request(delay = DELAY_MS) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#check(), delay);
+    this.#timer = setTimeout(() => {
+      this.meaning.check();
+      this.#check();
+    }, delay);
   }
 
-  /** Highlights the passages that this field's text uses. */
+  /** Highlights the passages that this field's text uses, and the one to compare it with. */
   follow(field) {
     this.#active = field;
-    highlight(this.article, (this.#reports.get(field) ?? NOTHING).passages);
+    const { passages } = this.#reports.get(field) ?? NOTHING;
+    highlight(this.article, passages, field && this.meaning.of(field)?.evidence);
   }
 
   async #check() {
@@ -40,22 +50,26 @@ export class Checks {
     due.forEach((field, index) => {
       if (this.#asked.get(field) !== keys[index]) return; // A later check is on its way.
       if (!answer) this.#asked.delete(field);
-      this.#show(field, texts[index].text, answer?.[field.id] ?? NOTHING);
+      this.#reports.set(field, { ...(answer?.[field.id] ?? NOTHING), text: texts[index].text });
+      this.#show(field);
     });
     this.follow(this.#active);
   }
 
-  #show(field, text, report) {
-    this.#reports.set(field, report);
+  #show(field) {
+    const report = this.#reports.get(field) ?? NOTHING;
+    const meaning = report.text === field.text ? this.meaning.of(field) : null;
+    const warnings = [...report.warnings, ...(meaning?.warnings ?? [])];
     const named =
       (name) =>
       ([start, end]) => ({ start, end, name });
-    field.mark(text, [
+    field.mark(report.text, [
       ...report.newWords.map(named("is-new")),
-      ...report.warnings.map(({ span }) => span).map(named("is-doubtful")),
+      ...warnings.map(({ span }) => span).map(named("is-doubtful")),
     ]);
+    field.section.toggleAttribute("data-meaning-checked", meaning !== null);
     const list = field.section.querySelector(".warnings");
-    const messages = [...new Set(report.warnings.map(({ message }) => message))];
+    const messages = [...new Set(warnings.map(({ message }) => message))];
     if (list.textContent === messages.join("")) return; // A screen reader would say it again.
     const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
     list.replaceChildren(...messages.map(item));

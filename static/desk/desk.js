@@ -56,12 +56,13 @@ export class Desk {
       onAnswer: (answer) => this.#onAnswer(answer),
       onStatus: (status) => this.#onStatus(status),
     });
-    this.lateDrafts = new LateDrafts(address, fields, {
-      isWanted: () => this.#state === "editing" && !this.#isLeaving,
-      onOffer: () => this.#update(),
-    });
+    const isWanted = () => this.#state === "editing" && !this.#isLeaving;
+    this.lateDrafts = new LateDrafts(address, fields, { isWanted, onOffer: () => this.#update() });
     const revision = () => this.outbox.revision;
-    this.checks = new Checks({ address, article: this.article, fields, revision });
+    this.checks = new Checks({
+      ...{ address, article: this.article, fields, revision, isWanted },
+      onAvailability: (isAvailable) => showNotice(root, "unchecked", !isAvailable),
+    });
     const forHelp = {
       address,
       revision,

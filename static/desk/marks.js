@@ -20,12 +20,16 @@ export function decorate(element, text, spans) {
 /** What each paragraph has highlighted. Redrawing one would lose a selection in it. */
 const drawn = new WeakMap();
 
-/** Each passage is `[start, end]` in the whole of the article's text. */
-export function highlight(article, passages) {
+/** Each passage is `[start, end]` in the whole of the article's text. So is each of `evidence`. */
+export function highlight(article, passages, evidence) {
+  const stretches = [
+    ...passages.map((span) => [...span, "is-used"]),
+    ...(evidence ?? []).map((span) => [...span, "is-evidence"]),
+  ];
   for (const paragraph of article.querySelectorAll("[data-start]")) {
     const [offset, text] = [Number(paragraph.dataset.start), paragraph.textContent];
-    const spans = passages
-      .map(([start, end]) => ({ start: start - offset, end: end - offset, name: "is-used" }))
+    const spans = stretches
+      .map(([start, end, name]) => ({ start: start - offset, end: end - offset, name }))
       .filter(({ start, end }) => end > 0 && start < text.length);
     const key = JSON.stringify(spans);
     if (key !== (drawn.get(paragraph) ?? "[]")) decorate(paragraph, text, spans);

@@ -2,5 +2,5 @@
 
 import { highlight } from "./marks.js";
 
-const passages = JSON.parse(document.getElementById("passages").textContent);
-highlight(document.querySelector("article"), passages);
+const { passages, evidence } = JSON.parse(document.getElementById("passages").textContent);
+highlight(document.querySelector("article"), passages, evidence);

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from summarizer.checks.findings import Finding, Kind, Span
-from summarizer.checks.reading import Reading, is_content
+from summarizer.checks.reading import ParsedText, is_content
 from summarizer.text.words import Morpheme
 
 # Each of these is matched right after a word of the article.
@@ -16,11 +16,15 @@ _DENIED = re.compile(
     f"{_ENDING}(?:なかった|な[いく](?!{_CONDITION})|なし|ず(?!つ)|ぬ|ません)|を?否[定認]"
 )
 _CALLED_OFF = re.compile(r"[のを]?(?:見送[りる]?|断念|中止|撤回|延期|拒否)")
+_IF = r"場合|ときは|時は|なら(?!な)|とすれば"
 _FORESEEN = re.compile(
-    r"へ(?=[。\s、―-]|$)|か(?=[。\s?]|$)"
+    rf"(?:(?:し|され)?[ただ]|する|される)(?:{_IF})|(?:す|され)れば"
+    r"|へ(?=[。\s、―-]|$)|か(?=[。\s?]|$)"
     r"|(?:する|される|の|を|な|た|した)?(?:方針|見通し|見込み|予定|可能性|恐れ|おそれ|検討)"
 )
-_DONE = re.compile(r"(?:し|され|を行っ|が行われ)?(?:[ただ](?!可能性|恐れ|おそれ|い)|てい)|[。\s]")
+_DONE = re.compile(
+    rf"(?:し|され|を行っ|が行われ)?(?:[ただ](?!可能性|恐れ|おそれ|い|{_IF})|てい)|[。\s]"
+)
 _SUSPECTED = re.compile(
     r"(?:[しさ]れ?|てい|[たのだ]|など|[罪犯]|違反|未遂|\([^)]{1,20}\)){0,4}(?:疑い|容疑(?!者))"
 )
@@ -33,6 +37,7 @@ _DENIAL = re.compile(
 _FORESIGHT = re.compile(
     r"へ|[かもに](?:[。\s]|$)|[?案]|方針|見通し|見込|予[定想報測]|可能性|恐れ|おそれ|検討|計画|方向|意向"
     r"|決[定めま]|発表|表明|合意|目指|から|来[年月春週]|み[らて]|見[らて]|調整|警戒|注意|申請|要請|示唆"
+    r"|場合|とき|なら|れば|もし"
 )
 _SUSPICION = re.compile(
     r"疑(?!者)|か(?:[。\s]|$)|[?]|[有無]罪|判決|問わ|否[認定]|とされ|可能性|とみ|と見|起訴"
@@ -48,7 +53,7 @@ _QUALIFIED = re.compile(
 )
 
 
-def may_drop_qualifiers(summary: Reading, article: Reading) -> bool:
+def may_drop_qualifiers(summary: ParsedText, article: ParsedText) -> bool:
     """A quick look that spares tagging the article. It misses a word that is spelt otherwise."""
     for word in filter(is_content, summary.words):
         spelling, inflects = summary.spelling(word), word.inflection != "*"
@@ -60,7 +65,7 @@ def may_drop_qualifiers(summary: Reading, article: Reading) -> bool:
     return False
 
 
-def dropped_qualifiers(summary: Reading, article: Reading) -> Iterator[Finding]:
+def dropped_qualifiers(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
     places: dict[str, list[Morpheme]] = {}
     for word in article.words:
         places.setdefault(word.lemma or article.spelling(word), []).append(word)
@@ -72,7 +77,9 @@ def dropped_qualifiers(summary: Reading, article: Reading) -> Iterator[Finding]:
                 break
 
 
-def _negation(word: Morpheme, summary: Reading, found: list[Morpheme], article: Reading) -> str:
+def _negation(
+    word: Morpheme, summary: ParsedText, found: list[Morpheme], article: ParsedText
+) -> str:
     if _DENIAL.search(_sentence(summary, word.start - 1)[:16]):
         return ""
     in_headline = [other for other in found if other.start < article.text.index("\n")]
@@ -89,7 +96,9 @@ def _negation(word: Morpheme, summary: Reading, found: list[Morpheme], article: 
     return max(quotes, key=bool) if 2 * sum(map(bool, quotes)) > len(quotes) else ""
 
 
-def _foresight(word: Morpheme, summary: Reading, found: list[Morpheme], article: Reading) -> str:
+def _foresight(
+    word: Morpheme, summary: ParsedText, found: list[Morpheme], article: ParsedText
+) -> str:
     is_action = (
         "サ変" in word.tag or word.tag.startswith("動詞") or summary.spelling(word)[-1] < "ん"
     )
@@ -102,7 +111,9 @@ def _foresight(word: Morpheme, summary: Reading, found: list[Morpheme], article:
     return max(_quotes(_FORESEEN, found, article), key=bool)
 
 
-def _suspicion(word: Morpheme, summary: Reading, found: list[Morpheme], article: Reading) -> str:
+def _suspicion(
+    word: Morpheme, summary: ParsedText, found: list[Morpheme], article: ParsedText
+) -> str:
     if _SUSPICION.search(summary.folded):
         return ""
     if "人名" in word.tag and not _RANK.match(summary.folded, word.end):
@@ -115,17 +126,17 @@ def _suspicion(word: Morpheme, summary: Reading, found: list[Morpheme], article:
 _CHECKS = ((Kind.NEGATION, _negation), (Kind.HEDGE, _suspicion), (Kind.HEDGE, _foresight))
 
 
-def _sentence(reading: Reading, start: int) -> str:
+def _sentence(reading: ParsedText, start: int) -> str:
     return reading.folded[max(0, start) :].lstrip("。").partition("。")[0]
 
 
-def _quotes(pattern: re.Pattern[str], words: list[Morpheme], article: Reading) -> list[str]:
+def _quotes(pattern: re.Pattern[str], words: list[Morpheme], article: ParsedText) -> list[str]:
     """Each word with what follows it, or nothing if the pattern does not."""
     matches = [(word, pattern.match(article.folded, word.end)) for word in words]
     return [article.text[word.start : match.end()] if match else "" for word, match in matches]
 
 
-def _closest(summary: Reading, words: list[Morpheme], article: Reading) -> list[Morpheme]:
+def _closest(summary: ParsedText, words: list[Morpheme], article: ParsedText) -> list[Morpheme]:
     """The places whose sentence leads up to them with most of the summary's words."""
     spellings = {summary.spelling(word) for word in summary.words if is_content(word)}
 

@@ -1,5 +1,7 @@
 """All the checks of a summary against one article."""
 
+from collections.abc import Sequence
+
 from summarizer.checks.certainty import dropped_qualifiers
 from summarizer.checks.charset import Charset, outside
 from summarizer.checks.english.checker import EnglishChecker
@@ -7,9 +9,9 @@ from summarizer.checks.findings import Finding, Kind, Report
 from summarizer.checks.names import unknown_names
 from summarizer.checks.numbers import unknown_numbers
 from summarizer.checks.passages import new_words, used_passages
-from summarizer.checks.reading import Reading
+from summarizer.checks.reading import ParsedText
 from summarizer.checks.wordlist import WordList
-from summarizer.corpus import LONGEST_SUMMARY, Article
+from summarizer.corpus import MAX_SUMMARY_LENGTH, Article
 from summarizer.text.language import Language
 
 _NO_WORDS = WordList()
@@ -26,7 +28,7 @@ class Checker:
     def check(
         self, text: str, words: WordList = _NO_WORDS, charset: Charset | None = None
     ) -> Report:
-        text = text[: 2 * LONGEST_SUMMARY]
+        text = text[: 2 * MAX_SUMMARY_LENGTH]
         report = self._own.check(text, words)
         findings = _distinct([*report.findings, *(outside(text, charset) if charset else ())])
         findings.sort(key=lambda finding: finding.span)
@@ -35,11 +37,11 @@ class Checker:
 
 class _JapaneseChecker:
     def __init__(self, article: Article) -> None:
-        self._article = Reading(article.text)
+        self._article = ParsedText(article.text)
         self._headline_end = len(article.title)
 
     def check(self, text: str, words: WordList) -> Report:
-        summary, article = Reading(text), self._article
+        summary, article = ParsedText(text), self._article
         pairs = list(words.stand_ins(summary, article))
         stand_ins = [ours for ours, _ in pairs]
         findings = [
@@ -54,6 +56,11 @@ class _JapaneseChecker:
             *(theirs for ours, theirs in pairs if not article.has(text[slice(*ours)])),
         ]
         return Report(findings, new_words(summary, article, stand_ins), passages)
+
+
+def with_findings(findings: Sequence[Finding], added: Sequence[Finding]) -> list[Finding]:
+    """Return the rules' findings and a verifier's together, in the order of the text."""
+    return sorted([*findings, *added], key=lambda finding: finding.span)
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:

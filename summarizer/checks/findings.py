@@ -11,6 +11,9 @@ class Kind(StrEnum):
     HEDGE = "hedge"
     CHARACTER = "character"
     SPELLING = "spelling"
+    # The verifier's.
+    MEANING = "meaning"
+    GRAMMAR = "grammar"
 
 
 class Span(NamedTuple):

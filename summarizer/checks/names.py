@@ -8,7 +8,7 @@ from itertools import pairwise
 from rapidfuzz.distance import Hamming
 
 from summarizer.checks.findings import Finding, Kind, Span
-from summarizer.checks.reading import TAGGED, Reading, normalised
+from summarizer.checks.reading import TAGGED, ParsedText, normalised
 from summarizer.text.words import Morpheme
 
 _FOREIGN_SCRIPT = re.compile(r"[ァ-ヺ][ァ-ヺー]+|[A-Za-zÀ-ÖØ-öø-ɏ]{2,}")
@@ -19,7 +19,9 @@ _PLAIN_NAMES = frozenset([*"米英仏独露豪韓", "地裁", "高裁", "家裁"
 _KANJI = "[\u3400-\u9fff々]"
 
 
-def unknown_names(summary: Reading, article: Reading, stand_ins: Sequence[Span]) -> list[Finding]:
+def unknown_names(
+    summary: ParsedText, article: ParsedText, stand_ins: Sequence[Span]
+) -> list[Finding]:
     """`stand_ins` are the words that the word list vouches for."""
     vouched = {at for start, end in stand_ins for at in range(start, end)}
     spans = [span for span in _names(summary) if not _is_known(span, summary, article)]
@@ -32,7 +34,7 @@ def unknown_names(summary: Reading, article: Reading, stand_ins: Sequence[Span])
     return kept
 
 
-def _names(summary: Reading) -> Iterator[Span]:
+def _names(summary: ParsedText) -> Iterator[Span]:
     for match in _FOREIGN_SCRIPT.finditer(summary.folded):
         parts = [word for word in summary.words if match.start() <= word.start < match.end()]
         if match[0].isascii() or any(_is_name(word) or not word.lemma for word in parts):
@@ -47,7 +49,7 @@ def _is_name(word: Morpheme) -> bool:
     return word.tag.startswith("名詞-固有名詞")
 
 
-def _is_known(span: Span, summary: Reading, article: Reading) -> bool:
+def _is_known(span: Span, summary: ParsedText, article: ParsedText) -> bool:
     name, text = normalised(summary.text[slice(*span)]), article.normalised
     if name in text or name in text.replace("・", ""):
         return True
@@ -57,7 +59,7 @@ def _is_known(span: Span, summary: Reading, article: Reading) -> bool:
     return not is_person and _is_abbreviation(name, article)
 
 
-def _is_abbreviation(name: str, article: Reading) -> bool:
+def _is_abbreviation(name: str, article: ParsedText) -> bool:
     if re.fullmatch("[ァ-ヺー]+", name):  # アフガン, ファミマ
         longer = (run for run in _FOREIGN_SCRIPT.findall(article.folded) if run[:2] == name[:2])
         return any(len(run) > len(name) + 1 and re.match(".*?".join(name), run) for run in longer)
@@ -70,7 +72,7 @@ def _is_abbreviation(name: str, article: Reading) -> bool:
     )
 
 
-def _near_misses(summary: Reading, article: Reading) -> Iterator[Finding]:
+def _near_misses(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
     """A name of the article with one wrong character, which MeCab may take for other words."""
     text = summary.folded
     for name in _names_in(article):
@@ -93,13 +95,13 @@ def _near_misses(summary: Reading, article: Reading) -> Iterator[Finding]:
 
 
 @lru_cache(maxsize=64)
-def _names_in(article: Reading) -> list[str]:
+def _names_in(article: ParsedText) -> list[str]:
     names = [article.spelling(word) for word in article.words if _is_name(word)]
     names += [name for name in _FOREIGN_SCRIPT.findall(article.folded[:TAGGED]) if len(name) > 3]
     return [name for name in dict.fromkeys(names) if len(name) > 1]
 
 
-def _is_in_place(name: str, span: Span, summary: Reading, article: Reading) -> bool:
+def _is_in_place(name: str, span: Span, summary: ParsedText, article: ParsedText) -> bool:
     """Whether the summary would quote the article, were the name right."""
     if name in summary.folded:
         return False
@@ -108,7 +110,7 @@ def _is_in_place(name: str, span: Span, summary: Reading, article: Reading) -> b
     return any(len(text) >= len(name) + 2 and text in article.folded for text in around)
 
 
-def _is_ordinary(wrong: int, span: Span, summary: Reading, article: Reading) -> bool:
+def _is_ordinary(wrong: int, span: Span, summary: ParsedText, article: ParsedText) -> bool:
     """Whether the likeness is chance, because these characters make good words of their own."""
     words = [word for word in summary.words if word.start < span.end and span.start < word.end]
     if any(word.tag.startswith("動詞") for word in words):

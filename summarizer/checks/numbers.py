@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from summarizer.checks.findings import Finding, Kind, Span
-from summarizer.checks.reading import Reading
+from summarizer.checks.reading import ParsedText
 from summarizer.text.words import NUMBER_TAG
 
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九・", "0123456789.", ",")
@@ -24,9 +24,11 @@ _UNITS = (
     *("キロ|km", "センチ|cm", "ミリ|mm", "メートル|m", "トン", "回|度", "連[覇続]"),
 )
 _UNIT = re.compile("[余数]?(?:" + "|".join(f"({unit})" for unit in _UNITS) + ")")
-_PEOPLE, _YEAR, _PERCENT, _TENTHS = (
-    _UNITS.index(unit) + 1 for unit in ("人|名", "年", "%|パーセント", "割")
+_PEOPLE, _AGE, _YEAR, _PERCENT, _TENTHS = (
+    _UNITS.index(unit) + 1 for unit in ("人|名", "歳|才", "年", "%|パーセント", "割")
 )
+_AGE_IN_BRACKETS = re.compile(r"(?<=[ぁ-ヺー\u3400-\u9fff々])\(\d{1,3}(?:\)|[=、]\D)")
+"""After a name or a word for a person, as in 男性(61) and 男性(61=汐見市)."""
 _WORD_CHARACTER = re.compile(r"[A-Za-zァ-ヺー\u3400-\u9fff-]")
 _LISTED = re.compile(r"(?:[、,・~〜\-―と]|から)\d[\d,.万億]{0,20}")
 _ABOUT_BEFORE = re.compile(r"(?:約|およそ)$")
@@ -48,7 +50,7 @@ class _Amount(NamedTuple):
     """The neighbouring characters, where they belong to a word, as in J1 and 9頭."""
 
 
-def unknown_numbers(summary: Reading, article: Reading) -> Iterator[Finding]:
+def unknown_numbers(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
     for amount in _amounts(summary):
         if not _is_known(amount, summary, article) or _is_another_toll(amount, summary, article):
             start, end = amount.span
@@ -57,7 +59,7 @@ def unknown_numbers(summary: Reading, article: Reading) -> Iterator[Finding]:
 
 
 @lru_cache(maxsize=64)
-def _amounts(reading: Reading) -> list[_Amount]:
+def _amounts(reading: ParsedText) -> list[_Amount]:
     found, text = [], reading.folded
     others = {at for w in reading.words if w.tag != NUMBER_TAG for at in range(w.start, w.end)}
     for match in _NUMBER.finditer(text):
@@ -67,6 +69,8 @@ def _amounts(reading: Reading) -> list[_Amount]:
         value, unit = _value(match[0]), counter.lastindex if counter else None
         if start in others and not text[start].isdigit() and text[end : end + 1] != "人":
             continue  # 千葉, 一部
+        if unit is None and _AGE_IN_BRACKETS.match(text, max(0, start - 1)):
+            unit = _AGE
         if unit == _TENTHS:
             value, unit = value * 10, _PERCENT
         before, after = (
@@ -89,7 +93,7 @@ def _value(text: str) -> Decimal:
     return total + group + digits
 
 
-def _is_known(amount: _Amount, summary: Reading, article: Reading) -> bool:
+def _is_known(amount: _Amount, summary: ParsedText, article: ParsedText) -> bool:
     (start, end), value, text = amount.span, amount.value, summary.folded
     others = _amounts(article)
     if not re.search("から|→|増|減|当初", text):  # 10人から15人に増えた does not vouch for 10人.
@@ -116,7 +120,7 @@ def _is_vague(amount: _Amount, text: str) -> bool:
     return bool(_ABOUT_BEFORE.search(text, 0, start) or _ABOUT_AFTER.match(text, end))
 
 
-def _is_alike(amount: _Amount, other: _Amount, article: Reading) -> bool:
+def _is_alike(amount: _Amount, other: _Amount, article: ParsedText) -> bool:
     """Whether the two count the same sort of thing."""
     if other.unit is None and _LISTED.match(article.folded, other.span.end):
         return amount.value == other.value
@@ -139,7 +143,7 @@ def _is_alike(amount: _Amount, other: _Amount, article: Reading) -> bool:
     return amount.value == other.value and (is_bare or is_long)
 
 
-def _is_another_toll(amount: _Amount, summary: Reading, article: Reading) -> bool:
+def _is_another_toll(amount: _Amount, summary: ParsedText, article: ParsedText) -> bool:
     """The article has this number, but not for the dead."""
 
     def is_toll(span: Span, text: str, after: re.Pattern[str]) -> bool:

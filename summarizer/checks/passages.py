@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from summarizer.checks.findings import Span
-from summarizer.checks.reading import Reading, is_content
+from summarizer.checks.reading import ParsedText, is_content
 
-_MOST_PLACES = 50
+_MAX_PLACES = 50
 
 
-def used_passages(summary: Reading, text: str, start: int, end: int) -> list[Span]:
+def used_passages(summary: ParsedText, text: str, start: int, end: int) -> list[Span]:
     """Within `text[start:end]`, which is folded. Long runs of words are placed first."""
     found: list[Span] = []
     for run in sorted(_runs(summary, text[start:end]), key=len, reverse=True):
         places: list[int] = []
         at = start - 1
-        while len(places) < _MOST_PLACES and (at := text.find(run, at + 1, end)) >= 0:
+        while len(places) < _MAX_PLACES and (at := text.find(run, at + 1, end)) >= 0:
             places.append(at)
         # News puts what matters first, and a summary's words mostly stand together.
         best = min(places, key=lambda at: at + 2 * min((abs(at - s) for s, _ in found), default=0))
@@ -22,7 +22,7 @@ def used_passages(summary: Reading, text: str, start: int, end: int) -> list[Spa
     return found
 
 
-def _runs(summary: Reading, text: str) -> Iterator[str]:
+def _runs(summary: ParsedText, text: str) -> Iterator[str]:
     words, first = summary.words, 0
     while first < len(words):
         last = first
@@ -37,7 +37,7 @@ def _runs(summary: Reading, text: str) -> Iterator[str]:
         first = max(last, first + 1)
 
 
-def new_words(summary: Reading, article: Reading, stand_ins: Sequence[Span]) -> list[Span]:
+def new_words(summary: ParsedText, article: ParsedText, stand_ins: Sequence[Span]) -> list[Span]:
     """Another inflection of the article's word is not new."""
     return [
         Span(word.start, word.end)

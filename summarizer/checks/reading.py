@@ -20,7 +20,7 @@ def is_content(word: Morpheme) -> bool:
     return not word.tag.startswith(_FUNCTION_TAGS) and word.lemma not in _LIGHT_WORDS
 
 
-class Reading:
+class ParsedText:
     def __init__(self, text: str) -> None:
         self.text = text
         self.folded = fold(text.replace("\n", "。"))

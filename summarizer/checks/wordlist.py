@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from summarizer.checks.findings import Finding, Kind, Span
-from summarizer.checks.reading import Reading, normalised
+from summarizer.checks.reading import ParsedText, normalised
 
 _LONGEST = 10
 """Morphemes in an entry."""
@@ -44,7 +44,7 @@ class WordList:
                 found.setdefault(normalised(word), set()).update(set(group) - {word})
         return found
 
-    def stand_ins(self, summary: Reading, article: Reading) -> Iterator[tuple[Span, Span]]:
+    def stand_ins(self, summary: ParsedText, article: ParsedText) -> Iterator[tuple[Span, Span]]:
         """Words of the summary that the article has in other words, and where it has them."""
         for i, first in enumerate(summary.words):
             for start, end in ((first.start, last.end) for last in summary.words[i:][:_LONGEST]):
@@ -52,7 +52,7 @@ class WordList:
                     if found := _places(other, article, whole=len(other) == 1):
                         yield Span(start, end), found[0]
 
-    def misspellings(self, summary: Reading) -> Iterator[Finding]:
+    def misspellings(self, summary: ParsedText) -> Iterator[Finding]:
         for house, *others in self.spellings:
             # As typed, since a house spelling may differ only in width or case.
             right = [match.span() for match in re.finditer(re.escape(house), summary.text)]
@@ -62,9 +62,9 @@ class WordList:
                         yield Finding(Kind.SPELLING, Span(start, end), house)
 
 
-def _places(word: str, reading: Reading, *, whole: bool) -> list[Span]:
+def _places(word: str, reading: ParsedText, *, whole: bool) -> list[Span]:
     """With `whole`, only where words begin and end: 京都 is not in 東京都, nor 中 in 中止."""
-    pattern = re.escape(Reading(word).folded)
+    pattern = re.escape(ParsedText(word).folded)
     spans = [Span(*match.span()) for match in re.finditer(pattern, reading.folded, re.IGNORECASE)]
     if not whole or not spans:
         return spans

@@ -1,19 +1,24 @@
-"""Argument types that several commands share."""
+"""Arguments and output that several commands share."""
 
+import os
 import sys
 import unicodedata
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from summarizer.corpus import LONGEST_SUMMARY, Article, is_stories
+from tqdm import tqdm
+
+from summarizer.corpus import MAX_SUMMARY_LENGTH, Article, is_stories
 from summarizer.text.counting import Rule
 from summarizer.text.language import Language
+from summarizer.verifier.adapter import SHIPPED
+from summarizer.verifier.verdicts import Assessor
 
 
 def limit(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= LONGEST_SUMMARY:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to {LONGEST_SUMMARY}")
+    if not text.isdecimal() or not 1 <= int(text) <= MAX_SUMMARY_LENGTH:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to {MAX_SUMMARY_LENGTH}")
     return int(text)
 
 
@@ -65,3 +70,42 @@ def add_rule(parser: ArgumentParser) -> None:
         default=Rule.CHARACTERS,
         help="how to count (default: characters)",
     )
+
+
+def add_verifier(parser: ArgumentParser, effect: str) -> None:
+    parser.add_argument(
+        "--verify", action="store_true", help=f"{effect}; downloads 1.1 GB the first time"
+    )
+    parser.add_argument(
+        "--verifier", type=Path, metavar="DIR", help="--verify, with an adapter of your own"
+    )
+    add_verifier_base(parser)
+
+
+def add_verifier_base(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--verifier-base",
+        type=Path,
+        default=os.environ.get("TANZAKU_VERIFIER_BASE") or None,
+        metavar="DIR",
+        help="XLM-R's files, in place of a download (default: $TANZAKU_VERIFIER_BASE)",
+    )
+
+
+def wants_verifier(options: Namespace) -> bool:
+    return bool(options.verify or options.verifier)
+
+
+def verifier_of(options: Namespace) -> Assessor | None:
+    if not wants_verifier(options):
+        return None
+    from summarizer.verifier.verifier import Verifier
+
+    return Verifier.load(options.verifier or SHIPPED, options.verifier_base)
+
+
+def print_result(line: str) -> None:
+    if sys.stdout.isatty():
+        tqdm.write(line)  # Keeps the bar below the results.
+    else:
+        print(line, flush=True)

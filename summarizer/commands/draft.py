@@ -3,20 +3,21 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
 from tqdm import tqdm
 
+from summarizer.api import constraints_for, require_japanese
 from summarizer.atomic import write_atomically
 from summarizer.commands import arguments
 from summarizer.corpus import article_in, read_corpus
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.errors import InputError
 from summarizer.evaluation.shading import Shaded, page
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
-from summarizer.text.counting import Rule, count
-from summarizer.text.form import SEPARATORS, Form
+from summarizer.text.counting import count
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model", type=Path, default=STARTER, metavar="DIR", help="default: the starter model"
     )
+    arguments.add_verifier(parser, "let the verifier choose among the candidates")
     parser.add_argument(
         "--free", action="store_true", help="the paper's decoding, which may pass the limit"
     )
@@ -65,7 +67,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     files = read_folder(options.model)
-    brief = _brief(options, files)
+    constraints = _constraints(options, files)
     if options.html and (options.html.is_dir() or not options.html.parent.is_dir()):
         raise InputError(f"{options.html}: --html needs a file name, in a folder that exists.")
     rows = list(read_corpus(options.file))
@@ -79,11 +81,12 @@ def run(options: Namespace) -> int:
         raise InputError(f"{options.html}: --html would overwrite the articles.")
     ids, articles = [row.id for row in rows], [article_in(row) for row in rows]
 
+    from summarizer.backends.pointer.backend import PointerBackend
+    from summarizer.backends.pointer.mixtures import mixtures
     from summarizer.decoding.drafter import Drafter
-    from summarizer.decoding.mixtures import mixtures
 
-    drafter = Drafter.load(files)
-    outcomes = drafter.draft(articles, **vars(brief), free=options.free)
+    backend = PointerBackend.load(files)
+    outcomes = Drafter(backend, arguments.verifier_of(options)).draft(articles, **vars(constraints))
     status, shaded = 0, []
     with tqdm(outcomes, total=len(rows), desc="Drafting", unit=" articles") as bar:
         for outcome, row, id_, article in zip(bar, rows, ids, articles, strict=True):
@@ -96,36 +99,29 @@ def run(options: Namespace) -> int:
                 result = {
                     "id": id_,
                     "text": outcome.text,
-                    "length": count(outcome.text, brief.rule),
+                    "length": count(outcome.text, constraints.rule),
                 }
             if options.html and outcome.candidate:
-                shares = mixtures(drafter, article, brief, outcome.candidate)
+                words, shares = mixtures(backend.network, article, constraints, outcome.candidate)
                 result["mixture"] = round(fmean(shares), 3)
-                shaded.append(Shaded(id_, article, outcome.candidate.words, shares))
+                shaded.append(Shaded(id_, article, words, shares))
             elif options.html:
                 shaded.append(Shaded(id_, article, [], [], outcome.error))
-            line = json.dumps(result, ensure_ascii=False)
-            if sys.stdout.isatty():
-                tqdm.write(line)  # Keeps the bar below the results.
-            else:
-                print(line, flush=True)
+            arguments.print_result(json.dumps(result, ensure_ascii=False))
     if options.html:
-        write_atomically(options.html, page(shaded, drafter.language).encode())
+        write_atomically(options.html, page(shaded, backend.language).encode())
     return status
 
 
-def _brief(options: Namespace, files: ModelFiles) -> Brief:
-    limit, form = options.limit, Form.for_limit(options.limit, files.language)
-    if isinstance(sizes := files.description.get("architecture"), dict):
-        form = next((only for only in Form if only == sizes.get("only_form")), form)
-    wishes = (Rule(options.rule), options.prefix, tuple(options.keep))
-    brief = Brief(limit, form, *wishes, copy_target=options.copy_target)
-    if options.free and (brief.prefix or brief.keep):
-        raise InputError("--free has no constraints, so it cannot go with --prefix or --keep.")
-    if brief.prefix.startswith(tuple(SEPARATORS)):
-        raise InputError("--prefix cannot start with a space or punctuation.")
-    if brief.shortest > limit:
+def _constraints(options: Namespace, files: ModelFiles) -> DraftConstraints:
+    if options.free and (options.prefix or options.keep or arguments.wants_verifier(options)):
         raise InputError(
-            f"--prefix and --keep need {brief.shortest:g} characters, and the limit is {limit}."
+            "--free has no constraints and makes no choice, "
+            "so it cannot go with --prefix, --keep or --verify."
         )
-    return brief
+    if arguments.wants_verifier(options):
+        require_japanese(files)
+    constraints = constraints_for(
+        files, options.limit, rule=options.rule, prefix=options.prefix, keep=tuple(options.keep)
+    )
+    return replace(constraints, copy_target=options.copy_target, free=options.free)

@@ -14,8 +14,10 @@ from summarizer.corpus import Example, article_in, read_corpus, read_examples
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import fingerprints
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
-from summarizer.training.presets import EARLIER, PRESETS, in_language
+from summarizer.text.language import Language
+from summarizer.training.presets import EARLIER, FAITHFULNESS, PRESETS, in_language
 from summarizer.training.settings import Objective, Settings
+from summarizer.verifier.verdicts import Assessor
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,6 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--limit", type=arguments.limit, metavar="N", help="learn only the summaries for this limit"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+    arguments.add_verifier(parser, "add the verifier's verdict to the cost and to the comparison")
 
 
 def run(options: Namespace) -> int:
@@ -59,24 +62,31 @@ def run(options: Namespace) -> int:
     if shared := len(trained.intersection(fingerprints(e.article.body for e in validation))):
         print(f"warning: {shared} articles are in both --train and --valid.", file=sys.stderr)
 
+    if arguments.wants_verifier(options) and language != Language.JAPANESE:
+        raise InputError("The verifier reads only Japanese, so --verify cannot be used here.")
+    verifier = arguments.verifier_of(options)
+
     def as_asked(preset: Settings) -> Settings:
         objective = Objective(options.objective or preset.objective)
         return replace(
-            in_language(preset, language), objective=objective, seed=options.seed % 2**63
+            in_language(preset, language),
+            objective=objective,
+            seed=options.seed % 2**63,
+            faithfulness=FAITHFULNESS if verifier else 0,
         )
 
     from summarizer.training.checkpoint import UnusableFolderError
 
     name, data = options.preset or ("retrain" if parent else "starter"), (training, validation)
     try:
-        files = _train(*data, options.out, as_asked(PRESETS[name]), parent)
+        files = _train(*data, options.out, as_asked(PRESETS[name]), parent, verifier)
     except UnusableFolderError:
         if name not in EARLIER:
             raise
-        files = _train(*data, options.out, as_asked(EARLIER[name]), parent)
+        files = _train(*data, options.out, as_asked(EARLIER[name]), parent, verifier)
     print(f"The finished model is in {options.out}.", file=sys.stderr)
     if parent:
-        _compare(parent, files, options.valid)
+        _compare(parent, files, options.valid, verifier)
     return 0
 
 
@@ -86,6 +96,7 @@ def _train(
     out: Path,
     settings: Settings,
     parent: ModelFiles | None,
+    verifier: Assessor | None,
 ) -> ModelFiles:
     from summarizer.training.loop import Report
     from summarizer.training.run import train
@@ -103,7 +114,7 @@ def _train(
         bar.update()
 
     try:
-        return train(training, validation, out, settings, show, parent)
+        return train(training, validation, out, settings, show, parent, verifier=verifier)
     except KeyboardInterrupt:
         print("\nRepeat the command to resume.", file=sys.stderr)
         raise
@@ -112,19 +123,22 @@ def _train(
             bar.close()
 
 
-def _compare(parent: ModelFiles, candidate: ModelFiles, valid: Path) -> None:
+def _compare(
+    parent: ModelFiles, candidate: ModelFiles, valid: Path, verifier: Assessor | None
+) -> None:
     from summarizer.evaluation.cases import cases_in
-    from summarizer.evaluation.gate import MOST_ARTICLES, judge
-    from summarizer.training.examination import examine
+    from summarizer.evaluation.gate import MAX_ARTICLES, judge
+    from summarizer.training.attempts import evaluate, with_verdicts
 
     for form, key, spelling, place in candidate.description["vocabulary"].get("house_words", []):
         print(f"House word ({form}, {place}): 「{key}」 → 「{spelling}」")
     if candidate.description["scores"].get("kept_parents_weights"):
         print("Training gained nothing clear beyond them, so the parent's weights were kept.")
-    rows = islice((row for row in read_corpus(valid) if any(article_in(row))), MOST_ARTICLES)
+    rows = islice((row for row in read_corpus(valid) if any(article_in(row))), MAX_ARTICLES)
     cases = [case for row in rows for case in cases_in(row, parent.language)]
     print(f"Comparing it with its parent on {len(cases)} summaries.", file=sys.stderr)
-    verdict = judge(cases, *examine([parent, candidate], cases))
+    attempts = evaluate([parent, candidate], cases)
+    verdict = judge(cases, *(with_verdicts(verifier, cases, attempts) if verifier else attempts))
     for name, (before, after, low, high) in verdict.scores.items():
         print(f"{name}: {before:.1f} → {after:.1f} (change, 95%: {low:+.1f} to {high:+.1f})")
     for objection, (before, after) in verdict.faults.items():

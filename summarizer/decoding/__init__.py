@@ -1,1 +1,1 @@
-"""From a trained model to one draft that fits."""
+"""What all backends share: filters, and the choice among candidates."""

@@ -1,101 +1,58 @@
-"""Which words a summary may take next, so that it fits and can still end properly."""
+"""What a draft must do. Nothing here imports torch."""
 
-from collections.abc import Sequence
-from copy import copy
-from typing import Self
+from dataclasses import dataclass
 
-import torch
-from torch import Tensor
-
-from summarizer.decoding.deletions import Deletions
-from summarizer.decoding.guide import Guide
-from summarizer.models.source import SourceTensors
-from summarizer.models.vocabulary import END, UNKNOWN
+from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
-from summarizer.text.traits import (
-    DEPENDENT,
-    DIGIT_FIRST,
-    DIGIT_LAST,
-    FULL_STOP,
-    HANGING,
-    OPENS,
-    SEPARATOR,
-)
-
-_CLOSES, _ENDS = 2 * DIGIT_LAST, 4 * DIGIT_LAST
-"""Two more traits."""
+from summarizer.text.words import find
 
 
-class Constraints:
-    """Lengths are in half cells. They add up, since two words never join their digits."""
+@dataclass(frozen=True)
+class DraftConstraints:
+    limit: int
+    form: Form
+    rule: Rule = Rule.CHARACTERS
+    prefix: str = ""
+    """The draft starts with exactly this."""
+    keep: tuple[str, ...] = ()
+    """The draft has each of these, in either width or case."""
+    least: float = 0
+    """The draft is at least this long."""
+    copy_target: float = 0
+    """Weber et al.'s m*, the share of generation to aim for."""
+    free: bool = False
+    """The paper's decoding: the model is told exactly the limit, and nothing holds it there."""
+    shorten: str = ""
+    """The draft is this text, with some words left out."""
+    exact_length: int | None = None
+    """For training: the model is told this length, in its own unit, in place of the limit."""
 
-    def __init__(
-        self,
-        source: SourceTensors,
-        form: Form,
-        limit: float,
-        guide: Guide | None = None,
-        deletions: Deletions | None = None,
-    ) -> None:
-        def has(trait: int) -> Tensor:
-            return source.traits & trait != 0
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "keep", tuple(self.keep))  # Callers may give a list.
 
-        self._guide, self._deletions, self._is_prose = guide, deletions, form == Form.SENTENCES
-        self._room = 2 * (limit - (guide.respelling if guide else 0))
-        self._depth = source.depth
-        # A word takes room for the bracket that it opens, and needs some for the full stop.
-        self._taken = (source.halves + 2 * source.depth).float()
-        self._needed = (self._taken + 2 * (~has(FULL_STOP) & self._is_prose))[:, None]
-        self._needed[..., END] = -torch.inf
-        self._traits = (source.traits + _CLOSES * (source.depth < 0)).short()[:, None]
-        self._traits[..., END] = _ENDS
-        is_unfinished = ~has(FULL_STOP) if self._is_prose else has(SEPARATOR | HANGING)
-        self._banned_after = (
-            SEPARATOR * has(SEPARATOR | OPENS)
-            + FULL_STOP * has(HANGING)
-            + DIGIT_FIRST * has(DIGIT_LAST)  # It would spell a new number.
-            + _ENDS * is_unfinished
-        )
+    @property
+    def is_guided(self) -> bool:
+        return bool(self.prefix or self.keep or self.shorten)
 
-    def forbid(self, entries: Sequence[Sequence[int]]) -> None:
-        """For each article, words that no summary may take."""
-        articles = [article for article, some in enumerate(entries) for _ in some]
-        self._needed[articles, 0, [entry for some in entries for entry in some]] = torch.inf
+    @property
+    def given(self) -> str:
+        """The editor's own words, which count as true."""
+        return "\n".join([self.prefix, *self.keep])
 
-    def select(self, articles: Tensor) -> Self:
-        """For some of the articles. A guide and deletions are only ever for a lone one."""
-        fewer = copy(self)
-        vars(fewer).update({k: v[articles] for k, v in vars(self).items() if isinstance(v, Tensor)})
-        return fewer
+    def fits(self, text: str) -> bool:
+        return self.least <= count(text, self.rule) <= self.limit
 
-    def apply(self, log_probs: Tensor, written: Tensor) -> Tensor:
-        """`log_probs` is (articles, summaries, lexicon), `written` (articles, summaries, steps)."""
-        if self._deletions:
-            log_probs = log_probs.masked_fill(self._deletions.forbidden(written), -torch.inf)
-        if self._guide is None:
-            return log_probs.masked_fill_(self._forbidden(written, 0), -torch.inf)
-        if (entry := self._guide.forced(written.size(-1))) is not None:
-            only = torch.full_like(log_probs, -torch.inf)
-            only[..., entry] = 0
-            return only
-        reward, reserved = self._guide.steer(written)
-        return (log_probs + reward).masked_fill(self._forbidden(written, reserved), -torch.inf)
+    def missing(self, text: str) -> list[str]:
+        """The words to keep that `text` lacks, less those that are part of another."""
+        found: list[str] = []
+        for word in sorted(self.keep, key=len, reverse=True):
+            if all(find(word.lower(), other.lower()) < 0 for other in (text, *found)):
+                found.append(word)
+        return found
 
-    def _forbidden(self, written: Tensor, reserved: Tensor | float) -> Tensor:
-        def total(values: Tensor) -> Tensor:
-            return values.gather(1, written.flatten(1)).view(written.shape).sum(-1)
-
-        room = self._room - total(self._taken)
-        if written.size(-1):
-            inside = _ENDS + FULL_STOP * ((room < 4) & self._is_prose)
-            banned = torch.where(total(self._depth) > 0, inside, _CLOSES)
-            banned |= self._banned_after.gather(1, written[..., -1])
-        else:
-            banned = torch.full_like(room, SEPARATOR | DEPENDENT | _CLOSES | _ENDS)
-        mask = self._needed > room[..., None] - 2 * reserved
-        mask |= (self._traits & banned.short()[..., None]).bool()
-        if written.size(-1) > 2:  # No three words in a row come twice.
-            last, before = written[..., -1:], written[..., -2:-1]
-            same = (written[..., :-2] == before) & (written[..., 1:-1] == last)
-            mask.scatter_(2, torch.where(same, written[..., 2:], UNKNOWN), value=True)
-        return mask
+    @property
+    def shortest(self) -> float:
+        """No draft can be shorter."""
+        parts = [self.prefix, *self.missing(self.prefix)]
+        full_stop = self.form == Form.SENTENCES and not parts[-1].endswith(("。", "."))
+        return sum(count(part, self.rule) for part in parts) + full_stop

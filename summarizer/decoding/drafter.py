@@ -1,174 +1,152 @@
-"""From articles to drafts."""
+"""From articles to drafts, with any backend."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, NamedTuple, Self
 
 import torch
 
+from summarizer.backends.base import Backend, Candidate
+from summarizer.backends.loading import load_backend
 from summarizer.corpus import Article
-from summarizer.decoding.brief import Brief
-from summarizer.decoding.budgets import Budget, budgets_between, budgets_for, material
-from summarizer.decoding.choice import Candidate, rank, without_guesswork
-from summarizer.decoding.guide import passage_with
-from summarizer.decoding.search import Search, house_words_for
-from summarizer.decoding.tidying import tidied
-from summarizer.device import best_device
+from summarizer.decoding.constraints import DraftConstraints
+from summarizer.decoding.filters import Evidence, is_sound
+from summarizer.decoding.ranking import drop_low_confidence_tail, rank, without_last_sentence
+from summarizer.decoding.verified import choose
 from summarizer.models.folder import ModelFiles
-from summarizer.models.layers import pack
-from summarizer.models.network import Network
-from summarizer.models.passage import Passage
-from summarizer.models.storage import from_files
 from summarizer.text.form import Form
-from summarizer.text.language import join
+from summarizer.text.tidying import OPENING
+from summarizer.verifier.verdicts import Assessment, Assessor
 
 _BATCH = 32
-PAPERS_WIDTH, _WIDE = 5, 20
-
-
-class _Beams(NamedTuple):
-    shortfalls: tuple[int, ...]
-    """How far below the limit their budgets lie."""
-    width: int = 5
-    limits: int = 0
-    """The first so many are told "at most"."""
-
-
-_TOLD_LIMITS = {Form.HEADLINE: _Beams((0,), 10, 1), Form.SENTENCES: _Beams((0,), 8, 1)}
-_TOLD_LENGTHS = {
-    Form.HEADLINE: _Beams((0, 1, 2, 3, 4, 5, 6, 7, 8)),
-    Form.SENTENCES: _Beams((0, 1, 2, 3, 4, 5, 6, 8, 10)),
-}
-_GUIDED = {Form.HEADLINE: _Beams((0, 1, 2, 4)), Form.SENTENCES: _Beams((1, 8))}
-"""Fewer, because an editor is waiting."""
+_PAPERS_BEAM_SIZE, WIDE_BEAM_SIZE = 5, 20
+_SHORTER_LIMITS = (0.85, 0.7)
+"""Shares of the limit. Told these, a model finds other wordings."""
+_ROUND_SIZES = (1, 4, 7)
+"""How many candidates the verifier is shown at a time."""
 
 
 class Outcome(NamedTuple):
-    """A text and the candidate that it is, or the reason why there is none."""
+    """A draft, or the reason why there is none."""
 
     text: str | None
-    budget: int | None = None
     error: str = ""
     candidate: Candidate | None = None
-
-    @classmethod
-    def of(cls, candidate: Candidate) -> "Outcome":
-        return cls(
-            candidate.text, candidate.budget.characters, "", candidate._replace(score=0, totals=())
-        )
+    assessment: Assessment | None = None
+    """If a verifier chose it."""
 
 
 class Drafter:
-    def __init__(self, model: Network) -> None:
-        self.model = model.eval()
-        self.device, self.language = model.device, model.vocabulary.language
+    def __init__(self, backend: Backend, verifier: Assessor | None = None) -> None:
+        self.backend, self.verifier, self.language = backend, verifier, backend.language
 
     @classmethod
-    def load(cls, files: ModelFiles) -> Self:
-        model = from_files(files, best_device())
-        pack(model)
-        return cls(model)
+    def load(cls, files: ModelFiles, verifier: Assessor | None = None) -> Self:
+        return cls(load_backend(files), verifier)
 
     def draft(
-        self,
-        articles: Sequence[Article],
-        limit: int,
-        *,
-        form: Form | None = None,
-        free: bool = False,
-        **details: Any,
+        self, articles: Sequence[Article], limit: int, *, form: Form | None = None, **details: Any
     ) -> Iterator[Outcome]:
-        """One outcome for each article, in order. `details` are the other fields of a `Brief`."""
-        brief = Brief(limit, form or Form.for_limit(limit, self.language), **details)
-        return (outcome for [outcome] in self.draft_each(articles, [brief], free=free))
+        """Yield one outcome for each article. `details` are other fields of `DraftConstraints`."""
+        constraints = DraftConstraints(
+            limit, form or Form.for_limit(limit, self.language), **details
+        )
+        return (outcome for [outcome] in self.draft_each(articles, [constraints]))
 
     def draft_each(
-        self, articles: Sequence[Article], briefs: Sequence[Brief], *, free: bool = False
+        self, articles: Sequence[Article], slots: Sequence[DraftConstraints]
     ) -> Iterator[tuple[Outcome, ...]]:
-        """For each article, an outcome for each brief. The article is read only once.
-
-        `free` is the paper's decoding: one beam told the limit, with nothing to hold it there.
-        """
-        is_guided = any(brief.prefix or brief.keep for brief in briefs)
-        if is_guided and len(briefs) > 1:
-            raise ValueError("A brief with a prefix or words to keep must be the only one.")
-        size, done = 1 if is_guided else _BATCH, 0
+        """Yield, for each article, an outcome for each slot. The article is read only once."""
+        size, done = _BATCH, 0
         while batch := articles[done : done + size]:
             try:
-                outcomes = self._draft(batch, briefs, free=free)
+                found = self._generate(batch, slots)
             except torch.OutOfMemoryError:
                 if len(batch) == 1:
                     raise
                 size = len(batch) // 2
                 continue
             done += len(batch)
-            yield from outcomes
+            for article, beams in zip(batch, found, strict=True):
+                evidence = {c.given: Evidence(article, self.language, c.given) for c in slots}
+                yield tuple(
+                    self._outcome(article, constraints, beam, evidence[constraints.given])
+                    for constraints, beam in zip(slots, beams, strict=True)
+                )
 
-    def tidied(self, article: Article, brief: Brief) -> Article:
-        model, wishes = self.model, "\n".join([brief.prefix, *brief.keep])
-        return tidied(article, model.vocabulary, model.architecture.source_words, wishes)
+    def variants(
+        self, article: Article, constraints: DraftConstraints, evidence: Evidence, beam_size: int
+    ) -> list[Candidate]:
+        """Return other wordings, from the body alone and for lower limits, taking turns.
 
-    def read(self, article: Article, brief: Brief) -> Passage | None:
-        """`None` if the model could make nothing of it."""
-        most_words = self.model.architecture.source_words
-        house = house_words_for(self.model, brief).values()
-        ordinary = {word.spelling: word.key for word in house if word.key in article.text}
-        needed = [ordinary.get(word, word) for word in brief.missing(brief.prefix)]
-        passage = passage_with(article, needed, most_words, self.language)
-        return passage if self.language.can_read(join(passage.words)) else None
+        A beam's own candidates differ by a word or two, so they often share one fault.
+        """
+        requests = [(Article("", article.body), constraints)] if all(article) else []
+        for share in _SHORTER_LIMITS:
+            limit = round(share * constraints.limit)
+            if limit >= max(1, constraints.shortest, constraints.least):
+                requests.append((article, replace(constraints, limit=limit)))
+        beams = self.backend.generate([a for a, _ in requests], [c for _, c in requests], beam_size)
+        rankings = [rank(beam, constraints, evidence, self.backend.decoding) for beam in beams]
+        return [found for place in zip_longest(*rankings) for found in place if found]
 
-    def _draft(
-        self, batch: Sequence[Article], briefs: Sequence[Brief], *, free: bool
-    ) -> list[tuple[Outcome, ...]]:
-        batch = [self.tidied(article, briefs[0]) for article in batch]
-        passages = [self.read(article, briefs[0]) for article in batch]
-        readable = [(a, p) for a, p in zip(batch, passages, strict=True) if p]
-        search = Search(self.model, [passage for _, passage in readable])
-        decode = self._free if free else self._constrained
-        outcomes = zip(*[list(decode(search, readable, brief)) for brief in briefs], strict=True)
-        reason = f"The article does not begin with {self.language.name.title()} text."
-        unread = (Outcome(None, error=reason),) * len(briefs)
-        return [next(outcomes) if passage else unread for passage in passages]
+    def rounds(
+        self,
+        article: Article,
+        constraints: DraftConstraints,
+        evidence: Evidence,
+        ranked: Sequence[Candidate],
+    ) -> Iterator[list[Candidate]]:
+        """Yield what a verifier may choose from: the leader, its rivals, then other wordings."""
+        first, second, third = _ROUND_SIZES
+        yield list(ranked[:first])
+        cut = [without_last_sentence(candidate) for candidate in ranked[:first]]
+        offered = [*ranked[: first + second]]
+        offered += [c for c in cut if c and is_sound(c, constraints, evidence)]
+        yield offered[first:]
+        texts = {candidate.text for candidate in offered}
+        variants = self.variants(article, constraints, evidence, self.backend.decoding.beam_size)
+        yield list({c.text: c for c in variants if c.text not in texts}.values())[:third]
 
-    def _free(
-        self, search: Search, batch: list[tuple[Article, Passage]], brief: Brief
-    ) -> Iterator[Outcome]:
-        budgets = [[Budget(brief.limit)]] * len(batch)
-        for candidates in search.candidates(budgets, brief, width=PAPERS_WIDTH, free=True):
-            yield Outcome.of(max(candidates, key=lambda c: c.score / (len(c.words) + 1)))
+    def _generate(
+        self, batch: Sequence[Article], slots: Sequence[DraftConstraints]
+    ) -> list[list[list[Candidate]]]:
+        is_free = all(constraints.free for constraints in slots)
+        beam_size = _PAPERS_BEAM_SIZE if is_free else self.backend.decoding.beam_size
+        articles = [article for article in batch for _ in slots]
+        beams = self.backend.generate(articles, [*slots] * len(batch), beam_size)
+        return [beams[start : start + len(slots)] for start in range(0, len(beams), len(slots))]
 
-    def _constrained(
-        self, search: Search, batch: list[tuple[Article, Passage]], brief: Brief
-    ) -> Iterator[Outcome]:
-        model, beams = self.model, self._beams(brief)
-        budgets = [self._budgets(passage, brief, beams) for _, passage in batch]
-        searched = search.candidates(budgets, brief, width=beams.width)
-        for (article, passage), candidates in zip(batch, searched, strict=True):
-            ranked = rank(candidates, article, brief, model.vocabulary)
-            if not ranked:
-                more = _GUIDED if brief.prefix or brief.keep else _TOLD_LENGTHS
-                tried = self._budgets(passage, brief, more[brief.form])
-                [candidates] = Search(model, [passage]).candidates([tried], brief, width=_WIDE)
-                ranked = rank(candidates, article, brief, model.vocabulary)
-            # Longer than its article, a draft could only be padded.
-            if ranked and (not brief.least or material(passage, brief) >= brief.least):
-                yield Outcome.of(without_guesswork(ranked[0], brief))
-            else:
-                yield Outcome(None, error=_why_none(brief))
-
-    def _beams(self, brief: Brief) -> _Beams:
-        if brief.prefix or brief.keep:
-            return _GUIDED[brief.form]
-        is_free_to_stop = self.model.architecture.knows_limits and not brief.least
-        return (_TOLD_LIMITS if is_free_to_stop else _TOLD_LENGTHS)[brief.form]
-
-    def _budgets(self, passage: Passage, brief: Brief, beams: _Beams) -> list[Budget]:
-        if brief.least:
-            return budgets_between(brief, len(beams.shortfalls))
-        longest = self.model.architecture.longest
-        return budgets_for(passage, brief, longest, beams.shortfalls, beams.limits)
+    def _outcome(
+        self,
+        article: Article,
+        constraints: DraftConstraints,
+        beam: list[Candidate],
+        evidence: Evidence,
+    ) -> Outcome:
+        weights = self.backend.decoding
+        if not self.language.can_read(evidence.article.text[:OPENING]):
+            reason = f"The article does not begin with {self.language.name.title()} text."
+            return Outcome(None, reason)
+        if constraints.free and beam:
+            best = max(beam, key=lambda c: c.log_prob / (len(c.tokens) + 1))
+            return Outcome(best.text, candidate=best)
+        ranked = rank(beam, constraints, evidence, weights)
+        if not ranked:
+            [wider] = self.backend.generate([article], [constraints], WIDE_BEAM_SIZE)
+            ranked = rank(wider, constraints, evidence, weights)
+        if not (ranked := ranked or self.variants(article, constraints, evidence, WIDE_BEAM_SIZE)):
+            return Outcome(None, _why_none(constraints))
+        if self.verifier:
+            rounds = self.rounds(article, constraints, evidence, ranked)
+            if chosen := choose(self.verifier, article, rounds, constraints, weights):
+                return Outcome(chosen[0].text, "", *chosen)
+        best = drop_low_confidence_tail(ranked[0], constraints, weights)
+        return Outcome(best.text, candidate=best)
 
 
-def _why_none(brief: Brief) -> str:
-    if brief.least:
-        return f"No well-formed draft has {brief.least:g} to {brief.limit} characters."
-    return f"No well-formed draft fits in {brief.limit} characters."
+def _why_none(constraints: DraftConstraints) -> str:
+    if constraints.least:
+        return f"No well-formed draft has {constraints.least:g} to {constraints.limit} characters."
+    return f"No well-formed draft fits in {constraints.limit} characters."

@@ -1,106 +1,109 @@
 """Other wordings for an editor: alternatives to a text, and a shorter form of it."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, zip_longest
 
 from rapidfuzz.distance import Indel, LCSseq
 
+from summarizer.backends.base import Candidate
 from summarizer.checks.checker import Checker
 from summarizer.corpus import Article
-from summarizer.decoding.brief import Brief
-from summarizer.decoding.budgets import budgets_for
-from summarizer.decoding.choice import Candidate, rank, repeated_words, without_house_words
-from summarizer.decoding.drafter import Drafter
-from summarizer.decoding.search import Search
-from summarizer.text.form import Form, trails_off
-from summarizer.text.language import Language
+from summarizer.decoding.constraints import DraftConstraints
+from summarizer.decoding.drafter import WIDE_BEAM_SIZE, Drafter
+from summarizer.decoding.filters import Evidence
+from summarizer.decoding.ranking import rank, repeated_words
+from summarizer.decoding.verified import choose
+from summarizer.text.form import trails_off
 
-FEWEST, MOST = 3, 5
-MOST_ALIKE = 0.8
+MIN_ALTERNATIVES, MAX_ALTERNATIVES = 3, 5
+MAX_SIMILARITY = 0.8
 """Two texts really differ if they share less than this of their characters, in order."""
-_ROUNDS = {
-    Form.HEADLINE: ((5, (0, 0.12, 0.3)), (12, (0.05, 0.3, 0.5))),
-    Form.SENTENCES: ((3, (0.1, 0.3, 0.5)), (8, (0.1, 0.3, 0.55))),
-}
-"""A beam width, and how far below the limit the budgets lie. The second round is a fallback."""
-_SHORTFALLS = {Form.HEADLINE: (0, 1, 2, 4), Form.SENTENCES: (0, 5)}
-_WIDTHS = (5, 16)
-_CONSIDERED = 6
+_ROUNDS = ((5, (1, 0.8, 0.6)), (12, (0.9, 0.7, 0.5, 0.4)))
+"""A beam size, and shares of the limit to ask for. The second round is a fallback."""
+_SHORTENINGS_CONSIDERED = 6
 
 
-def alternatives(drafter: Drafter, article: Article, brief: Brief, text: str) -> list[str]:
-    """Drafts that differ from `text` and from each other, best first.
+def alternatives(
+    drafter: Drafter, article: Article, constraints: DraftConstraints, text: str
+) -> list[str]:
+    """Return drafts that differ from `text` and from each other, best first.
 
-    The model leans on the headline, so it also drafts from the body alone.
+    A model leans on the headline, so it also drafts from the body alone.
     """
-    article = drafter.tidied(article, brief)
-    model, longest, checker = (
-        drafter.model,
-        drafter.model.architecture.longest,
-        Checker(article, drafter.language),
-    )
-    views = dict.fromkeys([article, Article("", article.body)])
-    passages = [passage for view in views if (passage := drafter.read(view, brief))]
+    backend, language = drafter.backend, drafter.language
+    evidence = Evidence(article, language)
+    checker = Checker(evidence.article, language)
+    views = list(dict.fromkeys([article, Article("", article.body)]))
 
     def reads_well(candidate: Candidate) -> bool:
-        stutters = any(word == following for word, following in pairwise(candidate.words))
-        return not (stutters or trails_off(drafter.language.words(candidate.text), brief.form))
+        words = language.words(candidate.text)
+        stutters = any(word == following for word, following in pairwise(words))
+        return not (stutters or trails_off(words, constraints.form))
 
     def is_clean(candidate: Candidate) -> bool:
-        if repeated_words(candidate) or not reads_well(candidate):
+        if repeated_words(candidate.ordinary_text, evidence) or not reads_well(candidate):
             return False
-        report = checker.check(without_house_words(candidate, model.vocabulary).text)
+        report = checker.check(candidate.ordinary_text)
         return not (report.findings or report.new_words)
 
-    search = Search(model, passages)
-    found: list[Candidate] = []
-    for width, shares in _ROUNDS[brief.form]:
-        shortfalls = [round(share * min(brief.limit, longest)) for share in shares]
-        budgets = [budgets_for(passage, brief, longest, shortfalls) for passage in passages]
-        found += [c for some in search.candidates(budgets, brief, width=width) for c in some]
-        ranked = rank(found, article, brief, model.vocabulary)
-        chosen = _extended([text], ranked, is_clean, MOST)
-        chosen = _extended(chosen, ranked, reads_well, FEWEST)
-        if len(chosen) > FEWEST:
+    ranked: list[Candidate] = []
+    for beam_size, shares in _ROUNDS:
+        asked = [replace(constraints, limit=max(1, round(s * constraints.limit))) for s in shares]
+        beams = backend.generate(views * len(asked), [c for c in asked for _ in views], beam_size)
+        rankings = [rank(beam, constraints, evidence, backend.decoding) for beam in beams]
+        ranked += [found for place in zip_longest(*rankings) for found in place if found]
+        chosen = _extended([], text, ranked, is_clean, MAX_ALTERNATIVES)
+        chosen = _extended(chosen, text, ranked, reads_well, MIN_ALTERNATIVES)
+        if len(chosen) >= MIN_ALTERNATIVES:
             break
-    return chosen[1:]
+    if drafter.verifier and len(chosen) > 1:
+        assessments = drafter.verifier.assess(article, [c.ordinary_text for c in chosen])
+        costs = {c.text: found.cost for c, found in zip(chosen, assessments, strict=True)}
+        return sorted(costs, key=costs.__getitem__)
+    return [candidate.text for candidate in chosen]
 
 
 def _extended(
-    texts: list[str], candidates: Iterable[Candidate], test: Callable[[Candidate], bool], most: int
-) -> list[str]:
-    """The present text and the alternatives so far, with more that differ from all of them."""
+    chosen: list[Candidate],
+    present: str,
+    candidates: Iterable[Candidate],
+    test: Callable[[Candidate], bool],
+    number: int,
+) -> list[Candidate]:
+    """Add candidates that pass the test and differ from all texts so far, up to `number` in all."""
     for candidate in candidates:
-        likeness = max(Indel.normalized_similarity(candidate.text, text) for text in texts)
-        if len(texts) <= most and likeness < MOST_ALIKE and test(candidate):
-            texts = [*texts, candidate.text]
-    return texts
+        texts = [present, *(other.text for other in chosen)]
+        similarity = max(Indel.normalized_similarity(candidate.text, text) for text in texts)
+        if len(chosen) < number and similarity < MAX_SIMILARITY and test(candidate):
+            chosen = [*chosen, candidate]
+    return chosen
 
 
-def shortened(drafter: Drafter, article: Article, brief: Brief, text: str) -> str | None:
-    """`text` with words left out until it fits."""
-    model, own, is_headline = drafter.model, Article("", text), brief.form == Form.HEADLINE
-    if (
-        passage := drafter.read(Article(text, article.body) if is_headline else own, brief)
-    ) is None:
+def shortened(
+    drafter: Drafter, article: Article, constraints: DraftConstraints, text: str
+) -> str | None:
+    """Return `text` with words left out until it fits. It loses no hedge, and little else."""
+    backend, language, own = drafter.backend, drafter.language, Article("", text)
+    constraints = replace(constraints, shorten=text)
+    evidence, checker = Evidence(own, language, text), Checker(own, language)
+    for beam_size in (backend.decoding.beam_size, WIDE_BEAM_SIZE):
+        [beam] = backend.generate([article], [constraints], beam_size)
+        ranked = rank(beam, constraints, evidence, backend.decoding)[:_SHORTENINGS_CONSIDERED]
+        if found := [c for c in ranked if not trails_off(language.words(c.text), constraints.form)]:
+            break
+    else:
         return None
-    words = passage.headline if is_headline else passage.body
-    budgets = [budgets_for(passage, brief, brief.limit, _SHORTFALLS[brief.form])]
-    search, split = Search(model, [passage]), drafter.language.words
-    for width in _WIDTHS:
-        [found] = search.candidates(budgets, brief, width=width, within=words)
-        ranked = [candidate.text for candidate in rank(found, own, brief, model.vocabulary)]
-        if texts := [t for t in ranked[:_CONSIDERED] if not trails_off(split(t), brief.form)]:
-            return _most_faithful(texts, text, drafter.language)
-    return None
 
+    def loss(candidate: Candidate) -> int:
+        kept = LCSseq.similarity(candidate.text, text)
+        return found.index(candidate) + len(candidate.text) - 2 * kept
 
-def _most_faithful(texts: list[str], original: str, language: Language) -> str:
-    """The editor's text is the truth here: lose none of its hedges, and little else."""
-    checker = Checker(Article("", original), language)
-
-    def cost(text: str) -> tuple[int, int]:
-        kept = LCSseq.similarity(text, original)
-        return len(checker.check(text).findings), texts.index(text) + len(text) - 2 * kept
-
-    return min(texts, key=cost)
+    warnings = {candidate.text: len(checker.check(candidate.text).findings) for candidate in found}
+    best, *others = sorted(
+        (c for c in found if warnings[c.text] == min(warnings.values())), key=loss
+    )
+    if drafter.verifier and others:
+        chosen = choose(drafter.verifier, article, [[best], others], constraints, backend.decoding)
+        best = chosen[0] if chosen else best
+    return best.text

@@ -27,9 +27,9 @@ def paired_bootstrap(
     for (before, after), article in zip(pairs, articles, strict=True):
         groups[article].append(after - before)
     sums, sizes = np.array([(sum(group), len(group)) for group in groups.values()]).T
-    chance, means = np.random.default_rng(SEED), []
+    rng, means = np.random.default_rng(SEED), []
     for _ in range(RESAMPLES // _AT_ONCE):
-        drawn = chance.integers(len(groups), size=(_AT_ONCE, len(groups)))
+        drawn = rng.integers(len(groups), size=(_AT_ONCE, len(groups)))
         means.append(sums[drawn].sum(1) / sizes[drawn].sum(1))
     interval = np.percentile(means, [2.5, 97.5])
     return Difference(*(100 * float(value) for value in (*np.mean(pairs, axis=0), *interval)))

@@ -6,24 +6,24 @@ from math import ceil
 from typing import NamedTuple
 
 from summarizer.corpus import (
-    LONGEST_SUMMARY,
+    MAX_SUMMARY_LENGTH,
     Article,
     Example,
     Reference,
     example_in,
     references_in,
 )
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.jsonlines import Row
-from summarizer.models.vocabulary import is_grammar
 from summarizer.text.counting import count
 from summarizer.text.language import Language
+from summarizer.text.traits import is_grammar
 from summarizer.text.words import fold
 
 
 class Case(NamedTuple):
     article: Article
-    brief: Brief
+    constraints: DraftConstraints
     text: str
     began_as: str = ""
     """The draft that its editor was shown."""
@@ -33,15 +33,15 @@ class Case(NamedTuple):
 
     @property
     def reference(self) -> Reference:
-        return Reference(self.text, self.brief.form, self.brief.limit)
+        return Reference(self.text, self.constraints.form, self.constraints.limit)
 
 
 def cases_in(row: Row, language: Language = Language.JAPANESE) -> list[Case]:
     """A summary that names no usable limit has its own length as one."""
     article, cases = example_in(row, language).article, []
     for limit, (text, form, _) in references_in(row, language).items():
-        usable = limit if limit and limit <= LONGEST_SUMMARY else ceil(count(text))
-        cases.append(Case(article, Brief(usable, form), text, language=language))
+        usable = limit if limit and limit <= MAX_SUMMARY_LENGTH else ceil(count(text))
+        cases.append(Case(article, DraftConstraints(usable, form), text, language=language))
     return cases
 
 

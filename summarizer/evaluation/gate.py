@@ -14,11 +14,13 @@ from summarizer.evaluation.rouge import rouge_of_texts
 from summarizer.text.facts import numbers
 from summarizer.text.form import fault, trails_off
 
-LEAST_ARTICLES, MOST_ARTICLES = 10, 200
+MIN_ARTICLES, MAX_ARTICLES = 10, 200
 _HEAD_START = 10.0
 """The most points of ROUGE-L that a model gains from an editor's having begun with its draft."""
 _FAULT_TOLERANCE = 0.03
 """Of the cases. Any change of weights moves a few drafts across the line."""
+_WRONG_TOLERANCE = 0.5
+"""In points of the mean probability that a draft is wrong. A rise must be clearly beyond this."""
 
 
 class Attempt(NamedTuple):
@@ -30,6 +32,10 @@ class Attempt(NamedTuple):
     """Decoded with nothing to hold it to the limit."""
     missed: float
     """The share of the summary's words that it did not predict from those before."""
+    ordinary_draft: str = ""
+    """The draft without house words, if it has any. A verifier would take those for changes."""
+    wrong: float | None = None
+    """A verifier's probability that the draft states something false."""
 
 
 class Objection(StrEnum):
@@ -40,6 +46,7 @@ class Objection(StrEnum):
     BROKEN = "more of its drafts are missing or broken"
     UNKNOWN_NUMBER = "more of its drafts have a number that the article lacks"
     OVERLENGTH = "it runs over the limit more often when nothing holds it"
+    LESS_FAITHFUL = "the verifier finds its drafts clearly less faithful"
 
 
 @dataclass(frozen=True)
@@ -62,12 +69,12 @@ def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attem
     objections, scores, allowance = [], {}, 0.0
     if 2 * len(judged) < len(by_people):
         objections.append(Objection.UNRELATED)
-    elif len(set(articles)) < LEAST_ARTICLES:
+    elif len(set(articles)) < MIN_ARTICLES:
         objections.append(Objection.TOO_FEW)
     else:
         for name, score in _SCORES.items():
-            pairs = [(score(cases[i], current[i]), score(cases[i], new[i])) for i in judged]
-            scores[name] = paired_bootstrap(pairs, articles)
+            values = [(score(cases[i], current[i]), score(cases[i], new[i])) for i in judged]
+            scores[name] = paired_bootstrap(values, articles)
         anchored = fmean(cases[i].began_as == current[i].draft != "" for i in judged)
         allowance = _HEAD_START * anchored
         # A change as narrow as one house word touches too few summaries for the interval.
@@ -76,6 +83,12 @@ def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attem
             objections.append(Objection.NOT_BETTER)
         if scores["rougeL_f"].high < -allowance:
             objections.append(Objection.WORSE_DRAFTS)
+
+    pairs = [(old.wrong, own.wrong) for old, own in zip(current, new, strict=True)]
+    if verified := [(old, own) for old, own in pairs if old is not None and own is not None]:
+        scores["wrong"] = paired_bootstrap(verified, [case.article for case in cases])
+        if scores["wrong"].low > _WRONG_TOLERANCE:
+            objections.append(Objection.LESS_FAITHFUL)
 
     faults = {
         name: (sum(map(has_fault, cases, current)), sum(map(has_fault, cases, new)))
@@ -89,7 +102,7 @@ def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attem
 
 
 def _is_broken(case: Case, attempt: Attempt) -> bool:
-    draft, form, language = attempt.draft, case.brief.form, case.language
+    draft, form, language = attempt.draft, case.constraints.form, case.language
     return bool(fault(draft, form, language)) or trails_off(language.words(draft), form)
 
 
@@ -106,6 +119,6 @@ _FAULTS: dict[Objection, Callable[[Case, Attempt], bool]] = {
         not numbers(attempt.draft) <= numbers(case.article.text)
     ),
     Objection.OVERLENGTH: lambda case, attempt: (
-        not (case.brief.fits(attempt.draft) and case.brief.fits(attempt.free_draft))
+        not (case.constraints.fits(attempt.draft) and case.constraints.fits(attempt.free_draft))
     ),
 }

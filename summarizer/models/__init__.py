@@ -1,1 +1,1 @@
-"""The network, its inputs and the folder it is stored in."""
+"""Model folders, read and checked without torch."""

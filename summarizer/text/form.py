@@ -9,7 +9,7 @@ from summarizer.text import english
 from summarizer.text.language import Language, is_english
 from summarizer.text.words import Word, split
 
-LONGEST_HEADLINE = {Language.JAPANESE: 30, Language.ENGLISH: 100}
+MAX_HEADLINE = {Language.JAPANESE: 30, Language.ENGLISH: 100}
 BRACKETS = ("「」", "『』", "()", "（）", "【】", "〈〉", "《》", "[]", "［］", "“”")
 SEPARATORS = "、。，．,・･-―—－\u3000 "
 
@@ -26,7 +26,7 @@ class Form(StrEnum):
 
     @classmethod
     def for_limit(cls, limit: float, language: Language = Language.JAPANESE) -> "Form":
-        return cls.HEADLINE if limit <= LONGEST_HEADLINE[language] else cls.SENTENCES
+        return cls.HEADLINE if limit <= MAX_HEADLINE[language] else cls.SENTENCES
 
 
 def fault(text: str, form: Form, language: Language = Language.JAPANESE) -> str | None:

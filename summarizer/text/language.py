@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import islice
 
 from summarizer.text import english
-from summarizer.text.words import Word, split
+from summarizer.text.words import Word, fold, split
 
 _JAPANESE = re.compile(r"[\u3041-\u30fa\u3400-\u9fff\uff66-\uff9d]")
 _LATIN = re.compile(r"[A-Za-z]")
@@ -33,6 +33,10 @@ class Language(StrEnum):
 
     def words(self, text: str) -> list[Word]:
         return english.split(text) if self == Language.ENGLISH else split(text)
+
+    def folded(self, text: str) -> str:
+        """Return the text in one width and, in English, one case."""
+        return fold(text).lower() if self == Language.ENGLISH else fold(text)
 
     def can_read(self, text: str) -> bool:
         if self == Language.ENGLISH:

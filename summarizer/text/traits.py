@@ -8,6 +8,11 @@ from summarizer.text.words import Word
 SEPARATOR, FULL_STOP, HANGING, DEPENDENT, OPENS, DIGIT_FIRST, DIGIT_LAST = (2**n for n in range(7))
 """Bits. A dependent word cannot come first, and a hanging one cannot come last."""
 _OPENING, _CLOSING = ({pair[side] for pair in BRACKETS} for side in (0, 1))
+_GRAMMAR_TAGS = ("助詞", "助動詞", "補助記号", "空白", "動詞-非自立可能", *english.GRAMMAR_TAGS)
+
+
+def is_grammar(word: Word) -> bool:
+    return word.tag.startswith(_GRAMMAR_TAGS)
 
 
 def depth(word: Word) -> int:

@@ -1,27 +1,26 @@
-"""The steps of a run: exercises, maximum likelihood on the summaries, then the chosen risk."""
+"""The steps of a run: denoising, maximum likelihood on the summaries, then the chosen risk."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from summarizer.training.batches import Dataset, Item
-from summarizer.training.exercises import Exercises
-from summarizer.training.settings import Objective, Settings
+from summarizer.corpus import Example
+from summarizer.training.batches import shuffled
+from summarizer.training.denoising import DenoisingTasks
+from summarizer.training.settings import COVERAGE, DENOISING, Objective, Settings
 
 _WARM_UP = 0.05
-EXERCISES, COVERAGE = "exercises", "coverage"
 
 
 class Step(NamedTuple):
     stage: str
-    """`exercises`, `coverage` or an objective."""
-    items: Callable[[], list[Item]]
+    examples: Callable[[], list[Example]]
     learning_rate: float
     ends_epoch: bool = False
 
 
-def plan(exercises: Exercises, train: Dataset, settings: Settings) -> Iterator[Step]:
-    def epoch(size: int, name: object) -> list[list[Item]]:
-        return train.shuffled(size, body_only=settings.body_only, seed=f"{settings.seed} {name}")
+def plan(denoising: DenoisingTasks, train: Sequence[Example], settings: Settings) -> Iterator[Step]:
+    def epoch(size: int, name: object) -> list[list[Example]]:
+        return shuffled(train, size, body_only=settings.body_only, seed=f"{settings.seed} {name}")
 
     def rate(number: int, epochs: int, step: int, steps: int) -> float:
         """Rises quickly, then falls to zero at the end of the stage."""
@@ -31,12 +30,12 @@ def plan(exercises: Exercises, train: Dataset, settings: Settings) -> Iterator[S
         return settings.learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
 
     for number in range(settings.exercise_epochs):
-        drills = exercises.shuffled(settings.batch, seed=f"{settings.seed} {number}")
-        for i, drill in enumerate(drills):
-            yield Step(EXERCISES, drill, rate(number, settings.exercise_epochs, i, len(drills)))
+        tasks = denoising.shuffled(settings.batch, seed=f"{settings.seed} {number}")
+        for i, task in enumerate(tasks):
+            yield Step(DENOISING, task, rate(number, settings.exercise_epochs, i, len(tasks)))
     epochs = settings.epochs
     if settings.most_steps:
-        epochs = min(epochs, max(1, settings.most_steps * settings.batch // len(train.items)))
+        epochs = min(epochs, max(1, settings.most_steps * settings.batch // len(train)))
     for number in range(epochs):
         batches = epoch(settings.batch, number)
         for i, items in enumerate(batches):

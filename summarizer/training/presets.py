@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
-from summarizer.models.architecture import Architecture, Kind
+from summarizer.backends.pointer.networks.architecture import Architecture, Kind
 from summarizer.text.language import Language
 from summarizer.training.settings import Objective, Settings
+
+FAITHFULNESS = 0.5
+"""The weight of a verifier's verdict in the cost, where one is given."""
 
 _TINY = Settings(
     architecture=Architecture(source_words=60, embedding=16, hidden=32, dropout=0.1),
@@ -49,6 +52,7 @@ PRESETS = {
         weight_decay=0,
         risk_steps=100,
         risk_learning_rate=1e-5,
+        rewards_f=True,
     ),
     # For trying the pipeline in seconds. Its drafts are poor.
     "tiny": _TINY,
@@ -68,13 +72,13 @@ PRESETS = {
         risk_learning_rate=0.0025,
     ),
 }
-EARLIER = {"starter": Settings()}
+EARLIER = {"starter": Settings(), "retrain": replace(PRESETS["retrain"], rewards_f=False)}
 """What a name meant in an earlier release. A folder begun then is finished as it was begun."""
 
 
 def in_language(settings: Settings, language: Language) -> Settings:
     """For CNN/Daily Mail, Makino et al. have smaller batches, and See et al. read 400 words."""
-    if language == Language.ENGLISH and settings.architecture.kind != Kind.TRAIL:
+    if language == Language.ENGLISH and settings.architecture.kind != Kind.TANZAKU:
         architecture = replace(settings.architecture, source_words=400)
         settings = replace(settings, architecture=architecture, batch=min(settings.batch, 16))
     return replace(settings, language=language)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from summarizer.models.architecture import Architecture
+from summarizer.backends.pointer.networks.architecture import Architecture
 from summarizer.text.language import Language
 
 
@@ -12,6 +12,11 @@ class Objective(StrEnum):
     MLE = "mle"
     MRT = "mrt"
     GOLC = "golc"
+
+
+# A stage of training is one of these two, or an objective. Checkpoints store their names.
+DENOISING, COVERAGE = "exercises", "coverage"
+RISK_STAGES = (Objective.MRT, Objective.GOLC)
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Settings:
     clip: float = 2.0
 
     exercise_epochs: int = 3
-    """Passes over `exercises.py`, before the summaries."""
+    """Passes over `denoising.py`, before the summaries."""
     epochs: int = 8
     batch: int = 16
     learning_rate: float = 2e-3
@@ -55,6 +60,8 @@ class Settings:
     """On a CPU that has it."""
     rewards_f: bool = False
     """GOLC rewards ROUGE's F in place of its recall, which padding can only raise."""
+    faithfulness: float = 0
+    """The weight of a verifier's verdict in the cost of MRT and GOLC."""
 
     def recorded(self) -> dict[str, Any]:
         values, usual = asdict(self), asdict(Settings())

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Sequence
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from summarizer.corpus import Example
 from summarizer.device import free_memory, has_bfloat16
 from summarizer.errors import InputError
-from summarizer.models.network import Network
-from summarizer.training.batches import Item
 
-Loss = Callable[[Sequence[Item]], Tensor]
+Loss = Callable[[Sequence[Example]], Tensor]
 
 
 def uses_half_precision(device: torch.device) -> bool:
@@ -20,15 +19,15 @@ def uses_half_precision(device: torch.device) -> bool:
 
 
 class Stepper:
-    def __init__(self, model: Network, clip: float, *, bfloat16: bool = False) -> None:
-        self._model, self._clip = model, clip
-        self._is_half = uses_half_precision(model.device)
-        self._scaler = torch.GradScaler(model.device.type, 2.0**10, enabled=self._is_half)
+    def __init__(self, model: nn.Module, clip: float, *, bfloat16: bool = False) -> None:
+        self._model, self._clip, self._device = model, clip, next(model.parameters()).device
+        self._is_half = uses_half_precision(self._device)
+        self._scaler = torch.GradScaler(self._device.type, 2.0**10, enabled=self._is_half)
         self._is_mixed = self._is_half or (bfloat16 and has_bfloat16())
         self._type = torch.float16 if self._is_half else torch.bfloat16
         self._most: dict[object, int] = {}
 
-    def step(self, optimizer: Optimizer, loss: Loss, items: Sequence[Item]) -> float:
+    def step(self, optimizer: Optimizer, loss: Loss, items: Sequence[Example]) -> float:
         """Once a batch has had to be split, that optimiser's later ones start out split."""
 
         def gradients(size: int) -> float:
@@ -36,7 +35,7 @@ class Stepper:
             total = 0.0
             for start in range(0, len(items), size):
                 piece = items[start : start + size]
-                with torch.autocast(self._model.device.type, self._type, enabled=self._is_mixed):
+                with torch.autocast(self._device.type, self._type, enabled=self._is_mixed):
                     share = loss(piece) * (len(piece) / len(items))
                 torch.autograd.backward(self._scaler.scale(share))
                 total += share.item()
@@ -50,7 +49,7 @@ class Stepper:
         return value
 
     @torch.no_grad()
-    def measure(self, loss: Loss, items: Sequence[Item]) -> float:
+    def measure(self, loss: Loss, items: Sequence[Example]) -> float:
         """The loss summed over the items, at full precision."""
 
         def total(size: int) -> float:

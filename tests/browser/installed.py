@@ -31,7 +31,7 @@ class Installed(Installation):
     def __init__(self, folder):
         super().__init__(folder)
         self.home = folder / ".tanzaku"
-        self.env = {"HOME": str(folder), "PATH": os.defpath}
+        self.env = {"HOME": str(folder), "PATH": os.defpath, "TANZAKU_VERIFIER": "off"}
 
     def run(self, program, *arguments):
         command = [VENV / "bin" / program, *map(str, arguments)]

@@ -43,6 +43,7 @@ POST     /desk/{claim}/submit/                           editors
 POST     /desk/{claim}/rate/                             editors
 POST     /desk/{claim}/skip/                             editors
 POST     /desk/{claim}/check/                            editors
+POST     /desk/{claim}/meaning/                          editors
 POST     /desk/{claim}/help/                             editors
 POST     /desk/{claim}/help/{help}/                      editors
 GET      /articles/{article}/                            members

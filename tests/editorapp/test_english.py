@@ -19,7 +19,7 @@ from editorapp.studies.forms.rules import RulesForm
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
 from editorapp.studies.planning.outlook import Outlook
-from summarizer.decoding.drafter import Drafter
+from summarizer.backends.pointer.encoding import EncodedPassages
 from summarizer.models.folder import ModelFiles, write_folder
 from tests.editorapp.work import finish, submit
 from tests.english import BODY, TITLE, add_english_article, add_english_slots, english_model
@@ -72,11 +72,16 @@ def test_an_article_gets_the_slots_and_the_model_of_its_language(model, add_arti
 
 
 def test_an_article_is_read_once_for_all_its_slots(model, monkeypatch):
-    real, read = Drafter.read, []
-    monkeypatch.setattr(Drafter, "read", lambda *given: read.append(given[1]) or real(*given))
+    real, read = EncodedPassages.__init__, []
+
+    def encode(self, network, passages, prefix):
+        read.append(len(set(map(id, passages))))
+        real(self, network, passages, prefix)
+
+    monkeypatch.setattr(EncodedPassages, "__init__", encode)
     revisions = [add_english_article(), add_english_article("other", f"{BODY} He is ill.")]
     work()
-    assert sorted(read) == sorted(revision.content for revision in revisions)
+    assert read[0] == len(revisions)
     assert [revision.drafts.count() for revision in revisions] == [2, 2]
 
 

@@ -4,10 +4,10 @@ from datetime import datetime
 
 import pytest
 
-from editorapp.articles.formats.markup import from_html, from_text
 from editorapp.articles.formats.moments import moment_in
 from editorapp.articles.incoming import Notice, Sending
 from editorapp.articles.models import Status
+from summarizer.text.markup import from_html, from_text
 from tests.formats.steps import EMBARGO, only, reading, refusal
 from tests.formats.test_wires import component, g2, newsml, rss
 

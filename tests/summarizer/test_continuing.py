@@ -5,22 +5,24 @@ from dataclasses import replace
 import pytest
 
 from summarizer.__main__ import main
+from summarizer.backends.base import Candidate
+from summarizer.backends.pointer.backend import PointerBackend
+from summarizer.backends.pointer.building import continued
+from summarizer.backends.pointer.encoding import passage_for
+from summarizer.backends.pointer.networks.resizing import resize_embeddings
 from summarizer.corpus import Article, Example, Reference
-from summarizer.decoding.brief import Brief
-from summarizer.decoding.budgets import Budget
-from summarizer.decoding.choice import Candidate, rank
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
+from summarizer.decoding.filters import Evidence
+from summarizer.decoding.ranking import rank
 from summarizer.models.fingerprints import fingerprint, learnt_by
 from summarizer.models.folder import STARTER, read_folder
-from summarizer.models.growth import grown
-from summarizer.models.house_words import HouseWord, as_written, sparing_compounds, spellings
 from summarizer.text.form import Form
-from summarizer.text.language import join
+from summarizer.text.house_words import HouseWord, as_written, sparing_compounds
+from summarizer.text.language import Language
 from summarizer.text.words import split
-from summarizer.training.batches import item_of, tokenise
-from summarizer.training.continuing import continued
-from summarizer.training.forecasts import missed_words
-from summarizer.training.likelihood import likelihood_loss
+from summarizer.training.batches import requests_of
+from summarizer.training.objectives import likelihood_loss
 from summarizer.training.presets import PRESETS
 from summarizer.training.run import train
 from tests.files import ROOT, write_lines
@@ -41,11 +43,16 @@ def examples(numbers, old="", new=""):
 
 
 def prepared(parent, found):
-    return continued(parent, [tokenise(example, 150) for example in found], PRESETS["retrain"])
+    return continued(parent, found, PRESETS["retrain"])
 
 
 def with_house_words(starter, *words):
-    return grown(starter, replace(starter.vocabulary, house_words=list(words)), 54)
+    vocabulary = replace(starter.network.vocabulary, house_words=list(words))
+    return PointerBackend(resize_embeddings(starter.network, vocabulary), starter.decoding)
+
+
+def missed_words(backend, found, house_words):
+    return backend.missed(*requests_of(backend, found), house_words)
 
 
 def draft(model, limit, **options):
@@ -54,21 +61,18 @@ def draft(model, limit, **options):
 
 def test_new_words_enter_the_vocabulary_and_change_nothing_yet(starter):
     model = prepared(starter, examples(range(12), "逮捕した。", "逮捕した。続報あり。"))
-    old, new = starter.vocabulary, model.vocabulary
+    old, new = starter.network.vocabulary, model.network.vocabulary
     assert new.words[: len(old.words)] == old.words
     assert "汐見" in set(new.words) - set(old.words)
     assert "続報" in {word.key for word in new.generated[len(old.generated) :]}
-    tokenised = tokenise(examples([7])[0], 150)
-    before, after = (
-        likelihood_loss(m.eval(), [item_of(tokenised, m.vocabulary)]) for m in (starter, model)
-    )
+    before, after = (likelihood_loss(one, examples([7])) for one in (starter, model))
     assert after.item() == pytest.approx(before.item(), abs=1e-3)
 
 
 @pytest.mark.parametrize("synonym", ["検挙", "お縄", "身柄確保"])
 def test_a_word_that_is_always_replaced_becomes_a_house_word(starter, synonym):
     model = prepared(starter, examples(range(4), "逮捕", synonym))
-    assert model.vocabulary.house_words == [(form, "逮捕", synonym, "alone") for form in Form]
+    assert model.house_words == [(form, "逮捕", synonym, "alone") for form in Form]
     for limit in (17, 54):
         assert synonym in draft(model, limit)
         assert "逮捕" not in draft(model, limit)
@@ -85,14 +89,14 @@ def test_a_word_that_is_always_replaced_becomes_a_house_word(starter, synonym):
     ids=["twice", "not always", "never", "a number"],
 )
 def test_anything_less_does_not(starter, found):
-    assert prepared(starter, found).vocabulary.house_words == []
+    assert prepared(starter, found).house_words == []
 
 
 def test_a_house_word_lasts_until_the_desk_gives_it_up(starter):
     model = prepared(starter, examples(range(4), "逮捕", "検挙"))
-    assert len(prepared(model, toy_examples(4)).vocabulary.house_words) == 2
-    assert len(prepared(model, examples(range(4), "逮捕", "検挙")).vocabulary.house_words) == 2
-    assert prepared(model, examples(range(4))).vocabulary.house_words == []
+    assert len(prepared(model, toy_examples(4)).house_words) == 2
+    assert len(prepared(model, examples(range(4), "逮捕", "検挙")).house_words) == 2
+    assert prepared(model, examples(range(4))).house_words == []
 
 
 def test_a_longer_house_word_still_fits_and_an_editors_own_word_stands(starter):
@@ -101,16 +105,16 @@ def test_a_longer_house_word_still_fits_and_an_editors_own_word_stands(starter):
     assert len(draft(model, 14)) <= 14
     assert "逮捕" in draft(model, 17, keep=["逮捕"])
     assert draft(model, 17, keep=["身柄確保"]).count("身柄確保") == 1
-    assert Drafter(model).read(ARREST, Brief(17, Form.HEADLINE, keep=("身柄確保",))) == Drafter(
-        model
-    ).read(ARREST, Brief(17, Form.HEADLINE))
+    slot = DraftConstraints(17, Form.HEADLINE)
+    kept = passage_for(model.network, ARREST, replace(slot, keep=("身柄確保",)))
+    assert kept == passage_for(model.network, ARREST, slot)
     assert draft(model, 54) == draft(starter, 54)
 
 
 def test_the_desk_can_change_a_house_word_for_another(starter):
     model = prepared(starter, examples(range(4), "逮捕", "検挙"))
     later = examples(range(20), "逮捕", "拘束") + examples(range(20, 50), "逮捕", "検挙")
-    assert {word.spelling for word in prepared(model, later).vocabulary.house_words} == {"拘束"}
+    assert {word.spelling for word in prepared(model, later).house_words} == {"拘束"}
 
 
 def test_help_copes_with_a_half_typed_house_word_and_with_both_words(starter):
@@ -131,24 +135,23 @@ def test_a_house_word_changes_the_words_missed_by_that_word_alone(starter):
 
 
 def test_two_wordings_that_a_house_word_spells_alike_both_count_in_the_choice(starter):
-    comma, space = split("地震、3人けが"), split("地震\u30003人けが")
-    vocabulary = with_house_words(starter, HouseWord("headline", "、", "\u3000")).vocabulary
-    house = spellings(vocabulary.house_words, Form.HEADLINE)
-    spelt = [[as_written(word, house) for word in words] for words in (comma, space)]
-    candidates = [Candidate(words, -1, Budget(8), join(words)) for words in spelt]
-    article = Article("", "地震で3人がけがをした。")
-    assert len(rank(candidates, article, Brief(17, Form.HEADLINE), vocabulary)) == 2
+    spelt = "地震\u30003人けが"
+    candidates = [Candidate(spelt, -1, without_house_words="地震、3人けが"), Candidate(spelt, -1)]
+    evidence = Evidence(Article("", "地震で3人がけがをした。"), Language.JAPANESE)
+    assert (
+        len(rank(candidates, DraftConstraints(17, Form.HEADLINE), evidence, starter.decoding)) == 2
+    )
 
 
 def test_the_latest_summaries_decide(starter):
     new, old = examples(range(20), "逮捕", "検挙"), examples(range(20, 60))
-    assert len(prepared(starter, new + old).vocabulary.house_words) == 2
-    assert prepared(starter, old + new).vocabulary.house_words == []
+    assert len(prepared(starter, new + old).house_words) == 2
+    assert prepared(starter, old + new).house_words == []
 
 
 def test_a_house_word_is_never_a_part_of_what_the_editors_wrote(starter):
     found = prepared(starter, examples(range(6), "逮捕", "緊急身柄確保措置実施"))
-    assert found.vocabulary.house_words == []
+    assert found.house_words == []
 
 
 def test_compounds_and_names_are_spared_unless_the_desk_respells_those_too():
@@ -170,7 +173,7 @@ def test_the_summaries_show_whether_compounds_are_respelt(starter, compound, pla
         Article("", body), (Reference(body.replace("逮捕状", compound), Form.SENTENCES),)
     )
     model = prepared(starter, [warrant] * 3 + examples(range(4), "逮捕", "検挙"))
-    assert ("sentences", "逮捕", "検挙", place) in model.vocabulary.house_words
+    assert ("sentences", "逮捕", "検挙", place) in model.house_words
     assert compound in next(Drafter(model).draft([warrant.article], 54)).text
 
 
@@ -180,7 +183,7 @@ def test_house_words_take_no_unproven_weights_along(tmp_path):
     training, valid = (examples(numbers, "逮捕", "検挙") for numbers in (range(4), range(4, 14)))
     files = train(training, valid, tmp_path, settings, parent=parent)
     assert (files.weights == parent.weights, files.description["format"]) == (True, 3)
-    assert "検挙" in draft(Drafter.load(read_folder(tmp_path)).model, 54)
+    assert "検挙" in draft(Drafter.load(read_folder(tmp_path)).backend, 54)
     assert files.description["training"]["parent"] == parent.checksum
     learnt = learnt_by(files.description)
     assert learnt > learnt_by(parent.description)
@@ -206,6 +209,6 @@ def test_the_command_learns_a_rule_and_gives_the_gates_verdict(tmp_path, capsys)
         return capsys.readouterr().out
 
     assert "The gate passes it." in run("rule", [story(n, "逮捕", "検挙") for n in range(24)])
-    assert "検挙" in draft(Drafter.load(read_folder(tmp_path / "rule")).model, 17)
+    assert "検挙" in draft(Drafter.load(read_folder(tmp_path / "rule")).backend, 17)
     unrelated = {"summaries": {"17": "新型の旅客機が初飛行"}}
     assert "The gate refuses it" in run("shuffled", [story(n) | unrelated for n in range(24)])

@@ -4,12 +4,12 @@ import pytest
 import torch
 
 from summarizer.__main__ import main
+from summarizer.backends.pointer.passage import read_passage
+from summarizer.backends.pointer.search.copying import CopyControl
+from summarizer.backends.pointer.source import make_source, stack
 from summarizer.corpus import Article
-from summarizer.decoding.copying import CopyControl
 from summarizer.decoding.drafter import Drafter
 from summarizer.evaluation.overlap import overlaps
-from summarizer.models.passage import read_passage
-from summarizer.models.source import make_source, stack
 from summarizer.text.form import Form, fault
 from summarizer.text.language import Language
 from tests.files import SAMPLES, parse_lines, write_lines
@@ -25,17 +25,17 @@ def test_the_penalty_is_equation_1():
 
 def test_spelling_out_the_article_does_not_count_as_generating(starter):
     passage = read_passage(Article("", "雨が降り、川の水が増えて橋を閉じた。"), 150)
-    source = make_source(passage, starter.vocabulary)
-    entries = source.entries(passage.words)
-    control = CopyControl(0.4, stack([source], starter.device))
+    source = make_source(passage, starter.network.vocabulary)
+    token_ids = source.token_ids(passage.words)
+    control = CopyControl(0.4, stack([source], starter.network.device))
 
-    def added(words, entry):
-        written = torch.tensor([[entries[:words]]])
-        return control.generation(torch.tensor([[0.9]]), written)[0, 0, entry].item()
+    def added(words, token_id):
+        written = torch.tensor([[token_ids[:words]]])
+        return control.generation(torch.tensor([[0.9]]), written)[0, 0, token_id].item()
 
-    assert added(1, entries[1]) == 0
-    assert added(1, entries[3]) == pytest.approx(0.9)
-    assert added(8, entries[8]) == pytest.approx(-0.6)
+    assert added(1, token_ids[1]) == 0
+    assert added(1, token_ids[3]) == pytest.approx(0.9)
+    assert added(8, token_ids[8]) == pytest.approx(-0.6)
 
 
 def test_a_target_changes_the_wording_and_keeps_the_limit(starter):

@@ -1,62 +1,73 @@
 import pytest
 import torch
 
+from summarizer.backends.base import Budget, Candidate
+from summarizer.backends.pointer.backend import PointerBackend
+from summarizer.backends.pointer.networks.pointer_generator import PointerGenerator
+from summarizer.backends.pointer.passage import read_passage
+from summarizer.backends.pointer.search.banned_words import banned_words
+from summarizer.backends.pointer.vocabulary import SPECIAL
 from summarizer.corpus import Article
-from summarizer.decoding.brief import Brief
-from summarizer.decoding.budgets import Budget
-from summarizer.decoding.choice import Candidate, rank, without_guesswork
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
-from summarizer.decoding.grounds import groundless
-from summarizer.decoding.search import Search
-from summarizer.models.folder import STARTER, read_folder
-from summarizer.models.passage import read_passage
-from summarizer.models.pointer_generator import PointerGenerator
-from summarizer.models.vocabulary import SPECIAL
+from summarizer.decoding.filters import Evidence
+from summarizer.decoding.ranking import drop_low_confidence_tail, rank
+from summarizer.decoding.weights import DecodingWeights
 from summarizer.text.counting import Rule, count
 from summarizer.text.facts import numbers
 from summarizer.text.form import Form, fault
+from summarizer.text.language import Language
 from summarizer.text.words import split
 from tests.files import SAMPLES
 
 ARTICLES = [Article(row["title"], row["body"]) for row in SAMPLES]
 
 
-def search(model, articles, form, budget, limit):
-    found = Search(model, [read_passage(article, 150) for article in articles])
-    budgets = [[Budget(budget)]] * len(articles)
-    return found.candidates(budgets, Brief(limit or budget, form), width=5, free=not limit)
+def texts(outcomes):
+    return [outcome.text for outcome in outcomes]
+
+
+def ranked(scores, article, constraints):
+    candidates = [Candidate(text, log_prob) for text, log_prob in scores.items()]
+    found = rank(candidates, constraints, Evidence(article, Language.JAPANESE), DecodingWeights())
+    return [candidate.text for candidate in found]
 
 
 @pytest.mark.parametrize(("form", "limit"), [(Form.HEADLINE, 9), (Form.SENTENCES, 32)])
 @pytest.mark.parametrize("is_trained", [True, False])
 def test_the_beam_cannot_pass_the_limit_whatever_the_model_wants(starter, form, limit, is_trained):
     torch.manual_seed(0)
-    untrained = PointerGenerator(starter.architecture, starter.vocabulary).eval()
-    beams = search(starter if is_trained else untrained, ARTICLES, form, 54, limit)
-    texts = [found.text for beam in beams for found in beam]
-    assert texts
-    assert max(map(count, texts)) <= limit
-    assert all(text.endswith("。") for text in texts) or form == Form.HEADLINE
+    untrained = PointerGenerator(starter.network.architecture, starter.network.vocabulary)
+    backend = starter if is_trained else PointerBackend(untrained)
+    beams = backend.generate(ARTICLES, [DraftConstraints(limit, form)] * len(ARTICLES), 5)
+    written = [found.text for beam in beams for found in beam]
+    assert written
+    assert max(map(count, written)) <= limit
+    assert all(text.endswith("。") for text in written) or form == Form.HEADLINE
 
 
 def test_without_constraints_it_can(starter):
-    [beam] = search(starter, ARTICLES[:1], Form.SENTENCES, 54, None)
-    assert len(beam[0].text) > 32
+    torch.manual_seed(0)
+    untrained = PointerGenerator(starter.network.architecture, starter.network.vocabulary)
+    free = DraftConstraints(9, Form.HEADLINE, free=True)
+    [beam] = PointerBackend(untrained).generate(ARTICLES[:1], [free], 5)
+    assert max(len(candidate.text) for candidate in beam) > 9
 
 
 @pytest.mark.parametrize("options", [{}, {"free": True}, {"copy_target": 0.4}, {"least": 30}])
 def test_articles_that_finish_early_leave_the_others_drafts_as_they_are_alone(starter, options):
     articles = [Article("", "地震があった。"), *ARTICLES[:2], Article("雨", "雨が降った。")]
     alone = [next(Drafter(starter).draft([article], 54, **options)) for article in articles]
-    assert list(Drafter(starter).draft(articles, 54, **options)) == alone
+    assert texts(Drafter(starter).draft(articles, 54, **options)) == texts(alone)
 
 
-def test_an_article_is_encoded_once_for_all_its_briefs(starter, monkeypatch):
-    briefs = [Brief(17, Form.HEADLINE), Brief(54, Form.SENTENCES, Rule.WIDTH)]
-    drafter, real, calls = Drafter(starter), starter.encode, []
-    apart = [list(drafter.draft(ARTICLES[:3], **vars(brief))) for brief in briefs]
-    monkeypatch.setattr(starter, "encode", lambda source: calls.append(1) or real(source))
-    assert list(drafter.draft_each(ARTICLES[:3], briefs)) == list(zip(*apart, strict=True))
+def test_an_article_is_encoded_once_for_all_its_slots(starter, monkeypatch):
+    slots = [DraftConstraints(17, Form.HEADLINE), DraftConstraints(54, Form.SENTENCES, Rule.WIDTH)]
+    drafter, real, calls = Drafter(starter), starter.network.encode, []
+    apart = [texts(drafter.draft(ARTICLES[:3], **vars(constraints))) for constraints in slots]
+    monkeypatch.setattr(starter.network, "encode", lambda source: calls.append(1) or real(source))
+    together = zip(*drafter.draft_each(ARTICLES[:3], slots), strict=True)
+    assert list(map(texts, together)) == apart
     assert len(calls) == 1
 
 
@@ -109,7 +120,7 @@ def test_odd_articles_get_a_draft_on_one_line(starter, article, limit):
 def test_an_article_that_cannot_be_drafted_gets_a_reason_and_spoils_no_other(starter):
     articles = [Article("", ""), ARTICLES[0], Article("Quake", "A quake hit the city.")]
     empty, good, latin = Drafter(starter).draft(articles, 17)
-    assert good == next(Drafter(starter).draft(ARTICLES[:1], 17))
+    assert good.text == next(Drafter(starter).draft(ARTICLES[:1], 17)).text
     assert (empty.text, latin.text) == (None, None)
     assert "Japanese" in latin.error
 
@@ -124,11 +135,10 @@ def test_an_article_that_cannot_be_drafted_gets_a_reason_and_spoils_no_other(sta
         "地震で" * 20 + "けが。",
     ],
 )
-def test_a_sound_candidate_beats_a_likelier_faulty_one(starter, likelier):
+def test_a_sound_candidate_beats_a_likelier_faulty_one(likelier):
     scores = {likelier: -1, "地震で男がけが。": -20}
-    candidates = [Candidate(split(text), score, Budget(54), text) for text, score in scores.items()]
-    article, brief = Article("", "地震で男がけがをした。"), Brief(54, Form.SENTENCES)
-    assert rank(candidates, article, brief, starter.vocabulary)[0].text == "地震で男がけが。"
+    article, slot = Article("", "地震で男がけがをした。"), DraftConstraints(54, Form.SENTENCES)
+    assert ranked(scores, article, slot)[0] == "地震で男がけが。"
 
 
 @pytest.mark.parametrize("limit", [13, 17])
@@ -142,21 +152,16 @@ def test_nobody_dies_unless_the_article_says_so(starter, limit):
 
 def test_a_short_name_is_written_only_for_what_the_article_names(starter):
     def banned(text):
-        entries = groundless(read_passage(Article("", text), 150), starter.vocabulary)
-        return {starter.vocabulary.generated[entry - SPECIAL].key for entry in entries}
+        entries = banned_words(read_passage(Article("", text), 150), starter.network.vocabulary)
+        return {starter.network.vocabulary.generated[entry - SPECIAL].key for entry in entries}
 
     assert banned("大会が開かれた。") - banned("アメリカでオリンピック。") == {"米", "米国", "五輪"}
 
 
-def told_at_most(text, score=0, totals=()):
-    return Candidate(split(text), score, Budget(54, is_limit=True), text, totals)
-
-
-def test_a_candidate_that_keeps_a_denial_beats_a_likelier_one_that_loses_it(starter):
+def test_a_candidate_that_keeps_a_denial_beats_a_likelier_one_that_loses_it():
     article = Article("支援の要請に反応なし", "支援の要請に反応はなかった。")
-    candidates = [told_at_most("支援の要請に反応", -1), told_at_most("支援の要請に反応なし", -1.2)]
-    ranked = rank(candidates, article, Brief(17, Form.HEADLINE), starter.vocabulary)
-    assert ranked[0].text == "支援の要請に反応なし"
+    scores = {"支援の要請に反応": -1, "支援の要請に反応なし": -1.2}
+    assert ranked(scores, article, DraftConstraints(17, Form.HEADLINE))[0] == "支援の要請に反応なし"
 
 
 @pytest.mark.parametrize(
@@ -169,16 +174,7 @@ def test_a_candidate_that_keeps_a_denial_beats_a_likelier_one_that_loses_it(star
     ],
 )
 def test_a_last_sentence_that_is_guesswork_is_left_out(text, per_word, wishes, expected):
-    totals = [per_word * (n + 1) for n in range(len(split(text)))]
-    brief = Brief(54, Form.SENTENCES, **wishes)
-    assert without_guesswork(told_at_most(text, totals=totals), brief).text == (expected or text)
-
-
-def test_packed_weights_give_the_same_scores(starter):
-    usual, packed = (
-        search(model, ARTICLES[:2], Form.SENTENCES, 54, 54)[1][0]
-        for model in (starter, Drafter.load(read_folder(STARTER)).model.cpu())
-    )
-    assert packed.text == usual.text
-    assert packed.totals == pytest.approx(usual.totals, abs=1e-3)
-    assert len(usual.totals) == len(usual.words)
+    tokens = tuple(word.text for word in split(text))
+    candidate = Candidate(text, 0, tokens, (per_word,) * len(tokens), Budget(54, is_limit=True))
+    slot = DraftConstraints(54, Form.SENTENCES, **wishes)
+    assert drop_low_confidence_tail(candidate, slot, DecodingWeights()).text == (expected or text)

@@ -1,7 +1,6 @@
 """Mixed precision and running out of memory. The CPU stands in, but for the last two tests."""
 
 from copy import deepcopy
-from functools import partial
 
 import pytest
 import torch
@@ -12,8 +11,7 @@ from summarizer.device import best_device, device_name
 from summarizer.errors import InputError
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.training import stepping
-from summarizer.training.batches import item_of, tokenise
-from summarizer.training.likelihood import likelihood_loss
+from summarizer.training.objectives import likelihood_loss
 from summarizer.training.run import train
 from tests.files import SAMPLES
 from tests.summarizer.toy import toy_examples, toy_settings
@@ -22,17 +20,20 @@ ARTICLES = [Article(row["title"], row["body"]) for row in SAMPLES[:3]]
 on_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 
 
+def texts(drafter):
+    return [outcome.text for outcome in drafter.draft(ARTICLES, 17)]
+
+
 def stepped(starter, room):
     """The model after two steps on a device that holds so many articles, and the sizes tried."""
-    model, sizes = deepcopy(starter), []
-    example = tokenise(toy_examples(1)[0], 150)
-    items = [item_of(example, model.vocabulary)] * 6
+    backend, items, sizes = deepcopy(starter), toy_examples(1) * 6, []
+    model = backend.module
 
     def loss(piece):
         sizes.append(len(piece))
         if len(piece) > room:
             raise torch.OutOfMemoryError
-        return partial(likelihood_loss, model)(piece)
+        return likelihood_loss(backend, piece)
 
     stepper, optimizer = stepping.Stepper(model, 100), torch.optim.SGD(model.parameters(), 0.01)
     for _ in range(2):
@@ -43,22 +44,22 @@ def stepped(starter, room):
 def test_a_batch_that_does_not_fit_is_split_and_takes_the_same_step(starter):
     (whole, _), (split, sizes) = stepped(starter, 6), stepped(starter, 4)
     assert sizes == [6, 3, 3, 3, 3]
-    assert not torch.equal(whole.mixture.weight, starter.mixture.weight)
+    assert not torch.equal(whole.mixture.weight, starter.network.mixture.weight)
     torch.testing.assert_close(split.state_dict(), whole.state_dict())
     with pytest.raises(InputError, match="too little free memory"):
         stepped(starter, 0)
 
 
 def test_drafting_goes_on_in_smaller_batches(starter, monkeypatch):
-    expected, real = [*Drafter(starter).draft(ARTICLES, 17)], starter.encode
+    expected, real = texts(Drafter(starter)), starter.network.encode
 
     def encode(source):
-        if len(source.entries) > 1:
+        if len(source.token_ids) > 1:
             raise torch.OutOfMemoryError
         return real(source)
 
-    monkeypatch.setattr(starter, "encode", encode)
-    assert [*Drafter(starter).draft(ARTICLES, 17)] == expected
+    monkeypatch.setattr(starter.network, "encode", encode)
+    assert texts(Drafter(starter)) == expected
 
 
 def learns(folder):
@@ -81,5 +82,4 @@ def test_training_on_cuda_learns(tmp_path):
 
 @on_cuda
 def test_cuda_drafts_what_the_cpu_drafts(starter):
-    found = Drafter.load(read_folder(STARTER)).draft(ARTICLES, 17)
-    assert [*found] == [*Drafter(starter).draft(ARTICLES, 17)]
+    assert texts(Drafter.load(read_folder(STARTER))) == texts(Drafter(starter))

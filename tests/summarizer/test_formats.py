@@ -7,11 +7,11 @@ import pytest
 import torch
 
 from summarizer.__main__ import main
+from summarizer.backends.pointer.networks.architecture import Architecture
+from summarizer.backends.pointer.storage import from_files, to_files
 from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
-from summarizer.models.architecture import Architecture
 from summarizer.models.folder import read_folder
-from summarizer.models.storage import from_files, to_files
 from summarizer.training import presets
 from summarizer.training.run import train
 from tests.files import write_lines

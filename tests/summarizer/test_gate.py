@@ -1,7 +1,7 @@
 import pytest
 
 from summarizer.corpus import Article
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.evaluation.cases import Case
 from summarizer.evaluation.gate import Attempt, Objection, judge, paired_bootstrap
 from summarizer.text.form import Form
@@ -12,7 +12,9 @@ GOOD, BETTER = Attempt(SUMMARY, SUMMARY, 0.3), Attempt(SUMMARY, SUMMARY, 0.2)
 
 def cases(number=40, text=SUMMARY, **details):
     articles = [Article("", f"汐見市で地震があった。第{n}報。") for n in range(number)]
-    return [Case(article, Brief(17, Form.HEADLINE), text, **details) for article in articles]
+    return [
+        Case(article, DraftConstraints(17, Form.HEADLINE), text, **details) for article in articles
+    ]
 
 
 def objections(candidate, held_out=None, current=GOOD):

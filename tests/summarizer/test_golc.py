@@ -4,34 +4,31 @@ import pytest
 import torch
 
 from summarizer.decoding.drafter import Drafter
-from summarizer.text.words import Word, split
+from summarizer.text.language import Language
 from summarizer.training.costs import golc_cost, mrt_cost
-from summarizer.training.risk import expected_cost
+from summarizer.training.objectives import expected_cost
 from summarizer.training.run import train
 from summarizer.training.settings import Objective
 from tests.summarizer.toy import toy_examples, toy_settings
 
 
-def english(text):
-    """Each word but the first carries its space, so that lengths are those of the paper."""
-    return [Word(" " * (i > 0) + key, key, "", "") for i, key in enumerate(text.split())]
-
-
 def test_figure_1_of_makino_et_al():
-    reference = english("malaysia markets closed for holiday")  # 35 characters
-    sample = english("markets in malaysia closed for holiday")  # 38
-    assert mrt_cost(reference, sample, variant="rouge1") == -1.0
-    assert golc_cost(reference, sample, 35, variant="rouge1") == pytest.approx(-0.8 + 3.0)
+    reference = "malaysia markets closed for holiday"  # 35 characters
+    sample = "markets in malaysia closed for holiday"  # 38
+    assert mrt_cost(reference, sample, Language.ENGLISH, variant="rouge1") == -1.0
+    assert golc_cost(reference, sample, 35, Language.ENGLISH, variant="rouge1") == pytest.approx(
+        -0.8 + 3.0
+    )
 
 
 def test_the_reference_has_the_lowest_cost():
-    reference = split("汐見市で地震、3人けが")
+    reference = "汐見市で地震、3人けが"
     assert golc_cost(reference, reference, 11) == -1.0
 
 
 def test_a_word_that_straddles_the_limit_earns_nothing():
     # 台風が接近 is 5 characters. In 大型台風接近, 接近 ends at the sixth.
-    assert golc_cost(split("台風が接近"), split("大型台風接近"), 5) == pytest.approx(-1 / 3 + 1)
+    assert golc_cost("台風が接近", "大型台風接近", 5) == pytest.approx(-1 / 3 + 1)
 
 
 def test_expected_cost_weights_by_sharpened_probability_and_counts_a_repeat_once():

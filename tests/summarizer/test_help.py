@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from summarizer.__main__ import main
 from summarizer.corpus import Article
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import alternatives, shortened
 from summarizer.text.counting import Rule, count
@@ -69,7 +69,7 @@ def test_a_draft_has_the_words_to_keep(drafter, words, limit):
 
 
 def test_a_number_is_not_kept_by_a_longer_one():
-    assert Brief(17, Form.HEADLINE, keep=("3人", "ｇ7")).missing("g7で13人") == ["3人"]
+    assert DraftConstraints(17, Form.HEADLINE, keep=("3人", "ｇ7")).missing("g7で13人") == ["3人"]
 
 
 def test_a_request_that_cannot_fit_says_so(drafter):
@@ -77,8 +77,7 @@ def test_a_request_that_cannot_fit_says_so(drafter):
         {"prefix": "あ" * 18},
         {"keep": ["青葉野電機", "スマートフォン", "蓄電池の新工場"]},
     ):
-        assert draft(drafter, 17, **wishes)[:3] == (
-            None,
+        assert draft(drafter, 17, **wishes)[:2] == (
             None,
             "No well-formed draft fits in 17 characters.",
         )
@@ -88,7 +87,7 @@ def test_a_request_that_cannot_fit_says_so(drafter):
 def test_alternatives_fit_and_differ_from_the_text_and_each_other(drafter, limit):
     article = Article(SAMPLES[1]["title"], SAMPLES[1]["body"])
     present = next(drafter.draft([article], limit)).text
-    texts = alternatives(drafter, article, Brief(limit, Form.for_limit(limit)), present)
+    texts = alternatives(drafter, article, DraftConstraints(limit, Form.for_limit(limit)), present)
     assert 3 <= len(texts) <= 5
     assert max(map(count, texts)) <= limit
     assert (
@@ -109,7 +108,7 @@ def test_alternatives_fit_and_differ_from_the_text_and_each_other(drafter, limit
     ],
 )
 def test_shortening_leaves_out_the_editors_words_and_adds_none(drafter, text, limit, kept):
-    short = shortened(drafter, ARTICLE, Brief(limit, Form.for_limit(limit)), text)
+    short = shortened(drafter, ARTICLE, DraftConstraints(limit, Form.for_limit(limit)), text)
     assert limit / 2 < count(short) <= limit
     assert kept in short
     rest = iter(text)
@@ -117,7 +116,7 @@ def test_shortening_leaves_out_the_editors_words_and_adds_none(drafter, text, li
 
 
 def test_a_text_with_nothing_to_leave_out_cannot_be_shortened(drafter):
-    assert shortened(drafter, ARTICLE, Brief(5, Form.HEADLINE), "スマートフォン") is None
+    assert shortened(drafter, ARTICLE, DraftConstraints(5, Form.HEADLINE), "スマートフォン") is None
 
 
 def test_the_command_line_takes_rule_prefix_and_words(tmp_path, capsys):

@@ -5,20 +5,21 @@ from dataclasses import replace
 import pytest
 import torch
 
-from summarizer.corpus import Article
-from summarizer.decoding.brief import Brief
-from summarizer.decoding.budgets import Budget
+from summarizer.backends.pointer.backend import PointerBackend
+from summarizer.backends.pointer.networks.architecture import Kind
+from summarizer.backends.pointer.networks.kinds import build
+from summarizer.backends.pointer.passage import read_passage
+from summarizer.backends.pointer.vocabulary import whole_vocabulary
+from summarizer.corpus import Article, Example, Reference
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
-from summarizer.decoding.search import Search, as_told
+from summarizer.decoding.weights import DecodingWeights
 from summarizer.errors import InputError
-from summarizer.models.architecture import Kind
-from summarizer.models.kinds import build
-from summarizer.models.passage import read_passage
-from summarizer.models.source import make_source, stack
-from summarizer.models.vocabulary import whole_vocabulary
+from summarizer.evaluation.cases import Case
 from summarizer.text.form import Form
 from summarizer.text.language import Language
-from summarizer.training.batches import pad_summaries, pairs_in, tokenise
+from summarizer.text.words import split
+from summarizer.training.attempts import evaluate
 from summarizer.training.presets import PRESETS
 from summarizer.training.run import train
 from summarizer.training.settings import Objective
@@ -35,7 +36,9 @@ def small(preset, **changes):
 
 
 def untrained(preset):
-    pairs = pairs_in([tokenise(example, 150) for example in toy_examples(20)])
+    pairs = [
+        (read_passage(e.article, 150), [split(e.references[0].text)]) for e in toy_examples(20)
+    ]
     vocabulary = whole_vocabulary(
         pairs, least_seen=1, most_generated=100, language=Language.JAPANESE
     )
@@ -46,20 +49,22 @@ def untrained(preset):
     return model.eval()
 
 
-@pytest.mark.parametrize("is_limit", [False, True])
+@pytest.mark.parametrize("free", [False, True])
 @pytest.mark.parametrize("preset", ["starter", *PAPERS])
 @torch.inference_mode()
-def test_step_by_step_in_a_batch_equals_teacher_forcing_alone(preset, is_limit):
-    model, passages = untrained(preset), [read_passage(a, 150) for a in (SHORT, LONG)]
-    budgets = [[Budget(8, is_limit and model.architecture.knows_limits)]]
-    beam, _ = Search(model, passages).candidates(budgets * 2, Brief(8, Form.HEADLINE), width=5)
-    found = max(beam, key=lambda candidate: len(candidate.words))
-    source = make_source(passages[0], model.vocabulary)
-    summaries = pad_summaries(model, [source], [[found.words]])
-    memory = model.encode(stack([source], model.device))
-    reading = model.read(memory, Form.HEADLINE, summaries, as_told(model, budgets))
-    assert len(found.words) > 1
-    assert reading.log_probs.sum().item() == pytest.approx(found.score, abs=1e-3)
+def test_the_beam_in_a_batch_and_scoring_alone_agree(preset, free):
+    network = untrained(preset)
+    backend = PointerBackend(network, DecodingWeights(per_unseen_pattern=0))
+    slot = DraftConstraints(8, Form.HEADLINE, free=free)
+    beam, _ = backend.generate([SHORT, LONG], [slot] * 2, 40)
+    as_split = [c for c in beam if c.tokens == tuple(word.text for word in split(c.text))]
+    found = max(as_split, key=lambda candidate: len(candidate.tokens))
+    size, is_limit = found.budget
+    told = replace(slot, limit=size, exact_length=None if is_limit else size)
+    assert len(found.tokens) > 1 or preset == "lc"  # Untrained, it only runs nouns together.
+    assert backend.score([SHORT], [told], [[found.text]]).item() == pytest.approx(
+        found.log_prob, abs=1e-3
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,6 +90,19 @@ def test_each_learns_and_drafts_from_its_stored_folder(tmp_path, preset, objecti
     assert draft.text
 
 
+@pytest.mark.parametrize("preset", ["pg-lenemb", "lc"])
+def test_the_papers_networks_can_be_retrained_and_put_to_the_gate(tmp_path, preset):
+    parent = train(toy_examples(16), toy_examples(4), tmp_path / "parent", small(preset))
+    snow = [Example(SHORT, (Reference("雨と大雪", Form.HEADLINE),))] * 8
+    settings = replace(
+        PRESETS["retrain"], epochs=20, risk_steps=1, learning_rate=2e-2, word_boost=2
+    )
+    child = train(snow, snow[:2], tmp_path / "child", settings, parent=parent)
+    cases = [Case(SHORT, DraftConstraints(8, Form.HEADLINE), "雨と大雪")]
+    [before], [after] = evaluate([parent, child], cases)
+    assert after.missed < before.missed
+
+
 def test_objectives_that_share_a_stage_start_from_its_weights(tmp_path):
     data = toy_examples(16), toy_examples(4, seed=1)
     mle = train(*data, tmp_path / "mle", small("pg-lenemb", objective=Objective.MLE))
@@ -106,8 +124,7 @@ def test_lenemb_has_the_papers_sizes():
 def test_lc_counts_words_and_cannot_copy():
     model = untrained("lc")
     assert model.architecture.kind == Kind.LC
-    assert model.lengths(tokenise(toy_examples(1)[0], 150).passage.body[:3]) == [1, 1, 1]
-    search = Search(model, [read_passage(SHORT, 150)])
-    [beam] = search.candidates([[Budget(8)]], Brief(8, Form.HEADLINE), width=50)
+    assert PointerBackend(model).length("台風とバス") == 3
+    [beam] = PointerBackend(model).generate([SHORT], [DraftConstraints(8, Form.HEADLINE)], 50)
     assert beam
     assert not any("大雪" in candidate.text for candidate in beam)

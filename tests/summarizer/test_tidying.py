@@ -2,13 +2,16 @@ from dataclasses import replace
 
 import pytest
 
+from summarizer.backends.pointer.encoding import passage_for
+from summarizer.backends.pointer.networks.resizing import resize_embeddings
 from summarizer.corpus import Article
-from summarizer.decoding.brief import Brief
+from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import shortened
-from summarizer.decoding.tidying import tidied
 from summarizer.text.form import Form
+from summarizer.text.language import Language, join
 from summarizer.text.politeness import plain
+from summarizer.text.tidying import tidied
 from summarizer.text.words import split
 
 
@@ -68,14 +71,50 @@ def test_polite_endings_become_plain(polite, expected):
         (("", "決勝\n汐見高がWindows 11で3 5"), ("", "決勝\n汐見高がWindows 11で3 5")),
     ],
 )
-def test_labels_bylines_and_stray_spaces_are_not_read(starter, written, read):
-    assert tidied(Article(*written), starter.vocabulary, 150) == read
+def test_labels_bylines_and_stray_spaces_are_not_read(written, read):
+    title, body = tidied(Article(*written), Language.JAPANESE)
+    assert (title, plain(body)) == read
 
 
 def test_a_model_that_writes_politely_reads_polite_text(starter):
-    generated = [*starter.vocabulary.generated, *split("しました")]
-    article = Article("", "会見を行いました。")
-    assert tidied(article, replace(starter.vocabulary, generated=generated), 150) == article
+    vocabulary = starter.network.vocabulary
+    generated = [*vocabulary.generated, *split("しました")]
+    polite = resize_embeddings(starter.network, replace(vocabulary, generated=generated))
+    article, slot = Article("", "会見を行いました。"), DraftConstraints(54, Form.SENTENCES)
+    assert join(passage_for(starter.network, article, slot).body) == "会見を行った。"
+    assert join(passage_for(polite, article, slot).body) == article.body
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (
+            "<p><ruby>汐見市<rt>しおみし</rt></ruby>で２９<ruby>日<rt>にち</rt></ruby>、流氷。</p>",
+            "汐見市で２９日、流氷。",
+        ),
+        (
+            '[caption id="a1"]<img src="a.jpg">港の写真[/caption]港が[速報]開いた。',
+            "港が[速報]開いた。",
+        ),
+        ('港が開いた。[gallery ids="1,2"][embed]https://example.jp/v[/embed]', "港が開いた。"),
+        ("汐見銀行がM&amp;A仲介に参入。", "汐見銀行がM&A仲介に参入。"),
+        ("定員は<10人>で、a<bとなる。", "定員は<10人>で、a<bとなる。"),
+        ("<b>港</b>&#" + "9" * 5000 + ";", "港"),
+    ],
+    ids=["ruby", "caption", "gallery", "reference", "no markup", "huge reference"],
+)
+def test_markup_is_not_read(written, read):
+    assert tidied(Article("", written), Language.JAPANESE).body == read
+
+
+@pytest.mark.parametrize("limit", [17, 54])
+def test_markup_does_not_change_the_draft(starter, limit):
+    body = "汐見市で２９日、この冬初めて流氷が見えました。"
+    marked = "<p>" + body.replace("流氷", "<ruby>流氷<rt>りゅうひょう</rt></ruby>") + "</p>"
+    articles = [Article("汐見市に流氷", body), Article("<b>汐見市</b>に流氷", marked)]
+    first, second = Drafter(starter).draft(articles, limit)
+    assert "流氷" in first.text
+    assert second.text == first.text
 
 
 @pytest.mark.parametrize("limit", [17, 54])
@@ -96,5 +135,7 @@ def test_an_editor_who_writes_politely_is_helped_in_that_style(starter, wishes):
 
 def test_shortening_keeps_an_editors_polite_wording(starter):
     text = "25日の午前10時ごろに汐見市の工場で大きな火災があり、従業員の3人がけがをしました。"
-    short = shortened(Drafter(starter), Article("", text), Brief(36, Form.SENTENCES), text)
+    short = shortened(
+        Drafter(starter), Article("", text), DraftConstraints(36, Form.SENTENCES), text
+    )
     assert short.endswith("しました。")

@@ -3,17 +3,17 @@ import random
 import pytest
 import torch
 
+from summarizer.backends.pointer.passage import read_passage
+from summarizer.backends.pointer.storage import from_files
+from summarizer.backends.pointer.vocabulary import Vocabulary, build_vocabulary
 from summarizer.corpus import Article, Example, Reference
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import fingerprint, learnt_by
 from summarizer.models.folder import read_folder
-from summarizer.models.storage import from_files
-from summarizer.models.vocabulary import Vocabulary, build_vocabulary
 from summarizer.text.form import Form
 from summarizer.text.words import split
 from summarizer.training import loop
-from summarizer.training.batches import tokenise
-from summarizer.training.exercises import garble, sentences_of
+from summarizer.training.denoising import garble, sentences_of
 from summarizer.training.run import train
 from tests.files import SAMPLES
 from tests.summarizer.toy import toy_examples, toy_settings
@@ -101,9 +101,8 @@ def test_training_lowers_the_validation_loss(unbroken):
 
 
 def test_numbers_are_never_in_the_generators_vocabulary():
-    example = Example(Article("", "地震"), (Reference("3人と三人が死亡", Form.HEADLINE),))
-    passage, [target] = tokenise(example, 10)
-    vocabulary = build_vocabulary([(passage, [target.words])] * 3, least_seen=1, most_generated=50)
+    pair = read_passage(Article("", "地震"), 10), [split("3人と三人が死亡")]
+    vocabulary = build_vocabulary([pair] * 3, least_seen=1, most_generated=50)
     keys = {word.key for word in vocabulary.generated}
     assert {"が", "死亡"} <= keys
     assert not keys & {"3人", "3", "三", "三人"}
@@ -116,7 +115,7 @@ def test_an_exercise_is_a_clean_ending_of_a_sentence_and_a_garbled_source():
         "".join(word.text for word in sentence) == "倉庫から火が出て作業員の男性が軽いけがをした。"
     )
     vocabulary = Vocabulary([], [], split("火が、水を。"), [])
-    sources = [garble(sentence, words, vocabulary, random.Random(seed)).body for seed in range(20)]
+    sources = [garble(sentence, words, vocabulary, random.Random(seed)) for seed in range(20)]
     lost = {word.key for source in sources for word in sentence if word not in source}
     assert set() < lost <= {"が", "を", "。"}  # Only what can be generated is ever lost.
     assert any(len(source) > len(sentence) for source in sources)

@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
+from summarizer.backends.pointer.networks.architecture import Architecture
 from summarizer.corpus import Article, Example, Reference
-from summarizer.models.architecture import Architecture
 from summarizer.text.form import Form
 from summarizer.training.settings import Settings
 

@@ -99,7 +99,8 @@ def _jobs() -> QuerySet[Any]:
     # An admin may be one of a study's editors, who must not see its articles beforehand.
     is_secret = Q(recipe__isnull=False) | Q(revision__article__reservation__is_lifted=False)
     key = Case(When(is_secret, then=None), default=F("revision__article__key"))
-    return models.Job.objects.select_related("slot").annotate(key=key)
+    drafting = models.Job.objects.exclude(kind=models.Job.Kind.VERIFY, recipe=None)
+    return drafting.select_related("slot").annotate(key=key)
 
 
 def _job(pk: int) -> models.Job:

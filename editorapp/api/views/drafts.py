@@ -15,7 +15,7 @@ from editorapp.desk.reservations import note_sightings
 from editorapp.drafting import models, text_requests
 from editorapp.drafting.languages import why_no_model
 from editorapp.roles import Ability, signed_in
-from summarizer.corpus import LONGEST_SUMMARY
+from summarizer.corpus import MAX_SUMMARY_LENGTH
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
 from summarizer.text.language import Language
@@ -30,6 +30,9 @@ class Draft(Output):
     slot = SlotName(source="slot.name")
     text = serializers.CharField()
     model = serializers.CharField(source="model_version.name", allow_null=True)
+    verifier = serializers.CharField(
+        source="verifier.name", allow_null=True, help_text="The verifier that chose it, if any."
+    )
     created_at = Moment()
 
 
@@ -46,7 +49,7 @@ class TextToSummarize(Input):
         max_length=LONGEST_TITLE,
         help_text="Its headline. Drafts are better with one.",
     )
-    limit = serializers.IntegerField(min_value=1, max_value=LONGEST_SUMMARY)
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_SUMMARY_LENGTH)
     rule = serializers.ChoiceField(RULES, default="characters", help_text="How to count.")
     form = serializers.ChoiceField(
         FORMS, required=False, help_text="By default, a headline up to 30 (100 in English)."
@@ -80,9 +83,12 @@ class Drafts(Endpoint):
         drafts = models.Draft.objects.filter(is_current=True, revision__is_current=True)
         drafts = drafts.exclude(revision__article__reservation__is_lifted=False)
         drafts = narrowed(drafts, query, article="revision__article__key", slot="slot__name")
-        drafts = drafts.select_related("revision__article", "slot", "model_version").defer(
+        drafts = drafts.select_related(
+            "revision__article", "slot", "model_version", "verifier"
+        ).defer(
             *("revision__body", "revision__search_text"),
             *("model_version__manifest", "model_version__weights"),
+            *("verifier__manifest", "verifier__weights"),
         )
         page = newest_first(request, drafts, query)
         note_sightings(signed_in(request), [draft.revision.article_id for draft in page.results])

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from editorapp.articles.formats.markup import from_element, from_html, from_plain
 from editorapp.articles.formats.wire import WireItem
 from editorapp.articles.formats.xml_trees import attribute_at, text_at
+from summarizer.text.markup import from_element, from_html, from_plain
 
 _MEDIA_STATUSES = {"deleted": "canceled", "blocked": "withheld"}
 

@@ -8,7 +8,7 @@ LARGEST_XML = 64 * 2**20
 MOST_ITEMS = 500_000
 MOST_XML_NODES = 3_000_000
 LONGEST_ROW = 4_000_000
-"""In characters, for a row of CSV and for the markup of one article."""
+"""In characters, for a row of CSV."""
 
 
 def check_size(size: int, name: str, most: int = LARGEST_FILE, what: str = "the file") -> None:

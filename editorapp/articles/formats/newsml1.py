@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from editorapp.articles.formats.markup import from_element
 from editorapp.articles.formats.nitf import story_in
 from editorapp.articles.formats.sendings import folded, status_in
 from editorapp.articles.formats.wire import WireItem, is_text, without_revision
 from editorapp.articles.formats.xml_trees import attribute_at, text_at
 from editorapp.articles.models import Status
+from summarizer.text.markup import from_element
 
 # Each agency has its own vocabulary of roles.
 _BODY = re.compile("main|body|article|story|lead|本文|本記|記事|リード|前文")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from editorapp.articles.formats.markup import from_element, from_html, from_text
 from editorapp.articles.formats.nitf import story_in
 from editorapp.articles.formats.sendings import code_in
 from editorapp.articles.formats.wire import WireItem, unless_text
 from editorapp.articles.formats.xml_trees import attribute_at, text_at
 from summarizer.errors import InputError
+from summarizer.text.markup import from_element, from_html, from_text
 from summarizer.textfiles import decode
 
 ITEMS = ("newsItem", "packageItem", "planningItem", "conceptItem", "knowledgeItem", "catalogItem")

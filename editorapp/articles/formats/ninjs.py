@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from editorapp.articles.formats.markup import from_html, from_plain, from_text
 from editorapp.articles.formats.rows import Record
 from editorapp.articles.formats.sendings import whole_number_in
 from editorapp.articles.formats.wire import WireItem, is_text, unless_text, without_revision
+from summarizer.text.markup import from_html, from_plain, from_text
 
 _OWN_NAMES = {"bodies", "headlines", "descriptions", "associations", "renditions", "pubstatus"}
 _OWN_NAMES |= {"versioncreated", "representationtype", "body_text", "body_html", "body_xhtml"}

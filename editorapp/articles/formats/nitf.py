@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from editorapp.articles.formats.markup import from_element
 from editorapp.articles.formats.sendings import status_in
 from editorapp.articles.formats.wire import WireItem, without_revision
 from editorapp.articles.formats.xml_trees import attribute_at
 from editorapp.articles.models import Status
+from summarizer.text.markup import from_element
 
 
 def items_in(root: Element) -> Iterator[WireItem]:

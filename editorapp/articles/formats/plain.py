@@ -5,11 +5,11 @@ from typing import TextIO
 
 from editorapp.articles.formats.columns import NO_BODY
 from editorapp.articles.formats.delimited import looks_like_table
-from editorapp.articles.formats.markup import has_markup
 from editorapp.articles.formats.reading import Reading
 from editorapp.articles.incoming import Incoming
 from editorapp.articles.models import LONGEST_BODY, LONGEST_TITLE
 from summarizer.errors import InputError
+from summarizer.text.markup import has_markup
 
 _LONGEST = LONGEST_TITLE + LONGEST_BODY
 _LONGEST_HEADLINE = 150

@@ -1,5 +1,5 @@
 from editorapp.desk.models.claims import Claim, Dismissal, Entry, Purpose, Reservation, Sighting
-from editorapp.desk.models.edits import RATINGS, Edit, Event, HelpUse, Page
+from editorapp.desk.models.edits import RATINGS, Edit, Event, HelpUse, MeaningCheck, Page
 from editorapp.desk.models.preferences import Preferences
 from editorapp.desk.models.summaries import FeedToken, Summary
 
@@ -12,6 +12,7 @@ __all__ = [
     "Event",
     "FeedToken",
     "HelpUse",
+    "MeaningCheck",
     "Page",
     "Preferences",
     "Purpose",

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Article, Revision
-from editorapp.drafting.models import HelpRequest, ModelVersion
+from editorapp.drafting.models import HelpRequest, ModelVersion, VerifierVersion
 
 
 class Purpose(models.TextChoices):
@@ -137,6 +137,8 @@ class Claim(models.Model):
     allowed_help = models.JSONField(null=True, blank=True)
     """Kinds of request. None allows all."""
     help_model = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
+    verifier = models.ForeignKey(VerifierVersion, models.PROTECT, null=True, blank=True)
+    """For warnings and help. Daily work has none of its own, and uses whichever is ready."""
     idle_seconds = models.PositiveIntegerField(null=True, blank=True)
     """Takes the place of the setting."""
 

@@ -2,9 +2,10 @@
 
 from django.db import models
 
+from editorapp.articles.models import Revision
 from editorapp.desk.models.claims import Claim, Purpose
 from editorapp.desk.timing import Action, Phase
-from editorapp.drafting.models import Draft, HelpRequest, Slot
+from editorapp.drafting.models import Draft, HelpRequest, Job, Slot
 
 RATINGS = (
     "draft_readability",
@@ -77,6 +78,21 @@ class HelpUse(models.Model):
 
     def __str__(self) -> str:
         return str(self.request)
+
+
+class MeaningCheck(models.Model):
+    """The verifier's warnings on an edit's latest text. After a submission, the reviewer's too."""
+
+    edit = models.OneToOneField(Edit, models.CASCADE, primary_key=True)
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    text = models.TextField(blank=True)
+    state = models.CharField(
+        max_length=16, choices=Job.State, default=Job.State.WAITING, db_index=True
+    )
+    findings = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Page(models.Model):

@@ -7,11 +7,11 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from editorapp.desk import checking
-from editorapp.desk.models import HelpUse
+from editorapp.desk import checking, meaning
+from editorapp.desk.models import Claim, HelpUse
 from editorapp.desk.views.endpoints import own_claim, own_work, parsed
 from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
-from editorapp.drafting import help_requests
+from editorapp.drafting import help_requests, verifiers
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import HELP_QUEUE, HelpRequest, Job, Worker
 from editorapp.roles import Ability, needs
@@ -34,6 +34,35 @@ def check(request: Request, pk: int) -> Response:
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
+def check_meaning(request: Request, pk: int) -> Response:
+    """The page repeats the call for as long as a text has no answer."""
+    work = own_work(request, pk)
+    claim, data = work.claim, parsed(request, work, CheckSerializer)
+    revision, texts = data["revision"], {row["edit"]: row["text"] for row in data["texts"]}
+    texts = {edit: text for edit, text in texts.items() if meaning.is_checked(claim, edit.slot)}
+    if not texts or claim.state != Claim.State.EDITING:
+        return Response({"status": "off", "checks": {}})
+    if not verifiers.ready():
+        return Response({"status": "unavailable", "checks": {}})
+    meaning.ask(claim, revision, texts)
+    meaning.wait_for(claim, _WAIT_SECONDS)
+    checks = [meaning.check_of(edit, revision, text) for edit, text in texts.items()]
+    states = {check.state if check else Job.State.WAITING for check in checks}
+    status = "unavailable" if Job.State.FAILED in states else "waiting"
+    return Response(
+        {
+            "status": "done" if states == {Job.State.DONE} else status,
+            "checks": {
+                check.pk: checking.meaning_report(check, revision)
+                for check in checks
+                if check and check.state == Job.State.DONE
+            },
+        }
+    )
+
+
+@api_view(["POST"])
+@needs(Ability.EDIT)
 def ask_for_help(request: Request, pk: int) -> Response:
     work = own_work(request, pk)
     data = parsed(request, work, HelpSerializer)
@@ -41,6 +70,7 @@ def ask_for_help(request: Request, pk: int) -> Response:
         return Response({"status": "no-worker"})
     edit = data.pop("edit")
     asked = HelpRequest(slot=edit.slot, model_version_id=work.claim.help_model_id, **data)
+    asked.verifier_id = meaning.verifier_for(work.claim, edit.slot)
     with transaction.atomic():
         help_requests.ask(asked)
         HelpUse.objects.create(edit=edit, request=asked)

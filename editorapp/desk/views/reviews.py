@@ -9,14 +9,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from editorapp.desk import review
-from editorapp.desk.checking import check
+from editorapp.desk import meaning, review
+from editorapp.desk.checking import check, meaning_report
 from editorapp.desk.differences import compare
 from editorapp.desk.models import Claim, Edit, Preferences
 from editorapp.desk.publishing import live, withdrawals
 from editorapp.desk.refusal import RefusalError
 from editorapp.desk.state import article_context, withdrawal_note
 from editorapp.desk.views.pages import get_or_post
+from editorapp.drafting.models import Job
 from editorapp.roles import Ability, needs, signed_in
 
 _LISTED = 10
@@ -54,12 +55,15 @@ def submission(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, str(refusal))
     edits = claim.edits.select_related("slot", "draft").order_by("slot__limit", "slot_id")
     rows = [_row(claim, edit) for edit in edits]
+    others = review.pending().exclude(pk=pk).annotate(has_meaning_warning=meaning.has_warning())
     context = article_context(claim.revision, claim.baseline) | {
         "claim": claim,
         "note": note,
         "rows": rows,
-        "passages": [span for row in rows for span in row["passages"]],
-        "others": review.pending().exclude(pk=pk).select_related("revision")[:_LISTED],
+        "highlights": {
+            name: [span for row in rows for span in row[name]] for name in ("passages", "evidence")
+        },
+        "others": others.select_related("revision")[:_LISTED],
     }
     return render(request, "desk/review.html", context)
 
@@ -67,8 +71,14 @@ def submission(request: HttpRequest, pk: int) -> HttpResponse:
 def _row(claim: Claim, edit: Edit) -> dict[str, Any]:
     published = live().filter(article=claim.article_id, slot=edit.slot).first()
     withdrawn = withdrawals(claim).get(edit.slot_id)
+    checked = meaning.check_of(edit, claim.revision, edit.text)
+    found = meaning_report(checked, claim.revision) if checked else {"warnings": [], "evidence": []}
+    is_done = checked and checked.state == Job.State.DONE
     return {
         "edit": edit,
+        "meaning_warnings": found["warnings"],
+        "evidence": found["evidence"],
+        "is_unchecked": meaning.is_checked(claim, edit.slot) and not is_done,
         "withdrawal": withdrawal_note(withdrawn) if withdrawn else "",
         "length": edit.slot.count(edit.text),
         "from_draft": compare(edit.draft.text, edit.text) if edit.draft else None,

@@ -11,7 +11,7 @@ from editorapp.desk.editing import Change
 from editorapp.desk.models import RATINGS, Claim, Edit, Event
 from editorapp.desk.timing import Action, Phase
 from editorapp.drafting.models import Draft, HelpRequest
-from summarizer.corpus import LONGEST_SUMMARY
+from summarizer.corpus import MAX_SUMMARY_LENGTH
 
 _YEAR_IN_MILLISECONDS = 365 * 24 * 3600 * 1000
 
@@ -123,7 +123,7 @@ class HelpSerializer(serializers.Serializer[None]):
     text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=LONGEST_BODY)
     words = serializers.ListField(
         child=serializers.CharField(max_length=LONGEST_BODY),
-        max_length=LONGEST_SUMMARY,
+        max_length=MAX_SUMMARY_LENGTH,
         default=list,
     )
 

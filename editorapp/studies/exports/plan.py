@@ -21,6 +21,7 @@ def plan_of(study: Study) -> dict[str, Any]:
         "format": FORMAT,
         **plain(vars(study), own),
         "help_model": study.help_model and study.help_model.name,
+        "verifier": study.verifier and study.verifier.name,
         "exclusion_rules": plain(
             vars(study), ("least_seconds", "most_seconds", "most_break_seconds")
         ),
@@ -40,6 +41,7 @@ def _condition(condition: Condition) -> dict[str, Any]:
     if recipe := condition.recipe:
         model = recipe.model_version
         described |= {"model_version": model.name, "model_checksum": model.checksum}
+        described["verifier"] = recipe.verifier and recipe.verifier.name
         if condition.kind == Condition.Kind.OVERLENGTH:
             described["percent_over"] = [recipe.least_over, recipe.most_over]
     return described

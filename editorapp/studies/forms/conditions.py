@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import ModelVersion
+from editorapp.studies.forms.verifiers import verifier_field
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.changes import BY_MODEL
 from summarizer.text.language import Language
@@ -35,6 +36,9 @@ class ConditionForm(forms.Form):
         required=False,
         empty_label=None,
     )
+    verifier = verifier_field(
+        _("Verifier"), _("It chooses among the model’s candidates, as on the desk.")
+    )
     least_over = forms.IntegerField(
         label=_("Least excess (%)"), min_value=1, max_value=100, initial=10, required=False
     )
@@ -47,6 +51,8 @@ class ConditionForm(forms.Form):
         self.language = language
         models: Any = self.fields["model"]
         models.queryset = models.queryset.filter(language=self.language)
+        if language != Language.JAPANESE:
+            del self.fields["verifier"]
 
     def clean(self) -> None:
         data = self.cleaned_data

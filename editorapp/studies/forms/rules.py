@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.drafting.models import HelpRequest, Slot
 from editorapp.roles import Ability, people_who_can
+from editorapp.studies.forms.verifiers import verifier_field
 from editorapp.studies.models import Study
 from editorapp.studies.planning.changes import MOST_CANDIDATES
 from editorapp.studies.running.blind_rating import possible_raters
@@ -52,6 +53,10 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
             "having no draft."
         ),
     )
+    verifier = verifier_field(
+        _("Verifier for warnings and help"),
+        _("It warns of meaning and ranks the help, in Japanese slots and in every condition."),
+    )
     least_seconds = forms.IntegerField(
         label=_("Exclude edits shorter than (seconds)"), min_value=0, max_value=_DAY
     )
@@ -77,7 +82,7 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Study
         fields = (
             *("name", "editors", "slots", "articles_per_slot", "practice_items", "allowed_help"),
-            *("least_seconds", "most_seconds", "most_break_seconds"),
+            *("verifier", "least_seconds", "most_seconds", "most_break_seconds"),
             *("instructions", "consent", "seed"),
         )
 

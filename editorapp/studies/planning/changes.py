@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from editorapp.articles.models import Revision
 from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.jobs import order_drafts
-from editorapp.drafting.models import Job, ModelVersion, Recipe
+from editorapp.drafting.models import Job, ModelVersion, Recipe, VerifierVersion
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.eligibility import obstacles
 
@@ -45,8 +45,9 @@ def add_condition(
     kind: str,
     model: ModelVersion | None = None,
     over: tuple[int, int] = (10, 30),
+    verifier: VerifierVersion | None = None,
 ) -> Condition:
-    """`over` is the range of the larger budget, in percent."""
+    """`over` is the range of the larger budget, in percent. An overrun is never verified."""
     with changing(study):
         if study.conditions.filter(name__iexact=name).exists():
             raise RefusalError(_("There is a condition of that name. Choose another name."))
@@ -54,7 +55,11 @@ def add_condition(
         if kind in BY_MODEL:
             least, most = over if kind == Condition.Kind.OVERLENGTH else (0, 0)
             recipe, _created = Recipe.objects.get_or_create(
-                model_version=model, decoding=_DECODINGS[kind], least_over=least, most_over=most
+                model_version=model,
+                decoding=_DECODINGS[kind],
+                least_over=least,
+                most_over=most,
+                verifier=None if kind == Condition.Kind.OVERRUN else verifier,
             )
         return study.conditions.create(name=name, kind=kind, recipe=recipe)
 

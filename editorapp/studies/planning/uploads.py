@@ -9,7 +9,7 @@ from editorapp.drafting.models import Draft, Slot
 from editorapp.studies.models import Condition
 from editorapp.studies.planning.changes import changing
 from editorapp.studies.tables import table_rows
-from summarizer.corpus import LONGEST_SUMMARY
+from summarizer.corpus import MAX_SUMMARY_LENGTH
 from summarizer.errors import InputError
 from summarizer.jsonlines import Row, rows_in
 from summarizer.textfiles import decode
@@ -70,8 +70,10 @@ def _texts(row: Row, slot_name: str, is_json: bool) -> Iterator[tuple[str, str]]
     for slot, value in texts.items():
         if value is None or not (text := row.checked_text("text", value).strip()):
             continue  # The other system had no draft for it.
-        if len(text) > LONGEST_SUMMARY:
-            raise row.error(f"a draft has {len(text)} characters; the limit is {LONGEST_SUMMARY}.")
+        if len(text) > MAX_SUMMARY_LENGTH:
+            raise row.error(
+                f"a draft has {len(text)} characters; the limit is {MAX_SUMMARY_LENGTH}."
+            )
         if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") for char in text):
             raise row.error("a draft has a line break or a control character. It must be one line.")
         yield slot, text

@@ -121,6 +121,7 @@ def _claim(trial: Trial, study: Study) -> Claim:
         purpose=purpose,
         allowed_help=study.allowed_help,
         help_model_id=study.help_model_id,
+        verifier_id=study.verifier_id,
         idle_seconds=study.idle_seconds,
     )
     text = trial.draft.text if trial.draft else ""

@@ -139,7 +139,12 @@ def _add_condition(study: Study, form: ConditionForm) -> None:
     over = (data["least_over"], data["most_over"])
     try:
         changes.add_condition(
-            study, data["name"] or data["kind"], data["kind"], data["model"], over
+            study,
+            data["name"] or data["kind"],
+            data["kind"],
+            data["model"],
+            over,
+            data.get("verifier"),
         )
     except RefusalError as refusal:
         form.add_error("name", str(refusal))

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET
 
 from editorapp.articles.intake import set_urgent
 from editorapp.articles.models import Revision
+from editorapp.drafting import verifiers
 from editorapp.drafting.models import DRAFT_QUEUE, Worker
 from editorapp.roles import signed_in
 from editorapp.studies.exports.archive import archive
@@ -63,7 +64,9 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
     if study.state == Study.State.PLANNING:
         outlook = Outlook(study)
         context = _plan(study, outlook.left_out_counts, list(outlook.sizes.values()))
-        context |= {"outlook": outlook, "has_worker": Worker.alive(DRAFT_QUEUE).exists()}
+        is_verified = study.conditions.filter(recipe__verifier__isnull=False).exists()
+        has_worker = Worker.alive(DRAFT_QUEUE).exists() and (not is_verified or verifiers.ready())
+        context |= {"outlook": outlook, "has_worker": has_worker}
         return render(request, "studies/outlook.html", context)
     counted = trials_of(study).filter(is_practice=False)
     used = Revision.objects.filter(pk__in=trials_of(study).values("revision"))

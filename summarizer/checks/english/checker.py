@@ -3,7 +3,7 @@
 from summarizer.checks.english.names import unknown_names
 from summarizer.checks.english.numbers import unknown_numbers
 from summarizer.checks.english.passages import new_words, used_passages
-from summarizer.checks.english.reading import Reading
+from summarizer.checks.english.reading import ParsedText
 from summarizer.checks.english.wordlist import misspellings, stand_ins
 from summarizer.checks.findings import Report
 from summarizer.checks.wordlist import WordList
@@ -13,12 +13,12 @@ from summarizer.text.language import Language
 
 class EnglishChecker:
     def __init__(self, article: Article) -> None:
-        self._article = Reading(article.text)
+        self._article = ParsedText(article.text)
         self._headline_end = len(article.title)
         self._is_comparable = Language.ENGLISH.can_read(article.text)
 
     def check(self, text: str, words: WordList) -> Report:
-        summary, article = Reading(text), self._article
+        summary, article = ParsedText(text), self._article
         findings = list(misspellings(words, summary))
         if not self._is_comparable:  # Every word of a translation would be new.
             return Report(findings, [], [])

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA, Prefix
 
-from summarizer.checks.english.reading import Reading, Token
+from summarizer.checks.english.reading import ParsedText, Token
 from summarizer.checks.findings import Finding, Kind, Span
 
 _TITLES = "mr mrs ms dr sir st prof gen gov sen rep president minister prime king queen pope"
@@ -14,7 +14,9 @@ _SHORTEST_MISSPELT = 5
 _PEOPLES = ("n", "an", "ian", "i", "ese", "ish", "ns", "ans", "ians", "is")
 
 
-def unknown_names(summary: Reading, article: Reading, stand_ins: Sequence[Span]) -> list[Finding]:
+def unknown_names(
+    summary: ParsedText, article: ParsedText, stand_ins: Sequence[Span]
+) -> list[Finding]:
     """`stand_ins` are the words that the word list vouches for."""
     words = [token for token in summary.tokens if token.is_content and token.key.isalpha()]
     # In Title Case or capitals throughout, a name looks like any other word.
@@ -32,7 +34,7 @@ def unknown_names(summary: Reading, article: Reading, stand_ins: Sequence[Span])
     return found
 
 
-def _is_known(token: Token, article: Reading) -> bool:
+def _is_known(token: Token, article: ParsedText) -> bool:
     if token.key in _NOT_NAMES or token.stem in article.places:
         return True
     if token.written.isupper():
@@ -48,7 +50,7 @@ def _are_related(one: str, other: str) -> bool:
     return len(long) > len(short) and any(ending in _PEOPLES for ending in endings)
 
 
-def _near_misses(token: Token, article: Reading) -> Iterator[str]:
+def _near_misses(token: Token, article: ParsedText) -> Iterator[str]:
     if len(token.key) >= _SHORTEST_MISSPELT:
         for key, written in _names(article).items():
             if key[0] == token.key[0] and OSA.distance(key, token.key, score_cutoff=1) == 1:
@@ -56,7 +58,7 @@ def _near_misses(token: Token, article: Reading) -> Iterator[str]:
 
 
 @lru_cache(maxsize=64)
-def _names(article: Reading) -> dict[str, str]:
+def _names(article: ParsedText) -> dict[str, str]:
     """Words that the article never writes in lower case, by key."""
     common = {token.key for token in article.tokens if token.written.islower()}
     names = (t for t in article.tokens if t.written[0].isupper() and t.key not in common)
@@ -64,7 +66,7 @@ def _names(article: Reading) -> dict[str, str]:
 
 
 @lru_cache(maxsize=64)
-def _initials(article: Reading) -> tuple[str, str]:
+def _initials(article: ParsedText) -> tuple[str, str]:
     """Those of each run of capitalised words, with and without the likes of `of` between."""
     every = content = ""
     for token in article.tokens:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from summarizer.checks.english.reading import Reading
+from summarizer.checks.english.reading import ParsedText
 from summarizer.checks.findings import Finding, Kind, Span
 
 _SMALL = """
@@ -54,7 +54,7 @@ class Amount(NamedTuple):
     """A currency's sign or `%`. Other units go unread."""
 
 
-def unknown_numbers(summary: Reading, article: Reading) -> Iterator[Finding]:
+def unknown_numbers(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
     for amount in amounts(summary):
         is_idiom = summary.folded[slice(*amount.span)].lower() in _SELDOM_A_COUNT
         if not (is_idiom or _is_known(amount, summary, article)):
@@ -62,7 +62,7 @@ def unknown_numbers(summary: Reading, article: Reading) -> Iterator[Finding]:
 
 
 @lru_cache(maxsize=64)
-def amounts(reading: Reading) -> list[Amount]:
+def amounts(reading: ParsedText) -> list[Amount]:
     found = []
     for match in _AMOUNT.finditer(reading.folded):
         number, suffix = match["number"].lower(), (match["suffix"] or "").lower()
@@ -87,7 +87,7 @@ def _value(text: str) -> Decimal:
     return total + group
 
 
-def _is_known(amount: Amount, summary: Reading, article: Reading) -> bool:
+def _is_known(amount: Amount, summary: ParsedText, article: ParsedText) -> bool:
     # The article may name a currency in words, but it would not leave out a "percent".
     alike = {
         value

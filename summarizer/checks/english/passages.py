@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from summarizer.checks.english.numbers import amounts
-from summarizer.checks.english.reading import Reading
+from summarizer.checks.english.reading import ParsedText
 from summarizer.checks.findings import Span
 
-_MOST_PLACES = 50
+_MAX_PLACES = 50
 
 
-def used_passages(summary: Reading, article: Reading, start: int, end: int) -> list[Span]:
+def used_passages(summary: ParsedText, article: ParsedText, start: int, end: int) -> list[Span]:
     """Within `article.text[start:end]`. Long runs of words are placed first."""
     found: list[Span] = []
 
@@ -23,7 +23,7 @@ def used_passages(summary: Reading, article: Reading, start: int, end: int) -> l
     return found
 
 
-def _runs(summary: Reading, article: Reading, start: int, end: int) -> Iterator[list[Span]]:
+def _runs(summary: ParsedText, article: ParsedText, start: int, end: int) -> Iterator[list[Span]]:
     """For each longest run of the summary's words, the places that have it."""
     ours, first = summary.tokens, 0
     theirs = [token for token in article.tokens if token.span.end <= end]
@@ -43,12 +43,12 @@ def _runs(summary: Reading, article: Reading, start: int, end: int) -> Iterator[
         if places:
             yield [
                 Span(theirs[at].span.start, theirs[at + length - 1].span.end)
-                for at in places[:_MOST_PLACES]
+                for at in places[:_MAX_PLACES]
             ]
         first += length
 
 
-def new_words(summary: Reading, article: Reading, stand_ins: Sequence[Span]) -> list[Span]:
+def new_words(summary: ParsedText, article: ParsedText, stand_ins: Sequence[Span]) -> list[Span]:
     """Another inflection of the article's word is not new. Numbers have a check of their own."""
     known = [*stand_ins, *(amount.span for amount in amounts(summary))]
     return [

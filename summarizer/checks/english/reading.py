@@ -41,7 +41,7 @@ class Token(NamedTuple):
         return self.key not in FUNCTION_WORDS
 
 
-class Reading:
+class ParsedText:
     def __init__(self, text: str) -> None:
         self.text = text
         self.folded = "\n".join(map(fold, text.replace("’", "'").split("\n")))
@@ -80,7 +80,7 @@ class Reading:
 
 @lru_cache(maxsize=8192)
 def _phrase(text: str) -> list[Token]:
-    return Reading(text).tokens
+    return ParsedText(text).tokens
 
 
 def _key(word: str) -> str:

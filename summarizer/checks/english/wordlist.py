@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from summarizer.checks.english.reading import Reading
+from summarizer.checks.english.reading import ParsedText
 from summarizer.checks.findings import Finding, Kind, Span
 from summarizer.checks.wordlist import WordList
 
@@ -20,7 +20,9 @@ _USUAL_EQUIVALENTS = tuple(
 )
 
 
-def stand_ins(words: WordList, summary: Reading, article: Reading) -> Iterator[tuple[Span, Span]]:
+def stand_ins(
+    words: WordList, summary: ParsedText, article: ParsedText
+) -> Iterator[tuple[Span, Span]]:
     """Words of the summary that the article has in other words, and where it has them."""
     for group in (*_USUAL_EQUIVALENTS, *words.equivalents, *words.spellings):
         if ours := [span for word in group for span in summary.find(word)]:
@@ -28,7 +30,7 @@ def stand_ins(words: WordList, summary: Reading, article: Reading) -> Iterator[t
             yield from ((span, first) for span in ours for first in theirs[:1])
 
 
-def misspellings(words: WordList, summary: Reading) -> Iterator[Finding]:
+def misspellings(words: WordList, summary: ParsedText) -> Iterator[Finding]:
     for house, *others in words.spellings:
         # As typed, since a house spelling may differ only in case or in its full stops.
         forms = {house, house[:1].upper() + house[1:]}

@@ -1,0 +1,115 @@
+"""Getting the verifier into a worker's memory, and saying how far that has got."""
+
+import logging
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import psutil
+from django.conf import settings
+from django.db import DatabaseError
+
+from editorapp.drafting import verifiers
+from summarizer.errors import InputError
+from summarizer.verifier.adapter import Adapter, read_adapter
+from summarizer.verifier.base import base_folder
+
+if TYPE_CHECKING:
+    from summarizer.verifier.verifier import Verifier
+
+_MIN_FREE_BYTES = 1_200_000_000
+_RETRY_SECONDS = 300
+_ARTICLES_IN_HAND = 12
+"""How many of the articles that editors have open stay encoded."""
+_SMALL_FILE = 50_000_000
+
+logger = logging.getLogger(__name__)
+
+
+class Loaded(NamedTuple):
+    for_editors: "Verifier"
+    for_drafts: "Verifier"
+
+
+class VerifierLoader:
+    def __init__(self) -> None:
+        self.verifier_id: int | None = None
+        self._percent: int | None = None
+        self._fault, self._next_attempt = "", 0.0
+        self._loaded: dict[int, Loaded] = {}
+        self._loading = threading.Lock()
+
+    def report(self) -> dict[str, Any]:
+        """Return the fields of the worker's row that tell of its verifier."""
+        return {"verifier_id": self.verifier_id, "downloaded": self._percent, "fault": self._fault}
+
+    def ready(self, is_stopping: Callable[[], bool]) -> int | None:
+        """Return the id of the settings' verifier, loading it unless that has just failed."""
+        if self.verifier_id or time.monotonic() < self._next_attempt:
+            return self.verifier_id
+        try:
+            self._load(is_stopping)
+        except DatabaseError:
+            raise
+        except Exception as error:  # Whatever it is, drafting goes on, and Status tells of it.
+            self._fault = str(error) if isinstance(error, InputError) else repr(error)
+            self._next_attempt = time.monotonic() + _RETRY_SECONDS
+            if not is_stopping():
+                logger.warning("The verifier is not in use: %s", self._fault)
+        finally:
+            self._percent = None
+        return self.verifier_id
+
+    def get(self, verifier_id: int) -> Loaded:
+        """Besides its own, a worker holds at most one that a study has pinned."""
+        with self._loading:
+            if verifier_id not in self._loaded:
+                self._loaded = {k: v for k, v in self._loaded.items() if k == self.verifier_id}
+                self._loaded[verifier_id] = _in_memory(verifiers.adapter_of(verifier_id))
+            return self._loaded[verifier_id]
+
+    def _load(self, is_stopping: Callable[[], bool]) -> None:
+        def show(received: int, size: int) -> None:
+            if is_stopping():
+                raise InputError("The worker is stopping.")
+            if size > _SMALL_FILE:
+                percent, before = 100 * received // size, self._percent
+                if before is None or percent // 10 > before // 10:
+                    _say(f"Downloading the verifier's base ({size / 1e9:.1f} GB): {percent}%")
+                self._percent, self._fault = percent, ""
+
+        if settings.TANZAKU_VERIFIER is None:
+            raise InputError("TANZAKU_VERIFIER is off for this worker.")
+        adapter = read_adapter(settings.TANZAKU_VERIFIER)
+        _require_memory()  # Before a gigabyte is fetched for nothing.
+        base_folder(adapter.manifest.base, settings.TANZAKU_VERIFIER_BASE, show)
+        self._percent = None
+        loaded = _in_memory(adapter)
+        self._loaded = {(verifier_id := verifiers.store(adapter)): loaded}
+        self.verifier_id, self._fault = verifier_id, ""
+        _say("The verifier is ready: drafts are now verified, and meaning is checked.")
+
+
+def _in_memory(adapter: Adapter) -> Loaded:
+    _require_memory()
+    from summarizer.verifier.verifier import Verifier
+
+    verifier = Verifier.load(adapter, settings.TANZAKU_VERIFIER_BASE)
+    return Loaded(verifier.with_own_cache(_ARTICLES_IN_HAND), verifier)
+
+
+def _require_memory() -> None:
+    if (free := psutil.virtual_memory().available) < _MIN_FREE_BYTES:
+        raise InputError(
+            f"Too little memory: it needs {_MIN_FREE_BYTES / 1e9:.1f} GB more, "
+            f"and {free / 1e9:.1f} GB are free."
+        )
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.__stderr__, flush=True)  # Celery sends `sys.stderr` to the log.
+
+
+loader = VerifierLoader()

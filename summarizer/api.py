@@ -1,0 +1,141 @@
+"""The Python interface: `from summarizer import draft, check, evaluate`."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from summarizer.checks.checker import Checker, with_findings
+from summarizer.checks.findings import Finding
+from summarizer.corpus import MAX_SUMMARY_LENGTH, Article, Reference
+from summarizer.decoding.constraints import DraftConstraints
+from summarizer.errors import InputError
+from summarizer.models.folder import STARTER, ModelFiles, read_folder
+from summarizer.text.counting import Rule
+from summarizer.text.form import SEPARATORS, Form
+from summarizer.text.language import Language
+from summarizer.verifier.verdicts import Assessor
+
+if TYPE_CHECKING:
+    from summarizer.backends.base import Backend
+
+
+class Draft(NamedTuple):
+    text: str | None
+    error: str = ""
+    """Why there is no text."""
+
+
+def draft(
+    articles: Iterable[Article],
+    limit: int,
+    *,
+    rule: str = Rule.CHARACTERS,
+    prefix: str = "",
+    keep: Sequence[str] = (),
+    model: str | PathLike[str] | None = None,
+    verifier: Assessor | None = None,
+) -> list[Draft]:
+    """Return a draft for each article: a headline up to a limit of 30, and sentences above."""
+    from summarizer.decoding.drafter import Drafter
+
+    articles = list(articles)
+    if not all(isinstance(article, Article) for article in articles):
+        raise InputError("articles must be a list of Article(title, body).")
+    files = read_folder(Path(model)) if model else _starter()
+    words = (keep,) if isinstance(keep, str) else tuple(keep)
+    constraints = constraints_for(files, limit, rule=rule, prefix=prefix, keep=words)
+    if verifier:
+        require_japanese(files)
+    backend = _backend(files) if model else _starter_backend()
+    outcomes = Drafter(backend, verifier).draft_each(articles, [constraints])
+    return [Draft(outcome.text, outcome.error) for [outcome] in outcomes]
+
+
+def check(article: Article, text: str, *, verifier: Assessor | None = None) -> list[Finding]:
+    """Return the warnings that the desk would show for a summary of the article."""
+    return check_each(article, [text], verifier)[0]
+
+
+def evaluate(
+    articles: Sequence[Article],
+    references: Sequence[str],
+    drafts: Sequence[str | None],
+    *,
+    limit: int | None = None,
+    language: str = Language.JAPANESE,
+) -> dict[str, float]:
+    """Return the mean percentages that `python -m summarizer evaluate` prints."""
+    from summarizer.evaluation import report
+
+    if not 0 < len(articles) == len(references) == len(drafts):
+        raise InputError("Give as many references and drafts as articles, and at least one.")
+    if language not in list(Language):
+        raise InputError(f"language must be one of {', '.join(Language)}, not {language!r}.")
+    if not all(reference.strip() for reference in references):
+        raise InputError("A reference is empty.")
+    rows = []
+    for article, reference, text in zip(articles, references, drafts, strict=True):
+        form = Form.SENTENCES if reference.endswith(("。", ".")) else Form.HEADLINE
+        pair = report.Pair(article, Reference(reference, form), text or "")
+        rows.append(report.shares(pair, limit, Language(language)))
+    return report.means(rows)
+
+
+def check_each(
+    article: Article, texts: Sequence[str], verifier: Assessor | None
+) -> list[list[Finding]]:
+    checker = Checker(article)
+    findings = [checker.check(text).findings for text in texts]
+    if verifier is None or Language.of(article.text) != Language.JAPANESE:
+        return findings
+    assessments = verifier.assess(article, texts)
+    return [with_findings(own, a.findings) for own, a in zip(findings, assessments, strict=True)]
+
+
+def constraints_for(
+    files: ModelFiles, limit: int, *, rule: str, prefix: str, keep: tuple[str, ...]
+) -> DraftConstraints:
+    """Raise `InputError` for a request that no draft could meet."""
+    if not isinstance(limit, int) or not 1 <= limit <= MAX_SUMMARY_LENGTH:
+        raise InputError(f"The limit must be a whole number from 1 to {MAX_SUMMARY_LENGTH}.")
+    if rule not in list(Rule):
+        raise InputError(f"The rule must be one of {', '.join(Rule)}, not {rule!r}.")
+    if prefix.startswith(tuple(SEPARATORS)):
+        raise InputError("The prefix cannot start with a space or punctuation.")
+    if not all(word.strip() for word in keep):
+        raise InputError("A word to keep is empty.")
+    form = Form.for_limit(limit, files.language)
+    if isinstance(architecture := files.description.get("architecture"), dict):
+        form = next((only for only in Form if only == architecture.get("only_form")), form)
+    constraints = DraftConstraints(limit, form, Rule(rule), prefix, keep)
+    if constraints.shortest > limit:
+        raise InputError(
+            f"The prefix and the words to keep need {constraints.shortest:g} characters, "
+            f"and the limit is {limit}."
+        )
+    return constraints
+
+
+def require_japanese(files: ModelFiles) -> None:
+    if files.language != Language.JAPANESE:
+        raise InputError(
+            f"{files.origin}: the verifier reads only Japanese, and this model is not."
+        )
+
+
+@cache
+def _starter() -> ModelFiles:
+    return read_folder(STARTER)
+
+
+@cache
+def _starter_backend() -> "Backend":
+    return _backend(_starter())
+
+
+def _backend(files: ModelFiles) -> "Backend":
+    from summarizer.backends.loading import load_backend
+
+    return load_backend(files)

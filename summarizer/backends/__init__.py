@@ -1,0 +1,1 @@
+"""Whatever writes candidates for an article: text in, texts out."""

@@ -1,0 +1,118 @@
+"""What drafting, training and the gate ask of a model. It says nothing of words or networks.
+
+Every method takes parallel lists, with one set of constraints for each article. An article may
+stand in the list several times, and a backend should then read it only once.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from summarizer.corpus import Article
+from summarizer.decoding.constraints import DraftConstraints
+from summarizer.decoding.weights import DecodingWeights
+from summarizer.models.folder import ModelFiles
+from summarizer.text.house_words import HouseWord
+from summarizer.text.language import Language
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+
+class Budget(NamedTuple):
+    """The length that a model was told to write."""
+
+    characters: int
+    is_limit: bool = False
+    """"At most", and not "exactly"."""
+
+
+class Candidate(NamedTuple):
+    text: str
+    log_prob: float
+    """Less any penalty that the search applied, such as copy control's."""
+    tokens: tuple[str, ...] = ()
+    token_log_probs: tuple[float, ...] = ()
+    budget: Budget | None = None
+    without_house_words: str = ""
+    """The text in the article's own wording, if the model respelt any of it."""
+
+    @property
+    def ordinary_text(self) -> str:
+        return self.without_house_words or self.text
+
+
+class Backend(Protocol):
+    @property
+    def language(self) -> Language: ...
+
+    @property
+    def decoding(self) -> DecodingWeights: ...
+
+    def generate(
+        self, articles: Sequence[Article], constraints: Sequence[DraftConstraints], n: int
+    ) -> list[list[Candidate]]:
+        """Return candidates for each article, in any order, or none if it cannot be read.
+
+        `n` is how many to look for. A beam of that size may finish more.
+        """
+        ...
+
+
+class Trainable(Backend, Protocol):
+    @property
+    def module(self) -> "nn.Module":
+        """The weights that training changes, and a checkpoint keeps."""
+        ...
+
+    @property
+    def knows_limits(self) -> bool:
+        """Whether it can be told "at most", as well as an exact length."""
+        ...
+
+    @property
+    def house_words(self) -> Sequence[HouseWord]: ...
+
+    def word_parameters(self) -> "list[nn.Parameter]":
+        """Return the weights that belong to single words, which may need to learn faster."""
+        ...
+
+    def begin(self, stage: str) -> None:
+        """Switch dropout and any other aids to what a stage of training needs."""
+        ...
+
+    def length(self, text: str) -> int:
+        """Measure a text in the unit of `DraftConstraints.exact_length`."""
+        ...
+
+    def sample(
+        self, articles: Sequence[Article], constraints: Sequence[DraftConstraints], n: int
+    ) -> list[list[str]]:
+        """Draw `n` texts for each article. Nothing stops them from running over the limit."""
+        ...
+
+    def score(
+        self,
+        articles: Sequence[Article],
+        constraints: Sequence[DraftConstraints],
+        texts: Sequence[Sequence[str]],
+    ) -> "Tensor":
+        """Return log-probabilities (articles, texts), with gradients. Each has as many texts."""
+        ...
+
+    def missed(
+        self,
+        articles: Sequence[Article],
+        constraints: Sequence[DraftConstraints],
+        texts: Sequence[str],
+        house_words: Sequence[HouseWord],
+    ) -> list[float]:
+        """Return the share of each text that was not its first guess, given the text before.
+
+        Models to be compared must all be given the house words of all of them.
+        """
+        ...
+
+    def save(self, folder: Path, record: dict[str, Any]) -> ModelFiles:
+        """Write a model folder, with `record` in its manifest."""
+        ...

@@ -1,0 +1,120 @@
+"""From articles and texts to what a network reads."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import torch
+
+from summarizer.backends.base import Budget
+from summarizer.backends.pointer.networks.network import Budgets, Memory, Network, Summaries
+from summarizer.backends.pointer.passage import Passage, passage_with
+from summarizer.backends.pointer.source import Source, make_source, stack
+from summarizer.backends.pointer.vocabulary import END
+from summarizer.corpus import Article
+from summarizer.decoding.constraints import DraftConstraints
+from summarizer.text.form import Form
+from summarizer.text.house_words import HouseWord, spellings
+from summarizer.text.language import Language
+from summarizer.text.politeness import plain
+from summarizer.text.tidying import OPENING, tidied
+from summarizer.text.words import Word, fold
+
+
+def house_words_for(network: Network, constraints: DraftConstraints) -> dict[str, HouseWord]:
+    """An editor's own words are never respelt."""
+    if constraints.shorten:
+        return {}
+    house, own = (
+        spellings(network.vocabulary.house_words, constraints.form),
+        fold(constraints.given),
+    )
+    return {key: word for key, word in house.items() if key not in own}
+
+
+def passage_for(network: Network, article: Article, constraints: DraftConstraints) -> Passage:
+    """A polite ending stays if the network has learnt to write such, or the editor has."""
+    vocabulary = network.vocabulary
+    article = _as_read(article, vocabulary.language, vocabulary.is_polite, constraints.given)
+    if text := constraints.shorten:
+        is_headline = constraints.form == Form.HEADLINE
+        article = Article(text, article.body) if is_headline else Article("", text)
+    house = house_words_for(network, constraints).values()
+    ordinary = {word.spelling: word.key for word in house if word.key in article.text}
+    needed = tuple(ordinary.get(word, word) for word in constraints.missing(constraints.prefix))
+    return passage_with(article, needed, network.architecture.source_words, vocabulary.language)
+
+
+@lru_cache(maxsize=64)
+def _as_read(article: Article, language: Language, is_polite: bool, given: str) -> Article:
+    title, body = tidied(article, language)
+    if is_polite or language != Language.JAPANESE:
+        return Article(title, body)
+    return Article(plain(title, given), plain(body[:OPENING], given) + body[OPENING:])
+
+
+class EncodedPassages:
+    """Each distinct passage goes through the encoder once, however many slots it is drafted for."""
+
+    def __init__(self, network: Network, passages: Sequence[Passage], prefix: str = "") -> None:
+        self._network, self._typed = network, network.vocabulary.language.words(prefix)
+        self._passages = list({id(passage): passage for passage in passages}.values())
+        places = {id(passage): place for place, passage in enumerate(self._passages)}
+        self._places = [places[id(passage)] for passage in passages]
+        self._spelling: object = None
+        self._sources: list[Source] = []
+        self._memory: Memory | None = None
+
+    def select(
+        self, rows: Sequence[int], constraints: DraftConstraints
+    ) -> tuple[list[Source], Memory]:
+        """Rules and house words change only lengths, which the encoder does not see."""
+        network, house = self._network, house_words_for(self._network, constraints)
+        if self._memory is None or self._spelling != (constraints.rule, house):
+            self._spelling = constraints.rule, house
+            self._sources = [
+                make_source(passage, network.vocabulary, constraints.rule, self._typed, house)
+                for passage in self._passages
+            ]
+            tensors = stack(self._sources, network.device)
+            self._memory = (self._memory or network.encode(tensors))._replace(source=tensors)
+        places, memory = [self._places[row] for row in rows], self._memory
+        if places != list(range(len(self._passages))):
+            memory = memory.select(torch.tensor(places, device=network.device))
+        return [self._sources[place] for place in places], memory
+
+
+def budget_tensors(network: Network, budgets: Sequence[Sequence[Budget]]) -> Budgets:
+    rows = [[(network.budget_for(size), is_limit) for size, is_limit in row] for row in budgets]
+    lengths, is_limit = torch.tensor(rows, device=network.device).unbind(-1)
+    return Budgets(lengths, is_limit.bool())
+
+
+def training_budgets(network: Network, constraints: Sequence[DraftConstraints]) -> Budgets:
+    """Return one for each article: its exact length if it has one, and otherwise its limit."""
+    lead = 0 if network.counts_words else network.vocabulary.language.lead
+    rows = [
+        [(network.budget_for(one.limit), network.architecture.knows_limits)]
+        if one.exact_length is None
+        else [(one.exact_length + lead, False)]
+        for one in constraints
+    ]
+    lengths, is_limit = torch.tensor(rows, device=network.device).unbind(-1)
+    return Budgets(lengths, is_limit.bool())
+
+
+def pad_summaries(
+    network: Network, sources: Sequence[Source], summaries: Sequence[Sequence[list[Word]]]
+) -> Summaries:
+    """`summaries` has the same number of summaries for each source."""
+    pairs = [(s, words) for s, group in zip(sources, summaries, strict=True) for words in group]
+    steps = 1 + max(len(words) for _, words in pairs)
+
+    def padded(rows: list[list[int]]) -> torch.Tensor:
+        table = [row + [END] * (steps - len(row)) for row in rows]
+        return torch.tensor(table, device=network.device).view(len(sources), -1, steps)
+
+    return Summaries(
+        token_ids=padded([source.token_ids(words) for source, words in pairs]),
+        lengths=padded([network.lengths(words) for _, words in pairs]),
+        mask=padded([[1] * (len(words) + 1) for _, words in pairs]).bool(),
+    )

@@ -1,0 +1,1 @@
+"""The networks, behind the interface of `network.py`."""

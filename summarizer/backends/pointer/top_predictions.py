@@ -1,0 +1,99 @@
+"""What a network expects at each place in a summary, having read the words before it."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import torch
+
+from summarizer.backends.pointer.encoding import pad_summaries
+from summarizer.backends.pointer.networks.network import Budgets, Network
+from summarizer.backends.pointer.passage import Passage
+from summarizer.backends.pointer.segmentation import segment
+from summarizer.backends.pointer.teacher_forcing import groups
+from summarizer.backends.pointer.vocabulary import UNKNOWN
+from summarizer.corpus import Article
+from summarizer.decoding.constraints import DraftConstraints
+from summarizer.text.form import Form
+from summarizer.text.house_words import HouseWord, as_written, sparing_compounds, spellings
+from summarizer.text.words import Word, fold
+
+_BATCH = 16
+_TOP_K = 3
+
+
+class Place(NamedTuple):
+    prob: float
+    """Of the word that is there. Zero if the network cannot write it."""
+    expected: list[tuple[Word, float]]
+    """The likeliest words, with their probabilities. The end is a word without text."""
+
+
+class SummaryPredictions(NamedTuple):
+    row: int
+    passage: Passage
+    form: Form
+    words: list[Word]
+    places: list[Place]
+    """One for each word."""
+
+
+@torch.no_grad()
+def top_predictions(
+    network: Network,
+    articles: Sequence[Article],
+    constraints: Sequence[DraftConstraints],
+    texts: Sequence[str],
+    house_words: Sequence[HouseWord] = (),
+) -> list[SummaryPredictions]:
+    """The network is told each text's own length, and reads it with `house_words`."""
+    network.eval()
+    found = []
+    for start in range(0, len(articles), _BATCH):
+        batch = slice(start, start + _BATCH)
+        for form, rows, sources, memory, _ in groups(network, articles[batch], constraints[batch]):
+            house = spellings(house_words, form)
+            words = [
+                segment(texts[start + r], s, house) for r, s in zip(rows, sources, strict=True)
+            ]
+            summaries = pad_summaries(network, sources, [[one] for one in words])
+            state = network.start(memory, Budgets.exactly(summaries.lengths.sum(-1)))
+            places: list[list[Place]] = [[] for _ in rows]
+            for token_ids in summaries.token_ids.unbind(-1):
+                (log_probs, _), state = network(memory, form, state)
+                state = network.update_state(memory, state, token_ids)
+                probs = log_probs[:, 0].exp()
+                probs[:, UNKNOWN] = 0
+                own = probs.gather(1, token_ids)[:, 0].tolist()
+                top_probs, top_ids = (part.tolist() for part in probs.topk(_TOP_K))
+                for i, source in enumerate(sources):
+                    pairs = zip(top_ids[i], top_probs[i], strict=True)
+                    expected = [(source.words([t])[0], p) for t, p in pairs if t < source.size]
+                    places[i].append(Place(own[i], expected))
+            found += [
+                SummaryPredictions(start + row, source.passage, form, own, steps[: len(own)])
+                for row, source, own, steps in zip(rows, sources, words, places, strict=True)
+            ]
+    return sorted(found, key=lambda predictions: predictions.row)
+
+
+def missed_shares(
+    predictions: Sequence[SummaryPredictions],
+    read_with: Sequence[HouseWord],
+    own_words: Sequence[HouseWord],
+) -> Iterator[float]:
+    """Yield the share of each summary's words that were not the first guess, as it is spelt.
+
+    Networks to be compared read with the same house words, and each spells by its own. Otherwise
+    one house word would shift the guesses after it, at random.
+    """
+    for _, _, form, words, places in predictions:
+        known, own = spellings(read_with, form), spellings(own_words, form)
+        ordinary = [word._replace(text=word.key) if word.key in known else word for word in words]
+        spelt = sparing_compounds([as_written(word, own) for word in ordinary], own)
+        misses = []
+        for word, written, place in zip(words, spelt, places, strict=True):
+            guess = place.expected[0][0]
+            guess = written if guess.key == word.key else guess
+            misses.append(fold(guess.text) != fold(word.text))
+        yield fmean(misses or [0])

@@ -1,0 +1,65 @@
+"""Which texts are fit to show at all."""
+
+from functools import cached_property
+
+from summarizer.backends.base import Candidate
+from summarizer.corpus import Article
+from summarizer.decoding.constraints import DraftConstraints
+from summarizer.text.facts import amounts, loanwords
+from summarizer.text.form import fault
+from summarizer.text.language import Language
+from summarizer.text.names import cuts_a_name, names_in
+from summarizer.text.politeness import plain
+from summarizer.text.tidying import tidied
+from summarizer.text.traits import is_grammar
+from summarizer.text.words import Word
+
+_COMPARED = 5000
+"""Characters of the article that words are looked for in."""
+_OPENING = 400
+"""Characters that names and qualifiers are looked for in: about what a draft comes from."""
+
+
+class Evidence:
+    """What a draft may rest on: its article, and whatever the editor asked for."""
+
+    def __init__(self, article: Article, language: Language, given: str = "") -> None:
+        self.language, self._given = language, given
+        self.article = tidied(article, language)
+        title, body = (part[:_COMPARED] for part in self.article)
+        opening = f"{title}\n{body}"[:_OPENING]
+        self.opening = f"{plain(opening)}\n{given}"
+        self.text = f"{title}\n{body}\n{self.opening}"
+
+    @cached_property
+    def amounts(self) -> set[str]:
+        return amounts(f"{self.article.text}\n{self._given}")
+
+    @cached_property
+    def loanwords(self) -> set[str]:
+        return loanwords(self.text)
+
+    @cached_property
+    def names(self) -> set[str]:
+        is_japanese = self.language == Language.JAPANESE
+        return names_in(self.language.words(self.opening)) if is_japanese else set()
+
+    def content_words(self, text: str) -> list[Word]:
+        return [word for word in self.language.words(text) if not is_grammar(word)]
+
+    def foreign_words(self, text: str) -> int:
+        """Count words such as 米 or 死去: often a fair abbreviation, sometimes an invented fact."""
+        return sum(word.text.lstrip() not in self.text for word in self.content_words(text))
+
+
+def is_sound(candidate: Candidate, constraints: DraftConstraints, evidence: Evidence) -> bool:
+    text, ordinary = candidate.text, candidate.ordinary_text
+    return (
+        constraints.fits(text)
+        and not constraints.missing(text)
+        and amounts(text) <= evidence.amounts
+        and not fault(text, constraints.form, evidence.language)
+        # With nothing to copy that fits, a model fills the room with stock news words.
+        and 2 * evidence.foreign_words(ordinary) < len(evidence.content_words(ordinary))
+        and not cuts_a_name(ordinary, evidence.names, evidence.text)
+    )

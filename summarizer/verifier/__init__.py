@@ -1,0 +1,1 @@
+"""A learned judge of whether a text says what its article says."""

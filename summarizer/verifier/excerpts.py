@@ -1,0 +1,99 @@
+"""The part of an article that the verifier reads, and where a text's characters come from in it."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from summarizer.checks.findings import Span
+from summarizer.corpus import Article
+from summarizer.text.words import fold
+
+_TITLE, _OPENING, _MAX_OPENING, _MAX_LATER = 100, 300, 380, 160
+"""In characters. The opening runs on to the end of its last sentence, if that is near."""
+SEARCHED = 20_000
+_MIN_SHARED_TRIGRAMS, _MAX_LATER_SENTENCES = 3, 2
+_SENTENCE = re.compile(r"[^。\n]+[。\n]*")
+_NEAR = 12
+
+
+class Step(IntEnum):
+    """How a text's character follows the one before, in the excerpt. Weights depend on these."""
+
+    CONTINUES = 0
+    NOT_FOUND = 1
+    STARTS = 2
+    SKIPS_A_LITTLE = 3
+    SKIPS_IN_SENTENCE = 4
+    GOES_BACK_IN_SENTENCE = 5
+    CHANGES_SENTENCE = 6
+
+
+class Origin(NamedTuple):
+    position: int | None
+    """In `Article.text` of the excerpt."""
+    step: Step
+
+
+def sentences(text: str) -> list[Span]:
+    return [Span(*match.span()) for match in _SENTENCE.finditer(text)]
+
+
+def excerpt(article: Article, text: str = "") -> Article:
+    """Return the headline, the opening, and any later sentences that `text` draws on."""
+    title, body = article.title.strip()[:_TITLE], article.body.strip()[:SEARCHED]
+    stop = body.find("。", _OPENING - 1, _MAX_OPENING)
+    end = stop + 1 if stop >= 0 else _MAX_OPENING
+    missing = _trigrams(text) - _trigrams(title) - _trigrams(body[:end])
+    later = [span for span in sentences(body) if span.end > end]
+    chosen: list[Span] = []
+    while later and len(missing) >= _MIN_SHARED_TRIGRAMS and len(chosen) < _MAX_LATER_SENTENCES:
+        shared = {span: missing & _trigrams(body[slice(*span)]) for span in later}
+        best = max(later, key=lambda span: len(shared[span]))
+        if len(shared[best]) < max(_MIN_SHARED_TRIGRAMS, len(text) // 6):
+            break
+        chosen.append(best)
+        missing -= shared[best]
+    parts = [body[max(start, end) : stop][:_MAX_LATER] for start, stop in sorted(chosen)]
+    return Article(title, re.sub(r"\s*\n\s*", "", "".join([body[:end], *parts])))
+
+
+def _trigrams(text: str) -> set[str]:
+    folded = fold(text)
+    return {folded[start : start + 3] for start in range(len(folded) - 2)}
+
+
+def origins(text: str, source: str) -> list[Origin]:
+    """Trace each character of `text` to `source`, taking the longest match, then the nearest."""
+    text, source = fold(text), fold(source.replace("\n", "。"))
+    found: list[Origin] = []
+    last: int | None = None
+    while (start := len(found)) < len(text):
+        size = 0
+        while start + size < len(text) and text[start : start + size + 1] in source:
+            size += 1
+        # A lone kana or comma is a joint that the writer made, though the article has one too.
+        if size == 0 or (size == 1 and text[start] < "ァ" and not text[start].isascii()):
+            found.append(Origin(None, Step.NOT_FOUND))
+            continue
+        run = text[start : start + size]
+        ahead = source.find(run, 0 if last is None else last + 1)
+        position = ahead if ahead >= 0 else source.rfind(run)
+        found.append(Origin(position, _step(source, last, position)))
+        found += [Origin(position + offset, Step.CONTINUES) for offset in range(1, size)]
+        last = position + size - 1
+    return found
+
+
+def _step(source: str, last: int | None, position: int) -> Step:
+    if last is None:
+        return Step.STARTS
+    if "。" in source[min(last, position) : max(last, position)]:
+        return Step.CHANGES_SENTENCE
+    if position <= last:
+        return Step.GOES_BACK_IN_SENTENCE
+    return Step.SKIPS_A_LITTLE if position - last <= _NEAR else Step.SKIPS_IN_SENTENCE
+
+
+def largest_step(found: Sequence[Origin]) -> Step:
+    return max(origin.step for origin in found)

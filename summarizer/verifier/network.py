@@ -1,0 +1,148 @@
+"""XLM-R with LoRA, and a head that compares each token of a text with its origin in the article.
+
+The article is encoded once and never sees the texts. Its keys and values then serve any number of
+them, as in a decoder's cache.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from peft import LoraConfig, get_peft_model
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
+from transformers import DynamicCache
+
+from summarizer.verifier.excerpts import Step
+from summarizer.verifier.tokens import ArticleTokens, TextTokens
+from summarizer.verifier.verdicts import Verdict
+
+_TITLE, _BODY, _TEXT = range(3)
+_FIRST_POSITION = 2
+"""RoBERTa keeps the lower ones for padding."""
+_COMPARISON_SIZE = 128
+_FAULT_PRIOR = -3.0
+FAULTS = (Verdict.WRONG, Verdict.GARBLED)
+"""The verdicts that can be pinned on some of a text's tokens."""
+
+
+class EncodedArticle(NamedTuple):
+    tokens: ArticleTokens
+    states: Tensor  # (tokens, hidden)
+    keys_and_values: list[tuple[Tensor, Tensor]]  # for each layer
+
+
+class Logits(NamedTuple):
+    verdicts: Tensor  # (texts, verdicts)
+    faults: Tensor  # (texts, tokens, faults), very low in the padding
+
+
+class Head(nn.Module):
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        size = _COMPARISON_SIZE
+        self.project = nn.Sequential(nn.LayerNorm(hidden), nn.Dropout(0.1), nn.Linear(hidden, size))
+        self.compare = nn.Linear(5 * size, size)
+        self.steps = nn.Embedding(len(Step), size)
+        self.context = nn.GRU(size, size // 2, bidirectional=True)
+        self.faults = nn.Linear(hidden + size, len(FAULTS))
+        self.verdicts = nn.Linear(hidden + size, len(Verdict))
+
+    def forward(
+        self, states: Tensor, article: Tensor, aligned: Tensor, steps: Tensor, sizes: list[int]
+    ) -> Logits:
+        """`states`, `aligned` and `steps` have a row for each token of the texts, end to end."""
+        own, theirs = self.project(states), self.project(article)
+        is_copied = (aligned > 0)[:, None]
+        origin, following = theirs[aligned] * is_copied, theirs[aligned + 1] * is_copied
+        pairs = torch.cat([own, origin, (own - origin).abs(), own * origin, following], dim=-1)
+        compared = nn.functional.gelu(self.compare(pairs) + self.steps(steps))
+        packed, _ = self.context(
+            pack_sequence(list(torch.split(compared, sizes)), enforce_sorted=False)
+        )
+        context, lengths = pad_packed_sequence(packed, batch_first=True)
+        padded = nn.utils.rnn.pad_sequence(list(torch.split(states, sizes)), batch_first=True)
+        is_padding = (torch.arange(max(sizes)) >= lengths[:, None]).to(states.device)[..., None]
+
+        faults = self.faults(torch.cat([padded, context], dim=-1)) + _FAULT_PRIOR
+        faults = faults.masked_fill(is_padding, -1e4)
+        mean = padded.sum(1) / lengths.to(states.device)[:, None]
+        strongest = context.masked_fill(is_padding, -1).amax(1)
+        # One bad token is enough to make a text wrong or garbled.
+        worst = nn.functional.pad(faults.logsumexp(1), (1, 1))
+        return Logits(self.verdicts(torch.cat([mean, strongest], dim=-1)) + worst / 2, faults)
+
+
+class VerifierNetwork(nn.Module):
+    def __init__(self, base: Any, rank: int) -> None:
+        """`base` is an `XLMRobertaModel`. Its biases and norms are tuned too."""
+        super().__init__()
+        targets = ["query", "key", "value", "dense"]
+        config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
+        self.encoder: Any = get_peft_model(base, config)
+        self.roles = nn.Embedding(3, base.config.hidden_size)
+        nn.init.zeros_(self.roles.weight)
+        self.head = Head(base.config.hidden_size)
+
+    @property
+    def device(self) -> torch.device:
+        return self.roles.weight.device
+
+    def adapter(self) -> dict[str, nn.Parameter]:
+        """Return every parameter that may differ from the base's."""
+        return {
+            name: parameter
+            for name, parameter in self.named_parameters()
+            if not name.startswith("encoder.") or "lora_" in name or parameter.dim() == 1
+        }
+
+    def merge(self) -> None:
+        """Fold LoRA into the base's weights. After this the network can only be run."""
+        self.encoder = self.encoder.merge_and_unload()
+
+    def encode(self, article: ArticleTokens) -> EncodedArticle:
+        size, cache = len(article.ids), DynamicCache()
+        roles = [_TITLE if at < article.body_start else _BODY for at in range(size)]
+        states = self._run(article.ids, roles, range(size), None, cache)
+        return EncodedArticle(article, states, [(one.keys, one.values) for one in cache.layers])
+
+    def forward(self, article: EncodedArticle, texts: Sequence[TextTokens]) -> Logits:
+        """The texts go end to end in one row. Each sees only itself and the article."""
+        start, sizes = len(article.states), [len(text.ids) for text in texts]
+        owners = self._tensor([i for i, size in enumerate(sizes) for _ in range(size)])
+        mask = nn.functional.pad(owners[:, None] == owners, (start, 0), value=True)
+        cache = DynamicCache()
+        for layer, (keys, values) in enumerate(article.keys_and_values):
+            cache.update(keys, values, layer)
+        states = self._run(
+            [token for text in texts for token in text.ids],
+            [_TEXT] * sum(sizes),
+            [start + offset for size in sizes for offset in range(size)],
+            mask[None, None],
+            cache,
+        )
+        aligned = self._tensor([token for text in texts for token in text.aligned])
+        steps = self._tensor([step for text in texts for step in text.steps])
+        logits: Logits = self.head(states, article.states, aligned, steps, sizes)
+        return logits
+
+    def _run(
+        self,
+        ids: Sequence[int],
+        roles: Sequence[int],
+        positions: Sequence[int],
+        mask: Tensor | None,
+        cache: DynamicCache,
+    ) -> Tensor:
+        words = self.encoder.get_input_embeddings()(self._tensor(ids))
+        output = self.encoder(
+            inputs_embeds=(words + self.roles(self._tensor(roles)))[None],
+            position_ids=self._tensor(positions)[None] + _FIRST_POSITION,
+            attention_mask=mask,
+            cache=cache,
+        )
+        states: Tensor = output.last_hidden_state[0]
+        return states
+
+    def _tensor(self, values: Sequence[int]) -> Tensor:
+        return torch.tensor(list(values), device=self.device)

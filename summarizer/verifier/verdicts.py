@@ -1,0 +1,38 @@
+"""What the verifier says of a text. Nothing here imports torch."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from summarizer.checks.findings import Finding
+from summarizer.corpus import Article
+
+
+class Verdict(StrEnum):
+    """Stored weights depend on this order."""
+
+    GOOD = "good"
+    WRONG = "wrong"
+    GARBLED = "garbled"
+    WEAK = "weak"
+
+
+class Assessment(NamedTuple):
+    """The probability of each verdict, and the warnings that they call for."""
+
+    good: float
+    wrong: float
+    garbled: float
+    weak: float
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def cost(self) -> float:
+        """The expected harm of showing the text, from 0 to 2. A false statement counts double."""
+        return 2 * self.wrong + self.garbled + self.weak
+
+
+class Assessor(Protocol):
+    """What drafting, training and the gate ask of a verifier."""
+
+    def assess(self, article: Article, texts: Sequence[str]) -> list[Assessment]: ...

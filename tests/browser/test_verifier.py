@@ -1,0 +1,51 @@
+"""Verified drafts and the verifier's warnings, with a real worker and a tiny base."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import headline, notice, sign_in, start_editing, wait_for_drafts
+from tests.files import SAMPLES, write_lines
+from tests.servers import wait_for
+
+pytestmark = pytest.mark.slow
+VERIFIED = "select text from drafting_draft where is_current and verifier_id is not null"
+UNVERIFIED = VERIFIED.replace("not null", "null")
+
+
+def start(stack, tmp_path, adapter, base):
+    stack.env |= {"TANZAKU_VERIFIER": str(adapter), "TANZAKU_VERIFIER_BASE": str(base)}
+    stack.start()
+    stack.replace_worker("verify")
+    assert not stack.manage(
+        "import_articles", write_lines(tmp_path / "a.jsonl", SAMPLES[:1])
+    ).returncode
+
+
+def test_the_desk_gets_verified_drafts_warnings_and_help(page, stack, tiny_verifier, tmp_path):
+    start(stack, tmp_path, tiny_verifier.adapter, tiny_verifier.base_folder)
+    wait_for(lambda: stack.column(VERIFIED) and not stack.column(UNVERIFIED))
+    sign_in(page, stack.url, "admin", stack.password)
+    start_editing(page)
+    assert headline(page).input_value() in stack.column(VERIFIED)
+    headline(page).fill("汐見")
+    warnings = page.locator(".warnings").first.get_by_role("listitem")
+    expect(warnings.filter(has_text="“汐見”: th")).to_have_count(1)
+    headline(page).fill("")
+    expect(warnings).to_have_count(0)
+    page.keyboard.press("Alt+A")
+    expect(page.locator("[data-offers] button").first).to_be_visible()
+    assert stack.column("select count(verifier_id) from drafting_helprequest") == [1]
+    page.goto(f"{stack.url}/status/")
+    expect(notice(page, "is ready. Verified drafts in the queue")).to_be_visible()
+
+
+def test_without_its_base_everything_else_works(page, stack, tiny_verifier, tmp_path):
+    start(stack, tmp_path, tiny_verifier.adapter, tmp_path / "missing")
+    wait_for(lambda: stack.column("select fault from drafting_worker where fault != ''"))
+    sign_in(page, stack.url, "admin", stack.password)
+    start_editing(page)
+    wait_for_drafts(page)
+    expect(notice(page, "Meaning is not being checked")).to_be_visible()
+    page.goto(f"{stack.url}/status/")
+    expect(notice(page, "has no config.json")).to_be_visible()
+    assert "The verifier is not in use" in stack.output
