@@ -1,4 +1,4 @@
-"""From key to painted result in Chromium, against `manage.py run`: model help and the next article.
+"""From key to painted result in Chromium, under `run`: help, meaning and the next article.
 
 Each is measured on a quiet installation, during a retraining if there is an archive, and then
 while a large import is stored and drafted.
@@ -6,6 +6,7 @@ while a large import is stored and drafted.
 
 import argparse
 import json
+import os
 import shutil
 import tempfile
 from collections import defaultdict
@@ -26,6 +27,20 @@ from tests.servers import wait_for
 
 _WAITING = "select count(*) from drafting_job where state in ('waiting', 'running')"
 _STAGE = "select stage from learning_run"
+_VERIFIED = "select count(*) from drafting_draft where verifier_id is not null"
+_MEANING_STOPWATCH = """(slot) => {
+  window.elapsed = new Promise((resolve) => {
+    const onInput = ({ timeStamp }) => {
+      const observer = new MutationObserver(() => {
+        if (!slot.hasAttribute("data-meaning-checked")) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
+      });
+      observer.observe(slot, { attributeFilter: ["data-meaning-checked"] });
+    };
+    slot.addEventListener("input", onInput, { once: true });
+  });
+}"""
 _RETRAINING = """
 from pathlib import Path
 from editorapp.learning import archives, runs
@@ -59,6 +74,7 @@ class Editor:
 
     def __init__(self, page: Page) -> None:
         self._page = page
+        self._is_verified = os.environ.get("TANZAKU_VERIFIER") != "off"
         self.times: dict[str, list[float]] = defaultdict(list)
         self.offered: list[int] = []
 
@@ -71,6 +87,11 @@ class Editor:
             draft = box.input_value()
             nouns = [w.text for w in split(lead) if w.tag.startswith("名詞") and len(w.text) > 1]
 
+            if self._is_verified:
+                expect(slot).to_have_attribute("data-meaning-checked", "", timeout=60_000)
+                slot.evaluate(_MEANING_STOPWATCH)
+                box.fill(draft[1:])
+                self.times[f"meaning, {limit}"].append(page.evaluate("window.elapsed"))
             self._type(box, draft)
             self._time(f"alternatives, {limit}", "Alt+A")
             self.offered.append(slot.locator("[data-offers] button:visible").count())
@@ -105,7 +126,10 @@ def _round(page: Page, title: str, articles: int) -> None:
         print(
             f"  {name:36}{median(times):8.0f}{quantiles(times, n=20, method='inclusive')[-1]:7.0f}"
         )
-    helps = [time for name, times in editor.times.items() if name != "next" for time in times]
+    others = ("next", "meaning")
+    helps = [
+        t for name, times in editor.times.items() if not name.startswith(others) for t in times
+    ]
     print(f"  {'all help':36}{median(helps):8.0f}")
     enough = sum(number >= 3 for number in editor.offered)
     print(f"  three or more alternatives in {enough} of {len(editor.offered)} requests", flush=True)
@@ -131,6 +155,8 @@ def main() -> None:
         try:
             installation.start("--articles", _copies(rows, options.articles * rounds + 2, folder))
             wait_for(lambda: installation.column(_WAITING) == [0], seconds=600)
+            if os.environ.get("TANZAKU_VERIFIER") != "off":
+                wait_for(lambda: installation.column(_VERIFIED)[0] > options.articles, seconds=600)
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 720}, locale="en-US")
             sign_in(page, installation.url, "admin", installation.password)
@@ -148,6 +174,8 @@ def main() -> None:
                 print(f"  its stage at the end: {installation.column(_STAGE)[0]}")
                 installation.shell(_CANCELLING)
 
+            if not options.imported:
+                return
             wire = _copies(rows, options.imported, folder)
             with ThreadPoolExecutor() as pool:
                 importing = pool.submit(installation.manage, "import_articles", wire)

@@ -20,7 +20,7 @@ from summarizer.text.form import Form
 
 _PEER, _TOKENS_IN, _BEAM = "google-t5/t5-small", 200, 5
 _TOKENS_OUT = {17: 10, 54: 33}
-_BRIEFS = [DraftConstraints(limit, Form.for_limit(limit)) for limit in _TOKENS_OUT]
+_SLOTS = [DraftConstraints(limit, Form.for_limit(limit)) for limit in _TOKENS_OUT]
 _ROUNDS, _SINGLES, _BATCH = 7, 8, 32
 _PEER_BATCHES = (4, 16)
 """It is credited with the faster."""
@@ -42,24 +42,22 @@ def speed(drafter: Drafter, articles: Sequence[Article]) -> None:
     """The two take turns. Each of our calls gets new articles, as raw text."""
     peer, fresh = _peer(best_device()), cycle(articles)
 
-    def ours(constraintss: Sequence[DraftConstraints], size: int, calls: int) -> float:
+    def ours(slots: Sequence[DraftConstraints], size: int, calls: int) -> float:
         batches = [list(islice(fresh, size)) for _ in range(calls)]
-        seconds = _timed(
-            lambda: [list(drafter.draft_each(batch, constraintss)) for batch in batches]
-        )
+        seconds = _timed(lambda: [list(drafter.draft_each(batch, slots)) for batch in batches])
         return seconds / (size * calls)
 
     def theirs(tokens: int, sizes: Sequence[int]) -> float:
         return min(_timed(partial(peer, size, tokens)) / size for size in sizes)
 
-    ours(_BRIEFS, _BATCH, 1), theirs(2, [1])  # Neither is timed while it warms up.
+    ours(_SLOTS, _BATCH, 1), theirs(2, [1])  # Neither is timed while it warms up.
     print("| Limit | Articles | Tanzaku, ms | t5-small, ms | Times faster (range of rounds) |")
     print("|---|---|--:|--:|--:|")
     for name, size, calls, sizes in (
         ("one", 1, _SINGLES, [1]),
         ("batch", _BATCH, 3, _PEER_BATCHES),
     ):
-        for constraints in _BRIEFS:
+        for constraints in _SLOTS:
             tokens = _TOKENS_OUT[constraints.limit]
             rounds = [
                 (ours([constraints], size, calls), theirs(tokens, sizes)) for _ in range(_ROUNDS)
@@ -70,7 +68,7 @@ def speed(drafter: Drafter, articles: Sequence[Article]) -> None:
             print(
                 f"| {constraints.limit} | {name} | {own:.1f} | {other:.0f} | {spread} |", flush=True
             )
-        both = 1000 * median(ours(_BRIEFS, size, calls) for _ in range(_ROUNDS))
+        both = 1000 * median(ours(_SLOTS, size, calls) for _ in range(_ROUNDS))
         print(f"| both | {name} | {both:.1f} | | |", flush=True)
 
 
@@ -78,7 +76,7 @@ def memory(drafter: Drafter, articles: Sequence[Article]) -> None:
     """Both limits, in a worker's batches."""
     fresh = cycle(articles)
     for done in range(16, 10_001, 16):
-        list(drafter.draft_each(list(islice(fresh, 16)), _BRIEFS))
+        list(drafter.draft_each(list(islice(fresh, 16)), _SLOTS))
         if done % 1000 < 16:
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             print(f"{done:>6} articles: peak {peak:.0f} MiB", flush=True)
@@ -86,10 +84,8 @@ def memory(drafter: Drafter, articles: Sequence[Article]) -> None:
 
 def _peer(device: torch.device) -> Callable[[int, int], object]:
     """Its time depends only on the lengths, so it gets random tokens and is spared tokenising."""
-    try:
-        from transformers import AutoModelForSeq2SeqLM
-    except ImportError:
-        raise SystemExit("error: this benchmark needs `pip install transformers`.") from None
+    from transformers import AutoModelForSeq2SeqLM
+
     model = AutoModelForSeq2SeqLM.from_pretrained(_PEER).to(device).eval()
 
     def generate(size: int, tokens: int) -> object:

@@ -82,6 +82,7 @@ def retrained(rows: Sequence[Row], post_edit: Rule | None) -> tuple[Row, ModelFi
     """The run's record, and its candidate."""
     with tempfile.TemporaryDirectory() as folder:
         installation = Installation(Path(folder))
+        installation.env["TANZAKU_VERIFIER"] = "off"
         path = write_lines(Path(folder) / "rows.jsonl", rows)
         try:
             installation.start(*(["--articles", path] if post_edit else []))

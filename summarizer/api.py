@@ -53,9 +53,11 @@ def draft(
     return [Draft(outcome.text, outcome.error) for [outcome] in outcomes]
 
 
-def check(article: Article, text: str, *, verifier: Assessor | None = None) -> list[Finding]:
+def check(article: Article, text: str | None, *, verifier: Assessor | None = None) -> list[Finding]:
     """Return the warnings that the desk would show for a summary of the article."""
-    return check_each(article, [text], verifier)[0]
+    if not isinstance(article, Article):
+        raise InputError("article must be an Article(title, body).")
+    return check_each(article, [text or ""], verifier)[0]
 
 
 def evaluate(
@@ -71,6 +73,8 @@ def evaluate(
 
     if not 0 < len(articles) == len(references) == len(drafts):
         raise InputError("Give as many references and drafts as articles, and at least one.")
+    if limit is not None and limit < 1:
+        raise InputError("The limit must be at least 1.")
     if language not in list(Language):
         raise InputError(f"language must be one of {', '.join(Language)}, not {language!r}.")
     if not all(reference.strip() for reference in references):
@@ -104,6 +108,8 @@ def constraints_for(
         raise InputError(f"The rule must be one of {', '.join(Rule)}, not {rule!r}.")
     if prefix.startswith(tuple(SEPARATORS)):
         raise InputError("The prefix cannot start with a space or punctuation.")
+    if any(len(f"{text}.".splitlines()) > 1 for text in (prefix, *keep)):
+        raise InputError("The prefix and the words to keep cannot have line breaks.")
     if not all(word.strip() for word in keep):
         raise InputError("A word to keep is empty.")
     form = Form.for_limit(limit, files.language)

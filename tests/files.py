@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+HELD_OUT = ROOT / "tests/held_out"
 COUNTING_CASES = json.loads((ROOT / "tests/counting_cases.json").read_text(encoding="utf-8"))
 
 
@@ -12,6 +13,10 @@ def parse_lines(text):
 
 
 SAMPLES = parse_lines((ROOT / "editorapp/articles/samples.jsonl").read_text(encoding="utf-8"))
+STORIES, TRAPS = (
+    parse_lines((HELD_OUT / f"{name}.jsonl").read_text(encoding="utf-8"))
+    for name in ("stories", "traps")
+)
 
 
 def write_lines(path, rows, encoding="utf-8"):

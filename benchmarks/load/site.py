@@ -81,6 +81,7 @@ class Site:
 def new_site(stack: str, rows: Sequence[dict[str, Any]]) -> Iterator[Site]:
     with tempfile.TemporaryDirectory() as folder:
         installation = (Newsroom if stack == "newsroom" else Installation)(Path(folder))
+        installation.env["TANZAKU_VERIFIER"] = "off"
         try:
             yield Site(installation, rows)
         finally:

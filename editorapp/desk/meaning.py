@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from editorapp.articles.models import Revision
 from editorapp.desk.models import Claim, Edit, MeaningCheck
@@ -14,6 +14,7 @@ from editorapp.drafting.models import VERIFY_QUEUE, Job, Slot
 from editorapp.drafting.waking import wake
 from summarizer.checks.findings import Finding
 from summarizer.corpus import MAX_SUMMARY_LENGTH
+from summarizer.text.language import Language
 
 TASK = "tanzaku.check"
 _POLL_SECONDS = 0.01
@@ -21,13 +22,18 @@ _waiting_threads = threading.Semaphore(3)
 """A slow verifier must leave the server its other threads for saving and submitting."""
 
 
+def is_due(claim: Claim) -> bool:
+    """A study's own verifier is due even while it is turned off, so that the page says so."""
+    return verifiers.is_on() if claim.is_daily else claim.verifier_id is not None
+
+
 def is_checked(claim: Claim, slot: Slot) -> bool:
-    return verifiers.is_on(slot.language) and (claim.is_daily or claim.verifier_id is not None)
+    return is_due(claim) and slot.language == claim.revision.language == Language.JAPANESE
 
 
 def verifier_for(claim: Claim, slot: Slot) -> int | None:
     """Return the id of the verifier that can serve this work now: a study's own, or the desk's."""
-    ready = verifiers.ready(slot.language) if is_checked(claim, slot) else None
+    ready = verifiers.ready() if is_checked(claim, slot) else None
     return ready and (claim.verifier_id or ready)
 
 
@@ -80,4 +86,5 @@ def finish(check: MeaningCheck, findings: tuple[Finding, ...] | None) -> None:
 
 def has_warning() -> Exists:
     """For a query of submitted claims."""
-    return Exists(MeaningCheck.objects.filter(edit__claim=OuterRef("pk")).exclude(findings=[]))
+    checks = MeaningCheck.objects.filter(edit__claim=OuterRef("pk"), text=F("edit__text"))
+    return Exists(checks.exclude(findings=[]))

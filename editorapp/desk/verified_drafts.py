@@ -48,5 +48,6 @@ def finish(results: Sequence[tuple[Job, Draft]]) -> None:
 def _unopened() -> QuerySet[Draft]:
     """An open claim on an earlier text counts too: its page is sent the latest one's drafts."""
     claims = Claim.objects.daily().filter(article=OuterRef("revision__article"))
-    seen = claims.filter(Q(revision=OuterRef("revision")) | Q(state=Claim.State.EDITING))
+    since_made = Q(revision=OuterRef("revision"), expires_at__gte=OuterRef("created_at"))
+    seen = claims.filter(since_made | Q(state=Claim.State.EDITING))
     return Draft.objects.filter(~Exists(seen), is_current=True)

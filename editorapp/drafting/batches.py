@@ -22,6 +22,7 @@ from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.suggestions import alternatives, shortened
 from summarizer.decoding.weights import DecodingWeights
 from summarizer.errors import InputError
+from summarizer.text.language import Language
 from summarizer.verifier.verdicts import Assessor, Verdict
 
 _MOST_FALLBACKS = 10
@@ -200,7 +201,7 @@ def _draft_loose_text() -> None:
     article, constraints = Article(request.title, request.body), request.constraints
     try:
         version_id, drafter = current_drafter(request.language)
-        verifier_id = verifiers.ready(request.language)
+        verifier_id = verifiers.ready() if request.language == Language.JAPANESE else None
         best = _ranked(
             lambda d: next(d.draft([article], **vars(constraints))), drafter, verifier_id
         )

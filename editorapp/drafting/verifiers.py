@@ -3,7 +3,6 @@
 from django.conf import settings
 
 from editorapp.drafting.models import VerifierVersion, Worker
-from summarizer.text.language import Language
 from summarizer.verifier.adapter import Adapter
 
 
@@ -20,13 +19,13 @@ def adapter_of(verifier_id: int) -> Adapter:
     return Adapter.parse(bytes(version.manifest), bytes(version.weights), version.name)
 
 
-def is_on(language: str = Language.JAPANESE) -> bool:
-    return settings.TANZAKU_VERIFIER is not None and language == Language.JAPANESE
+def is_on() -> bool:
+    return settings.TANZAKU_VERIFIER is not None
 
 
-def ready(language: str = Language.JAPANESE) -> int | None:
+def ready() -> int | None:
     """Return the id of the verifier that a living worker has loaded, if any."""
-    if not is_on(language):
+    if not is_on():
         return None
     loaded = Worker.alive().exclude(verifier=None).order_by("-verifier")
     return loaded.values_list("verifier", flat=True).first()

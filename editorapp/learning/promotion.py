@@ -20,7 +20,9 @@ _REDRAFTED = 500
 
 
 @transaction.atomic
-def conclude(run: Run, files: ModelFiles, verdict: dict[str, object]) -> None:
+def conclude(
+    run: Run, files: ModelFiles, verdict: dict[str, object], *, needs_admin: bool = False
+) -> None:
     """Stores the candidate with its verdict, in one transaction: all of it or none."""
     state = Run.State.REFUSED if verdict["objections"] else Run.State.PASSED
     if not runs.note(run, state=state, verdict=verdict, finished_at=timezone.now()):
@@ -34,7 +36,7 @@ def conclude(run: Run, files: ModelFiles, verdict: dict[str, object]) -> None:
             decline(run)
         else:
             _decline_all(but=run)
-            if Schedule.current().promotes_itself and not _has_gone_back():
+            if Schedule.current().promotes_itself and not (needs_admin or _has_gone_back()):
                 promote(run)
     prune()
 

@@ -3,7 +3,6 @@
 import logging
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -78,12 +77,15 @@ def _retrain(run: Run, folder: Path, progress: Progress) -> None:
         candidate = _train(material, parent, folder, run.pk, progress)
     report = partial(progress.advance, Run.Stage.CHECKING)
     before, after = attempts = evaluate([parent, candidate], cases, report)
+    needs_admin = False
     if verifier_id := verifiers.ready():
         verifier = RemoteVerifier(verifier_id, is_urgent=False)
-        with suppress(NoAnswerError):  # The run's page then says that meaning was not checked.
+        try:
             before, after = with_verdicts(verifier, cases, attempts, report)
+        except NoAnswerError:  # The run's page then says that meaning was not checked.
+            needs_admin = True
     verdict = verdicts.stored(judge(cases, before, after), cases, before, after, candidate)
-    promotion.conclude(run, candidate, verdict)
+    promotion.conclude(run, candidate, verdict, needs_admin=needs_admin)
 
 
 def _parent_files(run: Run) -> ModelFiles:

@@ -64,6 +64,8 @@ class VerifierLoader:
 
     def get(self, verifier_id: int) -> Loaded:
         """Besides its own, a worker holds at most one that a study has pinned."""
+        if loaded := self._loaded.get(verifier_id):  # Even while another one is being loaded.
+            return loaded
         with self._loading:
             if verifier_id not in self._loaded:
                 self._loaded = {k: v for k, v in self._loaded.items() if k == self.verifier_id}

@@ -25,17 +25,16 @@ def work_ahead(worker: str, verifier_id: int) -> bool:
     if claim_id := unreviewed.values_list("edit__claim", flat=True).first():
         check_claim(claim_id)
         return True
-    is_ordered = verified_drafts.order_next(_SOON)
-    if not is_ordered and (request := verify_requests.waiting().filter(is_urgent=False).first()):
-        answer(request)
-        return True
+    if request := verify_requests.waiting().filter(is_urgent=False).first():
+        answer(request)  # The gate sends one at a time, so it takes turns with the queue.
+    verified_drafts.order_next(_SOON)
     claimed = jobs.claim_verification(worker)
     if not claimed and verified_drafts.order_next(_AHEAD):
         claimed = jobs.claim_verification(worker)
     if claimed:
         own_id = (claimed[0].recipe and claimed[0].recipe.verifier_id) or verifier_id
         draft_jobs(claimed, verified_drafts.finish, own_id, lambda: loader.get(own_id).for_drafts)
-    return bool(claimed)
+    return bool(claimed or request)
 
 
 def check_claim(claim_id: int) -> None:

@@ -19,12 +19,20 @@ export class Checks {
       this.#show(field);
       this.follow(this.#active);
     };
-    this.meaning = new Meaning({ address, fields, revision, isWanted, onAnswer, onAvailability });
+    this.meaning = new Meaning({
+      address,
+      fields,
+      revision,
+      isWanted: () => this.#timer === null && isWanted(), // Not while typing goes on.
+      onAnswer,
+      onAvailability,
+    });
   }
 
   request(delay = DELAY_MS) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
+      this.#timer = null;
       this.meaning.check();
       this.#check();
     }, delay);

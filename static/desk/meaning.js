@@ -4,12 +4,14 @@ import { pause, post } from "../http.js";
 
 const BUSY_MS = 250;
 const UNAVAILABLE_MS = 3000;
+const MAX_WAITS = 5;
 
 export class Meaning {
   /** By field: the revision and text last checked, and what was found. */
   #found = new Map();
   #isAsking = false;
   #isOff = false;
+  #waits = 0;
 
   /** `onAnswer` hears of each field whose findings have come. */
   constructor({ address, fields, revision, isWanted, onAnswer, onAvailability }) {
@@ -40,7 +42,8 @@ export class Meaning {
     const texts = fields.map(({ id, text }) => ({ edit: id, text }));
     const { answer } = await post(`${this.address}meaning/`, { revision: this.revision(), texts });
     this.#isOff = answer?.status === "off";
-    if (answer) this.onAvailability(answer.status !== "unavailable");
+    this.#waits = answer?.status === "waiting" ? this.#waits + 1 : 0;
+    if (answer) this.onAvailability(answer.status !== "unavailable" && this.#waits < MAX_WAITS);
     fields.forEach((field, index) => {
       if (!answer?.checks[field.id]) return;
       this.#found.set(field, { key: keys[index], ...answer.checks[field.id] });

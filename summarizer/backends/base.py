@@ -32,7 +32,6 @@ class Candidate(NamedTuple):
     log_prob: float
     """Less any penalty that the search applied, such as copy control's."""
     tokens: tuple[str, ...] = ()
-    token_log_probs: tuple[float, ...] = ()
     budget: Budget | None = None
     without_house_words: str = ""
     """The text in the article's own wording, if the model respelt any of it."""

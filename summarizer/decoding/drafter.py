@@ -12,7 +12,7 @@ from summarizer.backends.loading import load_backend
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.filters import Evidence, is_sound
-from summarizer.decoding.ranking import drop_low_confidence_tail, rank, without_last_sentence
+from summarizer.decoding.ranking import rank, without_last_sentence
 from summarizer.decoding.verified import choose
 from summarizer.models.folder import ModelFiles
 from summarizer.text.form import Form
@@ -142,8 +142,7 @@ class Drafter:
             rounds = self.rounds(article, constraints, evidence, ranked)
             if chosen := choose(self.verifier, article, rounds, constraints, weights):
                 return Outcome(chosen[0].text, "", *chosen)
-        best = drop_low_confidence_tail(ranked[0], constraints, weights)
-        return Outcome(best.text, candidate=best)
+        return Outcome(ranked[0].text, candidate=ranked[0])
 
 
 def _why_none(constraints: DraftConstraints) -> str:

@@ -107,20 +107,5 @@ def without_last_sentence(candidate: Candidate) -> Candidate | None:
     return candidate._replace(
         text=candidate.text[: -len(tail)],
         tokens=tokens[: ends[-1]],
-        token_log_probs=candidate.token_log_probs[: ends[-1]],
         without_house_words=ordinary and ordinary + stop,
     )
-
-
-def drop_low_confidence_tail(
-    candidate: Candidate, constraints: DraftConstraints, weights: DecodingWeights
-) -> Candidate:
-    """Leave out the last sentence, if the model only wrote that to fill the room."""
-    if constraints.is_guided or constraints.least:
-        return candidate
-    if not (candidate.budget and candidate.budget.is_limit):
-        return candidate
-    if (shorter := without_last_sentence(candidate)) is None:
-        return candidate
-    tail = candidate.token_log_probs[len(shorter.tokens) :]
-    return candidate if sum(tail) / len(tail) >= weights.min_tail_log_prob else shorter

@@ -18,9 +18,7 @@ class DecodingWeights:
     per_repeated_word: float = 3
     per_foreign_word: float = 3
     per_cut_loanword: float = 3
-    per_unseen_pattern: float = 2
     per_lost_qualifier: float = 8
-    min_tail_log_prob: float = -0.4
 
     # The vote among candidates (minimum Bayes risk).
     temperature: float = 2

@@ -2,7 +2,6 @@
 
 import re
 from enum import StrEnum
-from functools import lru_cache
 from itertools import pairwise
 
 from summarizer.text import english
@@ -61,23 +60,6 @@ def _english_fault(text: str, form: Form) -> str | None:
     if words[-1].tag == english.MARK and words[-1].key in ",;:--—":
         return "misplaced punctuation"
     return "hanging word" if words[-1].key in english.HANGING else None
-
-
-def patterns(words: list[Word]) -> list[str]:
-    """The grammar of each three words in a row, such as `名詞 を 動詞連用形-一般`."""
-    kinds = ["^", *map(_kind, words), "$"]
-    return list(map(" ".join, zip(kinds, kinds[1:], kinds[2:], strict=False)))
-
-
-@lru_cache(maxsize=16384)
-def _kind(word: Word) -> str:
-    if word.tag.startswith(
-        ("助詞", "助動詞", "補助記号-句点", "補助記号-読点", *english.GRAMMAR_TAGS)
-    ):
-        return word.key
-    if is_english(word):
-        return word.tag
-    return word.tag.partition("-")[0] + word.inflection.strip("*")
 
 
 def trails_off(words: list[Word], form: Form) -> bool:

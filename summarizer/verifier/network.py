@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
 from transformers import DynamicCache
@@ -96,6 +97,14 @@ class VerifierNetwork(nn.Module):
             if not name.startswith("encoder.") or "lora_" in name or parameter.dim() == 1
         }
 
+    def freeze_in(self, dtype: torch.dtype) -> None:
+        """Convert the base's matrices once, where autocast would do so at every use."""
+        for module in self.encoder.modules():
+            if isinstance(module, LoraLayer):
+                weight = module.get_base_layer().weight
+                weight.data = weight.data.to(dtype)
+                module.cast_input_dtype_enabled = False
+
     def merge(self) -> None:
         """Fold LoRA into the base's weights. After this the network can only be run."""
         self.encoder = self.encoder.merge_and_unload()
@@ -110,7 +119,7 @@ class VerifierNetwork(nn.Module):
         """The texts go end to end in one row. Each sees only itself and the article."""
         start, sizes = len(article.states), [len(text.ids) for text in texts]
         owners = self._tensor([i for i, size in enumerate(sizes) for _ in range(size)])
-        mask = nn.functional.pad(owners[:, None] == owners, (start, 0), value=True)
+        mask = nn.functional.pad(owners[:, None] == owners, (start, 0), value=True).log()
         cache = DynamicCache()
         for layer, (keys, values) in enumerate(article.keys_and_values):
             cache.update(keys, values, layer)
@@ -123,7 +132,10 @@ class VerifierNetwork(nn.Module):
         )
         aligned = self._tensor([token for text in texts for token in text.aligned])
         steps = self._tensor([step for text in texts for step in text.steps])
-        logits: Logits = self.head(states, article.states, aligned, steps, sizes)
+        with torch.autocast(self.device.type, enabled=False):
+            logits: Logits = self.head(
+                states.float(), article.states.float(), aligned, steps, sizes
+            )
         return logits
 
     def _run(

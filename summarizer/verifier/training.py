@@ -14,8 +14,10 @@ from torch import nn
 from torch.optim import AdamW, Optimizer
 
 from summarizer.corpus import Article
-from summarizer.device import best_device, map_on_cores
+from summarizer.device import best_device, has_bfloat16, map_on_cores
 from summarizer.errors import InputError
+from summarizer.text.language import Language
+from summarizer.text.tidying import tidied
 from summarizer.training.checkpoint import CHECKPOINT, Progress, load_checkpoint, save_checkpoint
 from summarizer.verifier.adapter import MANIFEST, Adapter, Manifest, read_adapter, write_adapter
 from summarizer.verifier.base import TOKENIZER, Base
@@ -88,6 +90,9 @@ def train_verifier(
     else:
         network = new_network(base_folder, settings.rank)
     network.to(best_device())
+    if network.device.type == "cpu" and has_bfloat16():
+        network.freeze_in(torch.bfloat16)
+        network.encoder.set_attn_implementation("eager")  # The fused kernel is slow in bfloat16.
     tokenizer = VerifierTokenizer(base_folder / TOKENIZER)
     record = {
         "settings": asdict(settings),
@@ -181,8 +186,9 @@ def _groups(articles: Sequence[JudgedArticle]) -> list[Group]:
     """Return the largest first, so that the cores finish together."""
     texts_by_excerpt = defaultdict(list)
     for article, texts, _ in articles:
+        read = tidied(article, Language.JAPANESE)
         for text in texts:
-            texts_by_excerpt[excerpt(article, text.text)].append(text)
+            texts_by_excerpt[excerpt(read, text.text)].append(text)
     groups = [Group(*pair) for pair in texts_by_excerpt.items()]
     return sorted(groups, key=lambda g: -len(g.excerpt.body) - sum(len(t.text) for t in g.texts))
 
@@ -229,9 +235,10 @@ def _validate(
 def _run(
     network: VerifierNetwork, tokenizer: VerifierTokenizer, group: Group
 ) -> tuple[Logits, list[TextTokens]]:
-    encoded = network.encode(tokenizer.article(group.excerpt))
-    tokens = [tokenizer.text(text.text, encoded.tokens) for text in group.texts]
-    return network(encoded, tokens), tokens
+    with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16()):
+        encoded = network.encode(tokenizer.article(group.excerpt))
+        tokens = [tokenizer.text(text.text, encoded.tokens) for text in group.texts]
+        return network(encoded, tokens), tokens
 
 
 def _described(articles: Sequence[JudgedArticle]) -> dict[str, object]:

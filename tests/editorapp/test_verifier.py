@@ -1,6 +1,7 @@
 """The verifier on the desk. Its worker runs in this process, with set opinions."""
 
 import threading
+from datetime import timedelta
 
 import psutil
 import pytest
@@ -21,6 +22,7 @@ from editorapp.drafting.models import (
 from editorapp.drafting.versions import install_shipped_starter
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
+from editorapp.studies.planning.outlook import Outlook
 from editorapp.workers import verifying
 from editorapp.workers.verifier_loading import Loaded, VerifierLoader
 from summarizer.corpus import Article
@@ -93,6 +95,14 @@ def test_a_draft_that_is_made_again_is_verified_again(verifier, starter, add_art
     assert len(verified()) == 2
 
 
+def test_a_draft_made_long_after_a_skip_is_verified(verifier, starter, add_article, editor):
+    add_article()
+    claims.skip(claims.claim_next(editor))
+    Claim.objects.update(expires_at=timezone.now() - timedelta(hours=1))
+    work_ahead()
+    assert len(verified()) == 2
+
+
 def test_an_article_that_crashes_the_verifier_keeps_its_draft(verifier, starter, add_article):
     verifier.assess = lambda *_: 1 / 0
     add_article()
@@ -160,11 +170,32 @@ def test_the_page_is_told_when_meaning_is_not_checked(verifier, typed, settings)
     assert typed("3人死亡") == ("off", None)
 
 
-def test_a_study_has_warnings_only_from_a_verifier_of_its_own(verifier, typed):
+def test_an_english_article_is_not_sent_to_the_verifier(verifier, typed):
+    with connection.cursor() as cursor:
+        cursor.execute("update articles_revision set language = 'en'")
+    assert typed("3人死亡") == ("done", {"warnings": [], "evidence": []})
+
+
+def test_a_late_call_leaves_the_submitted_texts_check_alone(verifier, typed, review_is_on):
+    work.finish(typed.claim, "汐見市で地震、3人死亡")
+    assert typed("3人けが") == ("over", None)
+    assert MeaningCheck.objects.get(edit__slot__limit=17).text == "汐見市で地震、3人死亡"
+
+
+def test_a_study_has_warnings_only_from_a_verifier_of_its_own(verifier, typed, settings):
     Claim.objects.update(purpose="study")
     assert typed("3人死亡") == ("off", None)
     Claim.objects.update(verifier=verifier.version)
     assert typed("3人死亡") == ("waiting", None)
+    settings.TANZAKU_VERIFIER = None
+    assert typed("3人死亡") == ("unavailable", None)
+
+
+def test_a_study_cannot_start_without_the_verifier_that_it_names(verifier, settings):
+    study, problem = Study.objects.create(verifier=verifier.version), "none is running"
+    assert problem not in " ".join(Outlook(study).problems)
+    settings.TANZAKU_VERIFIER = None
+    assert problem in " ".join(Outlook(study).problems)
 
 
 def test_a_text_submitted_with_a_warning_is_marked_for_the_reviewer(

@@ -57,7 +57,7 @@ def begin():
     return runs.claim("worker")
 
 
-def end(run, *objections):
+def end(run, *objections, **options):
     missed = {"current": 30.0, "candidate": 20.0, "low": -12.0, "high": -8.0}
     sample = {
         "title": "<b>題",
@@ -69,11 +69,11 @@ def end(run, *objections):
     verdict = {
         "objections": list(objections),
         **{"cases": 40, "judged": 30, "allowance": 7.5, "differing": 1, "samples": [sample]},
-        "scores": {"missed": missed, "rougeL_f": missed},
+        "scores": {"missed": missed, "rougeL_f": missed, "wrong": missed},
         "faults": {"BROKEN": [0, 1]},
         "house_words": [["headline", "死去", "逝去", "alone"]],
     }
-    promotion.conclude(run, model_files(run.pk), verdict)
+    promotion.conclude(run, model_files(run.pk), verdict, **options)
     run.refresh_from_db()
     return run
 

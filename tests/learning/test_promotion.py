@@ -24,6 +24,11 @@ def automatic(db):
     Schedule.objects.create(pk=1, promotes_itself=True)
 
 
+def test_a_model_whose_check_of_meaning_broke_off_is_not_promoted_by_itself(automatic):
+    run = end(begin(), needs_admin=True)
+    assert (run.state, current()) == ("passed", run.parent)
+
+
 def test_a_passed_model_waits_for_a_click_and_one_click_goes_back(admin_client):
     run = end(begin())
     assert (run.state, current()) == ("passed", run.parent)

@@ -87,7 +87,7 @@ def test_cancelling_stops_the_training(run, tmp_path):
 
 
 def test_losing_the_database_at_the_end_loses_no_training(run, monkeypatch):
-    def lost(*_):
+    def lost(*_, **__):
         raise OperationalError
 
     with monkeypatch.context() as patched:

@@ -25,6 +25,7 @@ def test_each_article_gets_a_draft_or_a_reason():
         ({"limit": 0}, "from 1 to 400"),
         ({"rule": "bytes"}, "one of characters, width, vertical"),
         ({"prefix": "あ" * 18}, "need 18 characters"),
+        ({"prefix": "地震\n汐見"}, "line breaks"),
         ({"keep": [" "]}, "is empty"),
         ({"model": "nowhere"}, "not a folder"),
         ({"articles": QUAKE}, "a list of Article"),
@@ -40,6 +41,9 @@ def test_the_rules_and_the_verifier_warn_in_the_order_of_the_text():
     both = check(QUAKE, "死亡は5人", verifier=Suspicious("死亡"))
     assert [found.kind for found in both] == ["meaning", "number"]
     english = Article("", "A quake hit the city.")
+    assert check(QUAKE, None, verifier=Suspicious("死亡")) == []
+    with pytest.raises(InputError, match="an Article"):
+        check("本文", "要約")
     assert check(english, "A quake", verifier=Suspicious("quake")) == []
 
 
@@ -48,6 +52,8 @@ def test_evaluate_scores_a_missing_draft_as_empty():
     assert (scores["rougeL_f"], scores["over"]) == (50, 0)
     with pytest.raises(InputError, match="as many"):
         evaluate([QUAKE], [], [])
+    with pytest.raises(InputError, match="at least 1"):
+        evaluate([QUAKE], ["地震"], ["地震"], limit=0)
 
 
 def test_checking_needs_no_torch():

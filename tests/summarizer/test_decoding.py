@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from summarizer.backends.base import Budget, Candidate
+from summarizer.backends.base import Candidate
 from summarizer.backends.pointer.backend import PointerBackend
 from summarizer.backends.pointer.networks.pointer_generator import PointerGenerator
 from summarizer.backends.pointer.passage import read_passage
@@ -11,7 +11,7 @@ from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.filters import Evidence
-from summarizer.decoding.ranking import drop_low_confidence_tail, rank
+from summarizer.decoding.ranking import rank, without_last_sentence
 from summarizer.decoding.weights import DecodingWeights
 from summarizer.text.counting import Rule, count
 from summarizer.text.facts import numbers
@@ -165,16 +165,9 @@ def test_a_candidate_that_keeps_a_denial_beats_a_likelier_one_that_loses_it():
 
 
 @pytest.mark.parametrize(
-    ("text", "per_word", "wishes", "expected"),
-    [
-        ("男を逮捕。市の調べ。", -1, {}, "男を逮捕。"),
-        ("男を逮捕。市の調べ。", -0.1, {}, None),
-        ("男を逮捕。市の調べ。", -1, {"keep": ("調べ",)}, None),
-        ("男は「違う。知らない」と話した。", -1, {}, None),
-    ],
+    ("text", "expected"),
+    [("男を逮捕。市の調べ。", "男を逮捕。"), ("男は「違う。知らない」と話した。", None)],
 )
-def test_a_last_sentence_that_is_guesswork_is_left_out(text, per_word, wishes, expected):
-    tokens = tuple(word.text for word in split(text))
-    candidate = Candidate(text, 0, tokens, (per_word,) * len(tokens), Budget(54, is_limit=True))
-    slot = DraftConstraints(54, Form.SENTENCES, **wishes)
-    assert drop_low_confidence_tail(candidate, slot, DecodingWeights()).text == (expected or text)
+def test_a_last_sentence_can_be_left_out_but_not_within_a_quotation(text, expected):
+    shorter = without_last_sentence(Candidate(text, 0, tuple(word.text for word in split(text))))
+    assert (shorter and shorter.text) == expected

@@ -13,7 +13,6 @@ from summarizer.backends.pointer.vocabulary import whole_vocabulary
 from summarizer.corpus import Article, Example, Reference
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
-from summarizer.decoding.weights import DecodingWeights
 from summarizer.errors import InputError
 from summarizer.evaluation.cases import Case
 from summarizer.text.form import Form
@@ -52,11 +51,12 @@ def untrained(preset):
 @pytest.mark.parametrize("free", [False, True])
 @pytest.mark.parametrize("preset", ["starter", *PAPERS])
 @torch.inference_mode()
-def test_the_beam_in_a_batch_and_scoring_alone_agree(preset, free):
+def test_the_beam_in_a_batch_and_scoring_alone_agree(preset, free, monkeypatch):
+    monkeypatch.setattr("summarizer.backends.pointer.search.beam._MARGIN", 1000)
     network = untrained(preset)
-    backend = PointerBackend(network, DecodingWeights(per_unseen_pattern=0))
+    backend = PointerBackend(network)
     slot = DraftConstraints(8, Form.HEADLINE, free=free)
-    beam, _ = backend.generate([SHORT, LONG], [slot] * 2, 40)
+    beam, _ = backend.generate([SHORT, LONG], [slot] * 2, 400)
     as_split = [c for c in beam if c.tokens == tuple(word.text for word in split(c.text))]
     found = max(as_split, key=lambda candidate: len(candidate.tokens))
     size, is_limit = found.budget

@@ -114,7 +114,7 @@ def test_an_exercise_is_a_clean_ending_of_a_sentence_and_a_garbled_source():
     assert (
         "".join(word.text for word in sentence) == "倉庫から火が出て作業員の男性が軽いけがをした。"
     )
-    vocabulary = Vocabulary([], [], split("火が、水を。"), [])
+    vocabulary = Vocabulary([], [], split("火が、水を。"))
     sources = [garble(sentence, words, vocabulary, random.Random(seed)) for seed in range(20)]
     lost = {word.key for source in sources for word in sentence if word not in source}
     assert set() < lost <= {"が", "を", "。"}  # Only what can be generated is ever lost.

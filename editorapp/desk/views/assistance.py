@@ -1,5 +1,7 @@
 """The JSON calls for checks and for the model's help. They are private to the desk's script."""
 
+from typing import Any
+
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -18,6 +20,7 @@ from editorapp.roles import Ability, needs
 
 _WAIT_SECONDS = 1
 """Then the page asks again, so that a slow worker cannot tie up the server's threads."""
+_NOTHING: dict[str, Any] = {"warnings": [], "evidence": []}
 
 
 @api_view(["POST"])
@@ -39,12 +42,18 @@ def check_meaning(request: Request, pk: int) -> Response:
     work = own_work(request, pk)
     claim, data = work.claim, parsed(request, work, CheckSerializer)
     revision, texts = data["revision"], {row["edit"]: row["text"] for row in data["texts"]}
-    texts = {edit: text for edit, text in texts.items() if meaning.is_checked(claim, edit.slot)}
-    if not texts or claim.state != Claim.State.EDITING:
+    if not meaning.is_due(claim):
         return Response({"status": "off", "checks": {}})
+    exempt = {edit.pk: _NOTHING for edit in texts if not meaning.is_checked(claim, edit.slot)}
+    texts = {edit: text for edit, text in texts.items() if edit.pk not in exempt}
+    if not texts:
+        return Response({"status": "done", "checks": exempt})
     if not verifiers.ready():
-        return Response({"status": "unavailable", "checks": {}})
-    meaning.ask(claim, revision, texts)
+        return Response({"status": "unavailable", "checks": exempt})
+    with transaction.atomic():  # A late call must not displace the check of a submitted text.
+        if not Claim.objects.filter(pk=claim.pk, state=Claim.State.EDITING).exists():
+            return Response({"status": "over", "checks": exempt})
+        meaning.ask(claim, revision, texts)
     meaning.wait_for(claim, _WAIT_SECONDS)
     checks = [meaning.check_of(edit, revision, text) for edit, text in texts.items()]
     states = {check.state if check else Job.State.WAITING for check in checks}
@@ -52,7 +61,8 @@ def check_meaning(request: Request, pk: int) -> Response:
     return Response(
         {
             "status": "done" if states == {Job.State.DONE} else status,
-            "checks": {
+            "checks": exempt
+            | {
                 check.pk: checking.meaning_report(check, revision)
                 for check in checks
                 if check and check.state == Job.State.DONE

@@ -9,6 +9,7 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from editorapp.drafting import verifiers
 from editorapp.drafting.jobs import MOST_ATTEMPTS
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import Draft, Job, Slot
@@ -136,6 +137,9 @@ class Outlook:
         retired = _("Slot %(slot)s is no longer in use.")
         found += [retired % {"slot": slot} for slot in self.slots if not slot.is_active]
         found += self._language_problems()
+        is_pinned = any(c.recipe and c.recipe.verifier_id for c in self.conditions)
+        if (self.study.verifier_id or (is_pinned and self.is_drafting)) and not verifiers.ready():
+            found.append(_("The plan names a verifier, but none is running."))
         if len(self.conditions) < 2:
             found.append(_("Add at least two conditions."))
         if not self.candidates:

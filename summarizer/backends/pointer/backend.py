@@ -50,19 +50,7 @@ class PointerBackend:
     def generate(
         self, articles: Sequence[Article], constraints: Sequence[DraftConstraints], n: int
     ) -> list[list[Candidate]]:
-        beams = search(self.network, articles, constraints, n)
-        charge, unseen = self.decoding.per_unseen_pattern, self.network.vocabulary.unseen_patterns
-        return [
-            [
-                c._replace(
-                    log_prob=c.log_prob - charge * unseen(self.language.words(c.ordinary_text))
-                )
-                for c in beam
-            ]
-            if charge and not own.free
-            else beam
-            for beam, own in zip(beams, constraints, strict=True)
-        ]
+        return search(self.network, articles, constraints, n)
 
     @torch.no_grad()
     def sample(

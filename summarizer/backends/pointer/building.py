@@ -13,7 +13,7 @@ from summarizer.backends.pointer.networks.resizing import resize_embeddings
 from summarizer.backends.pointer.passage import Passage, read_passage
 from summarizer.backends.pointer.replacements import find_house_words
 from summarizer.backends.pointer.top_predictions import top_predictions
-from summarizer.backends.pointer.vocabulary import build_vocabulary, whole_vocabulary
+from summarizer.backends.pointer.vocabulary import Vocabulary, build_vocabulary, whole_vocabulary
 from summarizer.corpus import Example
 from summarizer.device import best_device
 from summarizer.evaluation.bootstrap import paired_bootstrap
@@ -53,16 +53,21 @@ def continued(
     if old.language == Language.JAPANESE:
         predictions = top_predictions(parent.network, *requests_of(parent, examples))
         house_words = find_house_words(predictions, old.house_words)
-    pairs = list(_tokenised(examples, settings, house_words))
+    vocabulary = extended_vocabulary(replace(old, house_words=house_words), examples, settings)
+    longest = _longest(list(_tokenised(examples, settings, house_words)))
+    return PointerBackend(resize_embeddings(parent.network, vocabulary, longest), parent.decoding)
+
+
+def extended_vocabulary(
+    old: Vocabulary, examples: Sequence[Example], settings: Settings
+) -> Vocabulary:
     new = build_vocabulary(
-        pairs,
+        _tokenised(examples, settings, old.house_words),
         least_seen=settings.least_seen,
         most_generated=settings.most_generated,
         besides=old.generated,
     )
-    vocabulary = replace(old.extended(new), house_words=house_words)
-    network = resize_embeddings(parent.network, vocabulary, _longest(pairs))
-    return PointerBackend(network, parent.decoding)
+    return old.extended(new)
 
 
 def respelt_parent(

@@ -25,7 +25,7 @@ def to_files(model: Network, record: dict[str, Any]) -> ModelFiles:
         "language": vocabulary.pop("language"),
         "architecture": {k: v for k, v in architecture.recorded().items() if k != "kind"},
         **record,
-        "vocabulary": vocabulary,
+        "vocabulary": vocabulary | {"patterns": []},  # The formats have this key; nothing reads it.
     }
     if not architecture.fits_format_1 or description["language"] != Language.JAPANESE:
         description["format"] = NEWEST
@@ -48,7 +48,6 @@ def from_files(files: ModelFiles, device: torch.device) -> Network:
             _strings(stored["words"]),
             _strings(stored["tags"]),
             generated,
-            _strings(stored["patterns"]),
             [HouseWord(*_strings(word)) for word in house_words],
             files.language,
         )

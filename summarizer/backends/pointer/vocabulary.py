@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from summarizer.backends.pointer.passage import Passage
 from summarizer.text.counting import Rule
-from summarizer.text.form import patterns
 from summarizer.text.house_words import HouseWord
 from summarizer.text.language import Language
 from summarizer.text.traits import is_grammar
@@ -36,8 +35,6 @@ class Vocabulary:
     tags: list[str]
     """Parts of speech and inflections."""
     generated: list[Word]
-    patterns: list[str]
-    """Every run of grammar in the training text. One that is not here is probably a mistake."""
     house_words: list[HouseWord] = field(default_factory=list)
     language: Language = Language.JAPANESE
 
@@ -62,13 +59,6 @@ class Vocabulary:
     def _tag_ids(self) -> dict[str, int]:
         return {tag: i for i, tag in enumerate(self.tags, SPECIAL)}
 
-    @cached_property
-    def _patterns(self) -> frozenset[str]:
-        return frozenset(self.patterns)
-
-    def unseen_patterns(self, words: list[Word]) -> int:
-        return sum(pattern not in self._patterns for pattern in patterns(words))
-
     def extended(self, other: "Vocabulary") -> "Vocabulary":
         """With what only `other` has at the end, so that every id keeps its meaning."""
         keys = {word.key for word in self.generated}
@@ -76,7 +66,6 @@ class Vocabulary:
             list(dict.fromkeys(self.words + other.words)),
             list(dict.fromkeys(self.tags + other.tags)),
             self.generated + [word for word in other.generated if word.key not in keys],
-            sorted({*self.patterns, *other.patterns}),
             self.house_words,
             self.language,
         )
@@ -106,16 +95,12 @@ def build_vocabulary(
     needed: Counter[str] = Counter()
     readings: Counter[Word] = Counter()
     tags: set[str] = set()
-    grammar: set[str] = set()
     for passage, summaries in pairs:
         written = [word for summary in summaries for word in summary]
         available = {word.key for word in passage.words}
         seen.update({shape(word.key) for word in passage.words + written})
         tags.update(tag for word in passage.words for tag in (word.tag, word.inflection))
         readings.update(written)
-        grammar.update(patterns(passage.body)[:-1])  # The body's end is only where it was cut.
-        for words in (passage.headline, *summaries):
-            grammar.update(patterns(words))
         needed.update(
             word.key
             for word in written
@@ -130,7 +115,7 @@ def build_vocabulary(
     generated = [usual[key] for key in ranked[:most_generated] if needed[key] > 1]
     known = {word for word, times in seen.items() if times >= least_seen}
     keys_known = sorted(known | {word.key for word in generated})
-    return Vocabulary(keys_known, sorted(tags), generated, sorted(grammar), language=language)
+    return Vocabulary(keys_known, sorted(tags), generated, language=language)
 
 
 def whole_vocabulary(
@@ -142,14 +127,12 @@ def whole_vocabulary(
 ) -> Vocabulary:
     """The papers' kind: every word that occurs often enough is embedded, and can be generated."""
     readings: Counter[Word] = Counter()
-    grammar: set[str] = set()
     for passage, summaries in pairs:
         for words in (*passage, *summaries):
             readings.update(words)
-            grammar.update(patterns(words))
     seen: Counter[str] = Counter()
     for word, times in readings.items():
         seen[word.key] += times
     usual = {word.key: word for word, _ in reversed(readings.most_common())}
     keys = [key for key, times in seen.most_common(most_generated) if times >= least_seen]
-    return Vocabulary(keys, [], [usual[key] for key in keys], sorted(grammar), language=language)
+    return Vocabulary(keys, [], [usual[key] for key in keys], language=language)

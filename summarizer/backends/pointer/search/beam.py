@@ -27,8 +27,6 @@ class Hypothesis(NamedTuple):
     score: float
     """Its log-probability, less any penalty for copying."""
     beam: int
-    totals: list[float]
-    """The log-probability so far, after each token."""
 
 
 @torch.inference_mode()
@@ -81,7 +79,7 @@ def beam_search(
         ends = (token_ids == END).view(scores.shape)
         finished = scores.masked_fill(~ends, -torch.inf)
         parents = rows if places is None else places[rows]
-        history.append((parents, token_ids, totals, finished, owners.expand_as(scores)))
+        history.append((parents, token_ids, finished, owners.expand_as(scores)))
         best = best.maximum(finished.amax(-1, keepdim=True))
         totals = totals.masked_fill(ends | (scores < best - _MARGIN), -torch.inf).flatten(1)
         rows, places = rows.view(articles, -1), None
@@ -110,18 +108,17 @@ def _take(values: Tensor, rows: Tensor) -> Tensor:
 
 def _traced(history: list[tuple[Tensor, ...]], articles: int, beams: int) -> list[list[Hypothesis]]:
     """Follows each finished summary back through the rows that it came from."""
-    rows, token_ids, totals, scores, owners = (
+    rows, token_ids, scores, owners = (
         [part.flatten().tolist() for part in parts] for parts in zip(*history, strict=True)
     )
     found: list[list[Hypothesis]] = [[] for _ in range(articles)]
     for last, finished in enumerate(scores):
         for place, score in enumerate(finished):
             if score > -torch.inf:
-                summary, so_far, row = [], [], place
+                summary, row = [], place
                 for step in range(last, 0, -1):
                     row = rows[step][row]
                     summary.append(token_ids[step - 1][row])
-                    so_far.append(totals[step - 1][row])
                 article, beam = divmod(owners[last][place], beams)
-                found[article].append(Hypothesis(summary[::-1], score, beam, so_far[::-1]))
+                found[article].append(Hypothesis(summary[::-1], score, beam))
     return found

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import torch
 
@@ -111,5 +110,4 @@ def _candidate(
         if lexical is None or lexical.completes(spared):  # The editor may have begun a house word.
             words = spared
     text, tokens = spell(words), tuple(word.text for word in words)
-    log_probs = tuple(after - before for before, after in pairwise([0.0, *found.totals]))
-    return Candidate(text, found.score, tokens, log_probs, budget, ordinary)
+    return Candidate(text, found.score, tokens, budget, ordinary)
