@@ -105,6 +105,8 @@ class Drafter:
         offered = [*ranked[: first + second]]
         offered += [c for c in cut if c and is_sound(c, constraints, evidence)]
         yield offered[first:]
+        if constraints.is_guided:  # An editor is waiting.
+            return
         texts = {candidate.text for candidate in offered}
         variants = self.variants(article, constraints, evidence, self.backend.decoding.beam_size)
         yield list({c.text: c for c in variants if c.text not in texts}.values())[:third]

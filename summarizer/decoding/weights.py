@@ -26,8 +26,8 @@ class DecodingWeights:
     edit_agreement: float = 120
 
     # With a verifier. These are added to its cost, which runs from 0 to 2.
-    per_rank: float = 0.01
-    per_unused_limit: float = 0.3
+    per_rank: float = 0.002
+    per_unused_limit: float = 0.1
     good_enough: float = 0.15
     """The search stops at a candidate whose total is below this."""
 

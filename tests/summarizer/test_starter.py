@@ -55,7 +55,7 @@ def test_no_draft_falls_into_a_classic_trap(limit):
 
 
 @needs_corpus
-@pytest.mark.parametrize(("limit", "rouge", "edit_rate"), [("17", 67, 46), ("54", 63, 55)])
+@pytest.mark.parametrize(("limit", "rouge", "edit_rate"), [("17", 72.5, 38.5), ("54", 66, 50)])
 def test_the_starter_keeps_its_quality(tmp_path, capsys, limit, rouge, edit_rate):
     drafts = tmp_path / "drafts.jsonl"
     assert main(["draft", "--limit", limit, str(TEST)]) == 0
