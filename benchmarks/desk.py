@@ -27,7 +27,7 @@ from tests.servers import wait_for
 
 _WAITING = "select count(*) from drafting_job where state in ('waiting', 'running')"
 _STAGE = "select stage from learning_run"
-_VERIFIED = "select count(*) from drafting_draft where verifier_id is not null"
+_UNVERIFIED = "select count(*) from drafting_draft where is_current and verifier_id is null"
 _MEANING_STOPWATCH = """(slot) => {
   window.elapsed = new Promise((resolve) => {
     const onInput = ({ timeStamp }) => {
@@ -156,7 +156,7 @@ def main() -> None:
             installation.start("--articles", _copies(rows, options.articles * rounds + 2, folder))
             wait_for(lambda: installation.column(_WAITING) == [0], seconds=600)
             if os.environ.get("TANZAKU_VERIFIER") != "off":
-                wait_for(lambda: installation.column(_VERIFIED)[0] > options.articles, seconds=600)
+                wait_for(lambda: installation.column(_UNVERIFIED) == [0], seconds=600)
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 720}, locale="en-US")
             sign_in(page, installation.url, "admin", installation.password)

@@ -88,7 +88,7 @@ def add_verifier_base(parser: ArgumentParser) -> None:
         type=Path,
         default=os.environ.get("TANZAKU_VERIFIER_BASE") or None,
         metavar="DIR",
-        help="XLM-R's files, in place of a download (default: $TANZAKU_VERIFIER_BASE)",
+        help="XLM-R's files, for a verifier that is in use (default: $TANZAKU_VERIFIER_BASE)",
     )
 
 

@@ -10,7 +10,7 @@ from summarizer.commands import arguments
 from summarizer.errors import InputError
 from summarizer.verifier.adapter import SHIPPED, read_adapter
 from summarizer.verifier.base import XLM_R, base_folder
-from summarizer.verifier.judged import read_judged
+from summarizer.verifier.judged import read_judged, require_both_kinds
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,7 +44,9 @@ def run(options: Namespace) -> int:
         read_judged(options.articles, own) for own in (options.train, options.valid)
     )
     if shared := {one.article for one in training} & {one.article for one in validation}:
-        raise InputError(f"{len(shared)} articles have verdicts in both --train and --valid.")
+        opening = min(shared).text.strip()[:20]
+        raise InputError(f"An article has verdicts in both --train and --valid: {opening!r}…")
+    require_both_kinds(validation)
 
     from summarizer.verifier.training import Report, Settings, train_verifier
 

@@ -22,6 +22,8 @@ MAX_SIMILARITY = 0.8
 _ROUNDS = ((5, (1, 0.8, 0.6)), (12, (0.9, 0.7, 0.5, 0.4)))
 """A beam size, and shares of the limit to ask for. The second round is a fallback."""
 _SHORTENINGS_CONSIDERED = 6
+_MIN_GOOD_PROB = 0.5
+"""What the verifier must give an alternative beyond the minimum number."""
 
 
 def alternatives(
@@ -59,8 +61,9 @@ def alternatives(
             break
     if drafter.verifier and len(chosen) > 1:
         assessments = drafter.verifier.assess(article, [c.ordinary_text for c in chosen])
-        costs = {c.text: found.cost for c, found in zip(chosen, assessments, strict=True)}
-        return sorted(costs, key=costs.__getitem__)
+        pairs = sorted(zip(chosen, assessments, strict=True), key=lambda pair: pair[1].cost)
+        extra = [pair for pair in pairs[MIN_ALTERNATIVES:] if pair[1].good >= _MIN_GOOD_PROB]
+        chosen = [candidate for candidate, _ in pairs[:MIN_ALTERNATIVES] + extra]
     return [candidate.text for candidate in chosen]
 
 

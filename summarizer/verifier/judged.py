@@ -43,6 +43,11 @@ def read_judged(
     ]
 
 
+def require_both_kinds(validation: Sequence[JudgedArticle]) -> None:
+    if not {Verdict.GOOD, Verdict.WRONG} <= {t.verdict for one in validation for t in one.texts}:
+        raise InputError("The validation texts must include good and wrong ones.")
+
+
 def _judged_text(row: Row) -> JudgedText:
     text, verdict, words = row.text("text"), row.text("verdict"), row.text("at", required=False)
     if not text.strip():

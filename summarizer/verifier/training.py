@@ -23,7 +23,7 @@ from summarizer.verifier.adapter import MANIFEST, Adapter, Manifest, read_adapte
 from summarizer.verifier.base import TOKENIZER, Base
 from summarizer.verifier.corruptions import corrupt
 from summarizer.verifier.excerpts import excerpt
-from summarizer.verifier.judged import JudgedArticle, JudgedText
+from summarizer.verifier.judged import JudgedArticle, JudgedText, require_both_kinds
 from summarizer.verifier.losses import verifier_loss
 from summarizer.verifier.network import Logits, VerifierNetwork
 from summarizer.verifier.storage import adapter_weights, load_network, new_network
@@ -79,8 +79,7 @@ def train_verifier(
     report: Callable[[Report], None] = lambda _: None,
 ) -> None:
     """Train, and keep in `out` the adapter with the lowest validation loss."""
-    if not {Verdict.GOOD, Verdict.WRONG} <= {t.verdict for one in validation for t in one.texts}:
-        raise InputError("The validation texts must include good and wrong ones.")
+    require_both_kinds(validation)
     torch.manual_seed(settings.seed)
     if out.is_file():
         raise InputError(f"{out}: is a file. Give --out a folder.")

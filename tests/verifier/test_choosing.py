@@ -82,6 +82,14 @@ def test_alternatives_and_shortenings_are_ranked_by_the_verifier():
     )
 
 
+def test_a_doubtful_alternative_is_offered_only_to_make_up_three():
+    good = ["市長選、新人が初当選", "新人が現職を破る", "初当選した新人"]
+    backend = Scripted(["現職が初当選", *good])
+    assert len(alternatives(Drafter(backend), ELECTION, HEADLINE, "")) == 4
+    offered = alternatives(Drafter(backend, Suspicious("現職が")), ELECTION, HEADLINE, "")
+    assert sorted(offered) == sorted(good)
+
+
 def test_golc_charges_a_sample_for_the_verifiers_verdict(starter):
     settings, texts = replace(PRESETS["starter"], faithfulness=0.5), ["新人が当選", "現職が当選"]
     plain, verified = (
