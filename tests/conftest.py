@@ -5,9 +5,9 @@ import pytest
 from editorapp.articles.incoming import Incoming
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Revision
+from editorapp.core.roles import set_roles
 from editorapp.desk.models import Preferences
 from editorapp.drafting.models import Draft, Slot
-from editorapp.roles import set_roles
 from tests.installation import Installation, Newsroom
 from tests.servers import IS_STACK, POSTGRES, REDIS
 from tests.verifier import tiny

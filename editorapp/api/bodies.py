@@ -15,7 +15,7 @@ def file_body(request: HttpRequest) -> bytes:
     if (request.content_type or "").startswith("multipart/"):
         problem = "Send the file itself as the body, not a form that holds it."
         raise ApiError("unsupported_media_type", problem)
-    if not (data := _read(request, limits.LARGEST_FILE)):
+    if not (data := _read(request, limits.MAX_FILE_BYTES)):
         raise ApiError("malformed", "The body is empty. Send the file as the body.")
     return data
 
@@ -24,7 +24,7 @@ def json_body(request: HttpRequest) -> Any:
     if request.content_type != JSON:
         raise ApiError("unsupported_media_type", f"Send JSON, with `Content-Type: {JSON}`.")
     try:
-        text = _read(request, limits.LARGEST_JSON).decode("utf-8-sig")
+        text = _read(request, limits.MAX_JSON_BYTES).decode("utf-8-sig")
         data = json.loads(text, parse_constant=_refuse)
     except ValueError as error:
         raise ApiError("malformed", f"The body is not JSON in UTF-8: {error}") from None

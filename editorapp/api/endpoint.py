@@ -22,7 +22,7 @@ from editorapp.api.bodies import JSON, file_body, json_body
 from editorapp.api.errors import ApiError, explained, invalid
 from editorapp.api.models import ApiToken
 from editorapp.api.shapes import Input, Output
-from editorapp.roles import Ability, Role, abilities_of
+from editorapp.core.roles import Ability, Role, abilities_of
 
 Handler = Callable[..., Any]
 

@@ -28,7 +28,7 @@ CODES = {
     "no_model": (503, "No model is in use for the text's language."),
     "unavailable": (503, "The database does not answer."),
 }
-_MOST_FIELDS, _LONGEST_MESSAGE = 50, 1000  # A message may quote what was sent.
+_MAX_FIELDS, _MAX_MESSAGE_LENGTH = 50, 1000  # A message may quote what was sent.
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class ApiError(Exception):
         self.retry_after = retry_after
 
     def response(self) -> JsonResponse:
-        fields = list(self.fields.items())[:_MOST_FIELDS]
+        fields = list(self.fields.items())[:_MAX_FIELDS]
         content = {
             "code": self.code,
             "detail": _printable(self.detail),
@@ -88,4 +88,4 @@ def _flattened(detail: Any, *path: str) -> Iterator[tuple[str, str]]:
 
 
 def _printable(text: str) -> str:
-    return text[:_LONGEST_MESSAGE].encode(errors="backslashreplace").decode()
+    return text[:_MAX_MESSAGE_LENGTH].encode(errors="backslashreplace").decode()

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from editorapp.api.errors import ApiError
 
 CALLS_A_MINUTE = 1200
-LARGEST_JSON, LARGEST_FILE = 4 * 2**20, 50 * 2**20
+MAX_JSON_BYTES, MAX_FILE_BYTES = 4 * 2**20, 50 * 2**20
 DEEPEST_JSON = 8
-MOST_ARTICLES = 200
-USUAL_PAGE, LARGEST_PAGE = 100, 500
+MAX_ARTICLES = 200
+USUAL_PAGE, MAX_PAGE_SIZE = 100, 500
 
 
 class Places:

@@ -20,7 +20,7 @@ class PageQuery(Input):
     cursor = serializers.CharField(required=False, help_text="Where an earlier page ended.")
     size = serializers.IntegerField(
         min_value=1,
-        max_value=limits.LARGEST_PAGE,
+        max_value=limits.MAX_PAGE_SIZE,
         default=limits.USUAL_PAGE,
         help_text="The most results on a page.",
     )

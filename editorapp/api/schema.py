@@ -27,7 +27,7 @@ following page. Times are RFC 3339, with a zone. An unknown field or parameter i
 releases may add fields and values to responses, so ignore those that you do not know.
 
 A token may make {limits.CALLS_A_MINUTE:,} calls a minute. A body may have \
-{limits.LARGEST_JSON >> 20} MiB of JSON, or a file of {limits.LARGEST_FILE >> 20} MiB. After a \
+{limits.MAX_JSON_BYTES >> 20} MiB of JSON, or a file of {limits.MAX_FILE_BYTES >> 20} MiB. After a \
 429 or a 503, wait for the seconds in `Retry-After`."""
 _OF_ANY_CALL = (
     *("malformed", "invalid", "unauthenticated", "forbidden", "not_acceptable", "throttled"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from editorapp.articles.models import LONGEST_KEY
+from editorapp.articles.models import MAX_KEY_LENGTH
 from editorapp.drafting.models import Slot
 from summarizer.text.counting import Rule
 from summarizer.text.form import Form
@@ -37,7 +37,7 @@ class Text(serializers.CharField):
 
 class ArticleId(Text):
     def __init__(self, help_text: str = "The article's id.", **options: Any) -> None:
-        super().__init__(max_length=LONGEST_KEY, help_text=help_text, **options)
+        super().__init__(max_length=MAX_KEY_LENGTH, help_text=help_text, **options)
 
 
 class SlotName(Text):

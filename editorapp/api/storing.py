@@ -35,6 +35,6 @@ def store(sent: Sequence[Sent]) -> dict[str, Outcome]:
 
 def _is_last(item: Item) -> bool:
     """With nothing to order it by, it is the sender's last word, like a pasted update."""
-    sending = item.sending
-    is_ordered = sending and (sending.version is not None or sending.issued_at)
+    wire_status = item.wire_status
+    is_ordered = wire_status and (wire_status.version is not None or wire_status.issued_at)
     return not is_ordered and not (isinstance(item, Incoming) and not item.id)

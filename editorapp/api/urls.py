@@ -8,8 +8,8 @@ from editorapp.api.views import (
     drafting,
     drafts,
     edits,
+    imports,
     pages,
-    sending,
     studies,
     summaries,
 )
@@ -25,7 +25,7 @@ urlpatterns = [
     path("api/v1/articles/", articles.Articles.as_view()),
     path("api/v1/articles/<key:id>/", articles.OneArticle.as_view()),
     path("api/v1/revisions/", articles.Revisions.as_view()),
-    path("api/v1/imports/", sending.Imports.as_view()),
+    path("api/v1/imports/", imports.Imports.as_view()),
     path("api/v1/summaries/", summaries.Summaries.as_view()),
     path("api/v1/summaries/<id:id>/withdraw/", summaries.Withdraw.as_view()),
     path("api/v1/summarize/", drafts.Summarize.as_view()),

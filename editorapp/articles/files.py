@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from editorapp.articles.formats.limits import LARGEST_FILE, check_size
+from editorapp.articles.formats.limits import MAX_FILE_BYTES, check_size
 from editorapp.articles.formats.reading import Reading, read
 from editorapp.articles.formats.rows import Record, items_in
 from editorapp.articles.intake import Outcome
@@ -22,7 +22,7 @@ def read_file(path: Path) -> Reading:
             return _read_stories(path)
         check_size(path.stat().st_size, str(path))
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)  # A pipe does not tell its size.
+            data = file.read(MAX_FILE_BYTES + 1)  # A pipe does not tell its size.
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
     return read(data, str(path))

@@ -5,15 +5,15 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.incoming import Incoming
-from editorapp.articles.models import LONGEST_BODY, LONGEST_TITLE
+from editorapp.articles.models import MAX_BODY_LENGTH, MAX_TITLE_LENGTH
 
 
 class PasteForm(forms.Form):
     title = forms.CharField(
-        label=_("Headline (optional)"), required=False, strip=False, max_length=LONGEST_TITLE
+        label=_("Headline (optional)"), required=False, strip=False, max_length=MAX_TITLE_LENGTH
     )
     body = forms.CharField(
-        label=_("Body"), strip=False, max_length=LONGEST_BODY, widget=forms.Textarea
+        label=_("Body"), strip=False, max_length=MAX_BODY_LENGTH, widget=forms.Textarea
     )
 
     def __init__(self, data: QueryDict | None) -> None:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from editorapp.articles.models import LONGEST_BODY, LONGEST_KEY, LONGEST_TITLE, Status
+from editorapp.articles.models import MAX_BODY_LENGTH, MAX_KEY_LENGTH, MAX_TITLE_LENGTH, Status
 from summarizer.text.language import Language
 
 LAST_VERSION = 2**63 - 1
 
 
 @dataclass(frozen=True)
-class Sending:
+class WireStatus:
     """What the sender says of an item. Each sending replaces the one before it as a whole.
 
     Two are put in order by `version` if both have one and they differ, and else by `issued_at`.
@@ -40,13 +40,17 @@ class Incoming:
     body: str
     id: str = ""
     is_urgent: bool = field(default=False, compare=False)
-    sending: Sending | None = None
+    wire_status: WireStatus | None = None
     """Without one, as from a paste or a plain table, an embargo or a cancellation stands."""
 
     def __post_init__(self) -> None:
         if not self.body.strip():
             raise ValueError('"body" is empty.')
-        for name, most in (("id", LONGEST_KEY), ("title", LONGEST_TITLE), ("body", LONGEST_BODY)):
+        for name, most in (
+            ("id", MAX_KEY_LENGTH),
+            ("title", MAX_TITLE_LENGTH),
+            ("body", MAX_BODY_LENGTH),
+        ):
             _check(name, getattr(self, name), most)
 
     @cached_property
@@ -67,12 +71,12 @@ class Notice:
     """Word about an item, such as its cancellation, with no text. The item may come later."""
 
     key: str
-    sending: Sending
+    wire_status: WireStatus
 
     def __post_init__(self) -> None:
         if not self.key.strip():
             raise ValueError('"id" is empty.')
-        _check("id", self.key, LONGEST_KEY)
+        _check("id", self.key, MAX_KEY_LENGTH)
 
 
 Item = Incoming | Notice

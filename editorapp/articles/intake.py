@@ -9,7 +9,7 @@ from django.db.models import Max
 from django.dispatch import Signal
 
 from editorapp import rows
-from editorapp.articles.incoming import Incoming, Item, Sending
+from editorapp.articles.incoming import Incoming, Item, WireStatus
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.articles.outcomes import Decision, Known, Outcome, decide
 from editorapp.articles.pacing import batches
@@ -25,7 +25,7 @@ articles_changed = Signal()
 receipt_finished = Signal()
 """Sent after the last commit, if any text was added."""
 
-_SENDING = [field.name for field in fields(Sending)]
+_SENDING = [field.name for field in fields(WireStatus)]
 
 
 class Added(NamedTuple):
@@ -83,7 +83,7 @@ def _known(batch: Sequence[Item]) -> dict[str, Known]:
     for article_id, checksum in stored.values_list("article", "checksum"):
         known[keys[article_id]].checksums.append(checksum)
     for key, *said in Dispatch.objects.filter(pk__in=known).values_list("pk", *_SENDING):
-        known[key].sending = Sending(*said)
+        known[key].wire_status = WireStatus(*said)
     return known
 
 
@@ -106,7 +106,11 @@ def _store(
     known = _known(batch)
     decisions = _decide(batch, known, revert)
     Dispatch.objects.bulk_create(
-        [Dispatch(pk=key, **asdict(d.sending)) for key, d in decisions.items() if d.sending],
+        [
+            Dispatch(pk=key, **asdict(d.wire_status))
+            for key, d in decisions.items()
+            if d.wire_status
+        ],
         update_conflicts=True,
         update_fields=[*_SENDING, "is_lifted"],
         unique_fields=["article"],

@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from summarizer.corpus import Article as Content
 from summarizer.text.language import Language
 
-LONGEST_KEY, LONGEST_TITLE, LONGEST_BODY = 200, 1_000, 100_000
+MAX_KEY_LENGTH, MAX_TITLE_LENGTH, MAX_BODY_LENGTH = 200, 1_000, 100_000
 
 
 class Immutable(models.Model):
@@ -25,7 +25,7 @@ class Immutable(models.Model):
 
 
 class Article(models.Model):
-    key = models.CharField(max_length=LONGEST_KEY, unique=True)
+    key = models.CharField(max_length=MAX_KEY_LENGTH, unique=True)
     """The sender's id, or a hash of the first text if there was none."""
     is_urgent = models.BooleanField(default=False, db_index=True)
 

@@ -5,7 +5,7 @@ from enum import Enum, StrEnum
 from math import inf
 from typing import Any, NamedTuple
 
-from editorapp.articles.incoming import Incoming, Item, Sending
+from editorapp.articles.incoming import Incoming, Item, WireStatus
 from editorapp.articles.models import Status
 
 
@@ -30,12 +30,12 @@ class Order(Enum):
 class Known:
     checksums: list[str] = field(default_factory=list)
     """Of its texts, the current one last."""
-    sending: Sending | None = None
+    wire_status: WireStatus | None = None
 
 
 class Decision(NamedTuple):
     outcome: Outcome
-    sending: Sending | None = None
+    wire_status: WireStatus | None = None
     """To be stored in place of the one that is."""
 
     @property
@@ -44,7 +44,7 @@ class Decision(NamedTuple):
 
     @property
     def is_news(self) -> bool:
-        return self.adds_text or self.sending is not None
+        return self.adds_text or self.wire_status is not None
 
 
 def decide(item: Item, known: Known, *, revert: bool) -> Decision:
@@ -53,9 +53,9 @@ def decide(item: Item, known: Known, *, revert: bool) -> Decision:
     It may be a retraction, but more often it is an old file imported again, which must not undo a
     correction. Nor must it end an embargo, a hold or a cancellation.
     """
-    if (sent := item.sending) is None:
+    if (sent := item.wire_status) is None:
         return Decision(_of_text(item, known, is_later=revert))
-    last = known.sending or Sending()
+    last = known.wire_status or WireStatus()
     order = Order.LATER if revert else _order(sent, last)
     was_cancelled, is_cancelled = (s.status == Status.CANCELLED for s in (last, sent))
     if was_cancelled and not is_cancelled and order != Order.LATER:
@@ -85,7 +85,7 @@ def _of_text(item: Item, known: Known, *, is_later: bool) -> Outcome:
     return Outcome.EARLIER if item.checksum in known.checksums and not is_later else Outcome.UPDATED
 
 
-def _order(sent: Sending, last: Sending) -> Order:
+def _order(sent: WireStatus, last: WireStatus) -> Order:
     pairs: list[tuple[Any, Any]] = [(sent.version, last.version), (sent.issued_at, last.issued_at)]
     pairs = [pair for pair in pairs if None not in pair]
     for new, old in pairs:
@@ -94,7 +94,7 @@ def _order(sent: Sending, last: Sending) -> Order:
     return Order.SAME if pairs else Order.UNKNOWN
 
 
-def _strictness(sending: Sending) -> tuple[int, float]:
+def _strictness(wire_status: WireStatus) -> tuple[int, float]:
     return list(Status).index(
-        sending.status
-    ), sending.embargo.timestamp() if sending.embargo else -inf
+        wire_status.status
+    ), wire_status.embargo.timestamp() if wire_status.embargo else -inf

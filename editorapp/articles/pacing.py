@@ -13,7 +13,7 @@ asking_for_room = Signal()
 
 _BATCH, _BATCH_IN_A_CROWD = 250, 40
 _USUAL_CHARACTERS = 2000
-_LONGEST_PAUSE = 1
+_MAX_PAUSE_SECONDS = 1
 _PAUSE_IN_A_CROWD = 4
 """Times as long as the batch took, its own wait for the lock included."""
 
@@ -28,7 +28,7 @@ def batches(items: Sequence[Item]) -> Iterator[list[Item]]:
         start += len(batch)
         # Within a caller's transaction, a pause would only keep the lock for longer.
         if is_crowded and start < len(items) and not connection.in_atomic_block:
-            time.sleep(min(_LONGEST_PAUSE, _PAUSE_IN_A_CROWD * (time.monotonic() - began)))
+            time.sleep(min(_MAX_PAUSE_SECONDS, _PAUSE_IN_A_CROWD * (time.monotonic() - began)))
 
 
 def _is_crowded() -> bool:

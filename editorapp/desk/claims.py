@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 
 from editorapp import rows
 from editorapp.articles.models import Article, Revision
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Dismissal, Edit, Entry, Purpose
+from editorapp.desk.models import Claim, Dismissal, Edit, Purpose, QueueEntry
 from editorapp.desk.publishing import live, withdrawals
-from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import refuse_reserved
 from editorapp.drafting.jobs import current_drafts, hurry
 from editorapp.drafting.languages import slots_for
@@ -50,11 +50,11 @@ def claim_next(editor: User, *, stale_first: bool = False) -> Claim | None:
     if claim and not stale_first:
         return claim
     if claim:
-        stale = Entry.objects.filter(priority=Entry.Priority.STALE)
+        stale = QueueEntry.objects.filter(priority=QueueEntry.Priority.STALE)
         if own := open_claims(editor).filter(article__in=stale.values("article")).first():
             return own
     entry = queue.head(editor)
-    if entry is None or (claim and entry.priority != Entry.Priority.STALE):
+    if entry is None or (claim and entry.priority != QueueEntry.Priority.STALE):
         return claim
     return _take(editor, entry.revision) or claim
 
@@ -80,7 +80,7 @@ def switch_to(
     pending.filter(editor=editor).update(review=Claim.Review.RETURNED, reviewed_at=now)
     Dismissal.objects.filter(revision=revision).delete()
     queue.refresh([article.pk])
-    if Entry.objects.filter(article=article).exists():
+    if QueueEntry.objects.filter(article=article).exists():
         correcting = None
     elif pending.exists():
         raise RefusalError(_("This article is waiting for review."))

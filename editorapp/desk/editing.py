@@ -11,11 +11,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp import rows
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import meaning, queue
 from editorapp.desk.lookups import Work
-from editorapp.desk.models import RATINGS, Claim, Edit, Entry, Preferences
+from editorapp.desk.models import RATINGS, Claim, Edit, Preferences, QueueEntry
 from editorapp.desk.publishing import publish, withdrawals
-from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Draft
 
 
@@ -100,7 +100,7 @@ def _pass_on(claim: Claim, edits: list[Edit]) -> None:
     if claim.origin == Claim.Origin.CORRECTION:
         queue.refresh([claim.article_id])
     else:
-        Entry.objects.filter(article=claim.article_id).delete()
+        QueueEntry.objects.filter(article=claim.article_id).delete()
 
 
 def _is_time_for_ratings(claim: Claim, every: int) -> bool:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Revision, held_back
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Entry, Reservation, Summary
+from editorapp.desk.models import Claim, QueueEntry, Reservation, Summary
 from editorapp.desk.publishing import live
 from summarizer.checks.reading import normalised
 
@@ -55,7 +55,7 @@ def _skips() -> QuerySet[Claim]:
 def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Any, int]:
     """Ids of current revisions that have all the `words`, whatever their width or case."""
     if show == Show.WAITING and not (words or day):  # The usual page needs only the queue's index.
-        return Entry.objects.order_by("-priority", "-revision_id").values_list("pk", flat=True)
+        return QueueEntry.objects.order_by("-priority", "-revision_id").values_list("pk", flat=True)
     found = Revision.objects.filter(_conditions().get(show, Q()), is_current=True)
     if show == Show.PUBLISHED:
         found = found.exclude(held_back())

@@ -5,8 +5,8 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
+from editorapp.core.roles import abilities_of, signed_in
 from editorapp.desk import review
-from editorapp.roles import abilities_of, signed_in
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:

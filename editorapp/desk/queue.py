@@ -17,7 +17,7 @@ from django.utils import timezone
 from editorapp import rows
 from editorapp.articles.intake import Added
 from editorapp.articles.models import Revision, cancelled
-from editorapp.desk.models import Claim, Dismissal, Entry, Summary
+from editorapp.desk.models import Claim, Dismissal, QueueEntry, Summary
 from editorapp.prepared import Prepared
 
 
@@ -30,7 +30,7 @@ def add_new(texts: Sequence[Added], **_: Any) -> None:
     unwanted = set(arrivals.filter(cancelled()).values_list("pk", flat=True))
     entries = [(t.revision_id, t.article_id, int(t.is_urgent)) for t in new]
     names = ["revision", "article", "priority"]
-    rows.insert(Entry, names, (entry for entry in entries if entry[0] not in unwanted))
+    rows.insert(QueueEntry, names, (entry for entry in entries if entry[0] not in unwanted))
 
 
 def refresh(article_ids: Collection[int]) -> None:
@@ -45,17 +45,17 @@ def refresh(article_ids: Collection[int]) -> None:
     returns = {claim.article_id: claim for claim in sent_back}
     entries = []
     for revision_id, article_id, is_urgent, is_settled, has_stale in found:
-        entry = Entry(revision_id=revision_id, article_id=article_id, priority=int(is_urgent))
+        entry = QueueEntry(revision_id=revision_id, article_id=article_id, priority=int(is_urgent))
         returned = returns.get(article_id)
         if has_stale:
-            entry.priority = Entry.Priority.STALE
+            entry.priority = QueueEntry.Priority.STALE
         elif returned:
-            entry.priority = Entry.Priority.RETURNED
+            entry.priority = QueueEntry.Priority.RETURNED
             entry.author_id, entry.returned_at = returned.editor_id, returned.reviewed_at
         if returned or not is_settled:
             entries.append(entry)
-    Entry.objects.filter(article__in=article_ids).delete()
-    Entry.objects.bulk_create(entries)
+    QueueEntry.objects.filter(article__in=article_ids).delete()
+    QueueEntry.objects.bulk_create(entries)
 
 
 @transaction.atomic
@@ -75,12 +75,12 @@ def held() -> QuerySet[Claim]:
     return _held(timezone.now())
 
 
-def queue(editor: User) -> QuerySet[Entry]:
+def queue(editor: User) -> QuerySet[QueueEntry]:
     """What this editor would be handed: by priority, and then the newest first."""
     return _queue(editor.pk, *_now_and_lately())
 
 
-def head(editor: User) -> Entry | None:
+def head(editor: User) -> QueueEntry | None:
     return next(iter(_head(editor.pk, *_now_and_lately())), None)
 
 
@@ -92,10 +92,10 @@ def _held(now: datetime) -> QuerySet[Claim]:
     return Claim.objects.daily().filter(state=Claim.State.EDITING, expires_at__gt=now)
 
 
-def _queue(editor_id: int, now: datetime, lately: datetime) -> QuerySet[Entry]:
+def _queue(editor_id: int, now: datetime, lately: datetime) -> QuerySet[QueueEntry]:
     skipped = Claim.objects.daily().filter(editor=editor_id, state=Claim.State.SKIPPED)
     return (
-        Entry.objects.exclude(article__in=_held(now).values("article"))
+        QueueEntry.objects.exclude(article__in=_held(now).values("article"))
         .exclude(revision__in=skipped.values("revision"))
         .exclude(~Q(author=editor_id), returned_at__gt=lately)
         .order_by("-priority", "-revision_id")
@@ -103,6 +103,6 @@ def _queue(editor_id: int, now: datetime, lately: datetime) -> QuerySet[Entry]:
 
 
 @Prepared
-def _head(editor_id: int, now: datetime, lately: datetime) -> QuerySet[Entry]:
+def _head(editor_id: int, now: datetime, lately: datetime) -> QuerySet[QueueEntry]:
     entries = _queue(editor_id, now, lately).select_related("revision__article__dispatch")
     return entries.defer("revision__search_text")[:1]

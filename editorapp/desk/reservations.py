@@ -9,9 +9,9 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Article, Revision
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Reservation, Sighting
-from editorapp.desk.refusal import RefusalError
+from editorapp.desk.models import ArticleView, Claim, Reservation
 
 
 @transaction.atomic
@@ -48,13 +48,15 @@ def refuse_reserved(article_id: int) -> None:
 def seen_by(users: QuerySet[User]) -> QuerySet[Revision]:
     """Every text of the articles that any of them has opened."""
     seen = Q(article__in=Claim.objects.filter(editor__in=users).values("article"))
-    seen |= Q(article__in=Sighting.objects.filter(user__in=users).values("article"))
+    seen |= Q(article__in=ArticleView.objects.filter(user__in=users).values("article"))
     return Revision.objects.filter(seen)
 
 
-def note_sightings(user: User, article_ids: Iterable[int]) -> None:
+def record_views(user: User, article_ids: Iterable[int]) -> None:
     # Reading first spares most page views a write.
     wanted = set(article_ids)
-    known = Sighting.objects.filter(user=user, article__in=wanted).values_list("article", flat=True)
-    sightings = [Sighting(user=user, article_id=pk) for pk in wanted - set(known)]
-    Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
+    known = ArticleView.objects.filter(user=user, article__in=wanted).values_list(
+        "article", flat=True
+    )
+    sightings = [ArticleView(user=user, article_id=pk) for pk in wanted - set(known)]
+    ArticleView.objects.bulk_create(sightings, ignore_conflicts=True)

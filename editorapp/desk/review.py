@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import cancelled
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
 from editorapp.desk.models import Claim
 from editorapp.desk.publishing import live, publish
-from editorapp.desk.refusal import RefusalError
 
 
 def pending() -> QuerySet[Claim]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from editorapp.desk.models import Claim, Entry
+from editorapp.desk.models import Claim, QueueEntry
 from editorapp.drafting import jobs
 from editorapp.drafting.models import Draft, Job
 from summarizer.text.language import Language
@@ -13,7 +13,7 @@ from summarizer.text.language import Language
 
 def order_next(depth: int) -> bool:
     """Order the first article that needs it, among the first `depth` of the queue, if any."""
-    first = Entry.objects.order_by("-priority", "-revision_id").values("revision")[:depth]
+    first = QueueEntry.objects.order_by("-priority", "-revision_id").values("revision")[:depth]
     ordered = Job.objects.filter(
         kind=Job.Kind.VERIFY, recipe=None, revision=OuterRef("revision"), slot=OuterRef("slot")
     )

@@ -25,7 +25,7 @@ from summarizer.errors import InputError
 from summarizer.text.language import Language
 from summarizer.verifier.verdicts import Assessor, Verdict
 
-_MOST_FALLBACKS = 10
+_MAX_FALLBACKS = 10
 
 Result = TypeVar("Result")
 
@@ -43,7 +43,7 @@ def drafter_for(version_id: int) -> Drafter:
 
 def current_drafter(language: str) -> tuple[int, Drafter]:
     """With its version's id. A damaged version gives way to the one before it."""
-    for _ in range(_MOST_FALLBACKS):
+    for _ in range(_MAX_FALLBACKS):
         with suppress(InputError):
             return (version_id := current_version_id(language)), drafter_for(version_id)
     return (version_id := current_version_id(language)), drafter_for(version_id)

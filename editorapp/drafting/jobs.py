@@ -18,9 +18,9 @@ from editorapp.drafting.waking import wake
 from editorapp.prepared import Prepared
 
 TASK, VERIFY_TASK = "tanzaku.draft", "tanzaku.verify"
-MOST_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 _BATCH = 32
-_MOST_MISSING = 1000
+_MAX_MISSING = 1000
 
 
 def add_jobs(texts: Sequence[Added], **_: Any) -> None:
@@ -65,7 +65,7 @@ def order_drafts(
     for recipe in recipes:
         for slot in slots:
             jobs = Job.objects.filter(recipe=recipe, slot=slot)
-            repeat(jobs.filter(state=Job.State.FAILED, attempts__gte=MOST_ATTEMPTS))
+            repeat(jobs.filter(state=Job.State.FAILED, attempts__gte=MAX_ATTEMPTS))
             kind = Job.Kind.VERIFY if recipe.verifier_id else Job.Kind.DRAFT
             missing = set(revision_ids) - set(jobs.values_list("revision", flat=True))
             Job.objects.bulk_create(
@@ -167,7 +167,7 @@ def fail(job: Job, reason: str) -> None:
 @transaction.atomic
 def release(jobs: QuerySet[Job], reason: str) -> None:
     """Puts running jobs back, and gives up on those that have had all their attempts."""
-    _end(jobs.filter(attempts__gte=MOST_ATTEMPTS), Job.State.FAILED, reason)
+    _end(jobs.filter(attempts__gte=MAX_ATTEMPTS), Job.State.FAILED, reason)
     jobs.update(state=Job.State.WAITING, worker="")
 
 
@@ -180,7 +180,7 @@ def failed() -> QuerySet[Job]:
     """Drafts that the desk still lacks, and a study's that crashed."""
     for_desk = Q(recipe=None, revision__is_current=True, slot__is_active=True)
     for_desk &= languages.is_for_its_slot()
-    crashed = Q(recipe__isnull=False, attempts__gte=MOST_ATTEMPTS)
+    crashed = Q(recipe__isnull=False, attempts__gte=MAX_ATTEMPTS)
     return Job.objects.filter(for_desk | crashed, state=Job.State.FAILED)
 
 
@@ -216,7 +216,7 @@ def request_missing_drafts() -> None:
         has_job = Exists(Job.objects.filter(revision=OuterRef("pk"), slot=slot, recipe=None))
         missing = Revision.objects.filter(~has_job, is_current=True).order_by("-pk")
         missing = missing.exclude(languages.belongs_elsewhere(slot.language))
-        if newest := list(missing.only("language")[:_MOST_MISSING]):
+        if newest := list(missing.only("language")[:_MAX_MISSING]):
             request_drafts(newest)
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.articles.incoming import Incoming
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.refusal import RefusalError
 from editorapp.learning.models import LANGUAGE, Archive, ArchivedArticle
 from summarizer.corpus import Article, article_in
 from summarizer.errors import InputError

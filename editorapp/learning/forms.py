@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.learning.models import Schedule
 
-MOST_MEGABYTES = 50
+MAX_MEGABYTES = 50
 
 
 class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -40,7 +40,7 @@ class ArchiveForm(forms.Form):
 
     def clean_file(self) -> UploadedFile:
         file: UploadedFile = self.cleaned_data["file"]
-        if (file.size or 0) > MOST_MEGABYTES * 2**20:
+        if (file.size or 0) > MAX_MEGABYTES * 2**20:
             message = _("The file is larger than %(number)s MB. Add it in parts.")
-            raise forms.ValidationError(message % {"number": MOST_MEGABYTES})
+            raise forms.ValidationError(message % {"number": MAX_MEGABYTES})
         return file

@@ -21,7 +21,7 @@ from summarizer.evaluation.gate import MAX_ARTICLES
 from summarizer.models.fingerprints import OPENING, fingerprint
 from summarizer.text.form import Form
 
-MOST_TRAINED, MOST_CHECKED = 4000, MAX_ARTICLES
+MAX_TRAINED, MAX_CHECKED = 4000, MAX_ARTICLES
 """Articles in one run, which bounds its time and memory."""
 _ONE_IN = 5
 
@@ -71,8 +71,8 @@ def gather(until: datetime, seed: int) -> Material:
     fresh = sorted(latest.keys() - known - studied)
     random.Random(seed).shuffle(fresh)
     for cases, side, room in (
-        (material.training, False, MOST_TRAINED - len(training)),
-        (material.held_out, True, MOST_CHECKED - len(held_out)),
+        (material.training, False, MAX_TRAINED - len(training)),
+        (material.held_out, True, MAX_CHECKED - len(held_out)),
     ):
         chosen = [latest[opening] for opening in fresh if is_held_out(opening) == side]
         material.left_out["no_room"] += len(chosen[room:])
@@ -118,7 +118,7 @@ def _split_desk(
     training: list[int] = []
     held_out: list[int] = []
     for article, found in reversed(texts.items()):
-        side, most = (held_out, MOST_CHECKED) if is_held_out(found[0]) else (training, MOST_TRAINED)
+        side, most = (held_out, MAX_CHECKED) if is_held_out(found[0]) else (training, MAX_TRAINED)
         if studied.intersection(found):
             left_out["study"] += 1
         elif side is held_out and trained.intersection(found):

@@ -4,8 +4,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from editorapp.desk.models import Claim, Entry
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.refusal import RefusalError
+from editorapp.desk.models import Claim, QueueEntry
 from editorapp.drafting import jobs, languages, versions
 from editorapp.drafting.models import Job, ModelVersion
 from editorapp.learning import runs
@@ -110,7 +110,7 @@ def _decline_all(but: Run | None = None) -> None:
 def _redraft_untouched(version: ModelVersion) -> None:
     """An edit keeps the draft that it began with, whatever becomes current."""
     opened = Claim.objects.daily().filter(state=Claim.State.EDITING).values("article")
-    waiting = Entry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
+    waiting = QueueEntry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
     waiting = waiting.exclude(revision__language__in=languages.in_use() - {version.language})
     head = list(waiting.values_list("revision", flat=True)[:_REDRAFTED])
     in_use = {"slot__is_active": True, "slot__language": version.language}

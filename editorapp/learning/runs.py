@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from editorapp.desk.refusal import RefusalError
-from editorapp.drafting.jobs import MOST_ATTEMPTS
+from editorapp.core.refusal import RefusalError
+from editorapp.drafting.jobs import MAX_ATTEMPTS
 from editorapp.drafting.models import TRAIN_QUEUE, Worker
 from editorapp.drafting.versions import current_version_id
 from editorapp.drafting.waking import wake
@@ -99,7 +99,7 @@ def sweep() -> None:
 def _release(runs: QuerySet[Run], reason: str) -> None:
     if runs.exists():
         with transaction.atomic():
-            _end(runs.filter(attempts__gte=MOST_ATTEMPTS), Run.State.FAILED, reason)
+            _end(runs.filter(attempts__gte=MAX_ATTEMPTS), Run.State.FAILED, reason)
             runs.update(state=Run.State.WAITING, worker="")
 
 

@@ -16,8 +16,8 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import FormView
 
+from editorapp.core.roles import signed_in
 from editorapp.operations import throttle
-from editorapp.roles import signed_in
 
 FIRST_ADMIN = "admin"
 

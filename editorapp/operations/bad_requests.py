@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from editorapp.api.errors import explained
-from editorapp.articles.models import LONGEST_BODY
+from editorapp.articles.models import MAX_BODY_LENGTH
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -23,7 +23,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             "have %(characters)s characters. Shorten the text and send it again."
         ) % {
             "megabytes": settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,
-            "characters": f"{LONGEST_BODY:,}",
+            "characters": f"{MAX_BODY_LENGTH:,}",
         }
     elif isinstance(exception, DisallowedHost):
         problem = _("Tanzaku does not answer to this address. An admin sets it in TANZAKU_URL.")

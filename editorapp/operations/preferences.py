@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.admin_pages import admin_page, form_page, posted
+from editorapp.core.admin_pages import admin_page, form_page, posted
 from editorapp.desk.checking import word_groups
 from editorapp.desk.models import Preferences
 from summarizer.checks.wordlist import USUAL_EQUIVALENTS

@@ -18,12 +18,12 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
-from editorapp.articles.management.migrated import reaching_the_database
+from editorapp.core.database import reaching_the_database
 from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
 from editorapp.operations.turns import in_turns
 
 LOOPBACK = "127.0.0.1"
-_LARGEST_REQUEST = 80 * 2**20
+_MAX_REQUEST_BYTES = 80 * 2**20
 """Above the limits of uploads and of the API, so that their own refusals are the usual ones."""
 _MIGRATING = int.from_bytes(b"migrate")
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -60,7 +60,7 @@ def prepared_server(listener: socket.socket) -> Callable[[], None]:
         sockets=[listener],
         threads=8,
         connection_limit=500,
-        max_request_body_size=_LARGEST_REQUEST,
+        max_request_body_size=_MAX_REQUEST_BYTES,
         asyncore_use_poll=True,
         **(behind_proxy if settings.TANZAKU_URL else {}),
     )

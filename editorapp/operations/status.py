@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from editorapp.admin_pages import admin_page
+from editorapp.core.admin_pages import admin_page
 from editorapp.desk.models import Reservation
 from editorapp.drafting import help_requests, jobs, languages, verifiers
 from editorapp.drafting.models import (

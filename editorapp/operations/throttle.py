@@ -20,11 +20,11 @@ from django.utils.translation import ngettext
 
 from editorapp.operations.models import Guess
 
-MOST_GUESSES = 10
+MAX_GUESSES = 10
 WINDOW = timedelta(minutes=10)
 _COOKIE = "known"
 _COOKIE_AGE = timedelta(days=365)
-_MOST_ACCOUNTS = 20  # In one browser, since desks share PCs.
+_MAX_ACCOUNTS = 20  # In one browser, since desks share PCs.
 _NONCE, _SIGNATURE = 8, 24
 
 
@@ -70,7 +70,7 @@ def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -
     others = [mark for mark in _marks(request) if not _is_for(user, mark)]
     response.set_cookie(
         _COOKIE,
-        ".".join([_mark(user, get_random_string(_NONCE)), *others][:_MOST_ACCOUNTS]),
+        ".".join([_mark(user, get_random_string(_NONCE)), *others][:_MAX_ACCOUNTS]),
         max_age=_COOKIE_AGE,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
@@ -81,12 +81,12 @@ def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -
 def _refuse_if_full(tally: str) -> None:
     start = timezone.now() - WINDOW
     recent = Guess.objects.filter(tally=tally, made_at__gt=start).order_by("-made_at")
-    if oldest := recent[MOST_GUESSES - 1 :].first():
+    if oldest := recent[MAX_GUESSES - 1 :].first():
         raise TooManyGuessesError(oldest.made_at - start)
 
 
 def _marks(request: HttpRequest) -> list[str]:
-    marks = request.COOKIES.get(_COOKIE, "").split(".")[:_MOST_ACCOUNTS]
+    marks = request.COOKIES.get(_COOKIE, "").split(".")[:_MAX_ACCOUNTS]
     return [m for m in marks if len(m) == _NONCE + _SIGNATURE and m.isascii() and m.isalnum()]
 
 

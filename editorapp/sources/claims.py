@@ -13,11 +13,11 @@ from editorapp.sources.models import Work
 
 Row = TypeVar("Row", bound=Work)
 
-MOST_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 STOPPED = gettext_noop("The beat stopped each time it tried this. It may lack memory.")
 CRASHED = gettext_noop("Tanzaku failed unexpectedly. The beat’s log has the cause.")
 _LISTED = 50
-_LONGEST_SENTENCE = 1000
+_MAX_SENTENCE_LENGTH = 1000
 
 processor = threading.Lock()
 """Held to parse or to store. A thread that parsed beside one that stores would slow each of its
@@ -58,5 +58,5 @@ def listed(sentences: list[str]) -> list[str]:
 
 def storable(sentence: str) -> str:
     """A reader's message may quote anything, but PostgreSQL takes no NUL or lone surrogate."""
-    short = Truncator(sentence).chars(_LONGEST_SENTENCE)
+    short = Truncator(sentence).chars(_MAX_SENTENCE_LENGTH)
     return short.replace("\0", "\ufffd").encode(errors="replace").decode()

@@ -25,13 +25,13 @@ from urllib3.exceptions import HTTPError
 
 from editorapp.sources.addresses import Target, is_public
 
-MOST_SECONDS: float = 30
-MOST_MEGABYTES = 16
-MOST_REDIRECTS = 5
+MAX_SECONDS: float = 30
+MAX_MEGABYTES = 16
+MAX_REDIRECTS = 5
 _CONNECT_SECONDS = 8
 """For each address of a name, so that a dead one leaves time for the next."""
 _REDIRECTS = (301, 302, 303, 307, 308)
-_LONGEST_VALIDATOR = 500
+_MAX_VALIDATOR_LENGTH = 500
 _CHUNK = 2**16
 
 # Its warning about a malformed header quotes the query.
@@ -57,11 +57,11 @@ def fetch(
     url: str, *, allows_private: bool, etag: str = "", last_modified: str = ""
 ) -> Document | None:
     """None if the server says that nothing has changed. Raises `FetchError`."""
-    deadline = time.monotonic() + MOST_SECONDS
+    deadline = time.monotonic() + MAX_SECONDS
     conditions = {"If-None-Match": etag, "If-Modified-Since": last_modified}
     conditions = {name: value for name, value in conditions.items() if value}
     first = target = Target.of(url)
-    for _ in range(MOST_REDIRECTS + 1):
+    for _ in range(MAX_REDIRECTS + 1):
         headers = conditions | _headers(first, target)
         with _answer(target, headers, deadline, allows_private=allows_private) as response:
             if response.status == HTTPStatus.NOT_MODIFIED and conditions:
@@ -69,7 +69,7 @@ def fetch(
             if response.status not in _REDIRECTS or "Location" not in response.headers:
                 return _document(response)
         target = _redirected(target, response.headers["Location"])
-    raise FetchError(gettext_noop("It redirects more often than the limit."), str(MOST_REDIRECTS))
+    raise FetchError(gettext_noop("It redirects more often than the limit."), str(MAX_REDIRECTS))
 
 
 def _headers(first: Target, target: Target) -> dict[str, str]:
@@ -95,19 +95,19 @@ def _document(response: BaseHTTPResponse) -> Document:
     if response.status != HTTPStatus.OK:
         message = gettext_noop("The server did not send the feed. Check the address and password.")
         raise FetchError(message, f"HTTP {response.status}")
-    most = MOST_MEGABYTES * 2**20
+    most = MAX_MEGABYTES * 2**20
     declared = response.length_remaining or 0
     data = bytearray()
     while max(declared, len(data)) <= most and (chunk := response.read(_CHUNK)):
         data += chunk
     if max(declared, len(data)) > most:
-        raise FetchError(gettext_noop("The feed is larger than the limit."), f"{MOST_MEGABYTES} MB")
+        raise FetchError(gettext_noop("The feed is larger than the limit."), f"{MAX_MEGABYTES} MB")
     validators = (_validator(response.headers.get(name, "")) for name in ("ETag", "Last-Modified"))
     return Document(bytes(data), *validators)
 
 
 def _validator(value: str) -> str:
-    is_usable = value.isascii() and value.isprintable() and len(value) <= _LONGEST_VALIDATOR
+    is_usable = value.isascii() and value.isprintable() and len(value) <= _MAX_VALIDATOR_LENGTH
     return value if is_usable else ""
 
 
@@ -194,7 +194,7 @@ def _cut_at(deadline: float, plain: socket.socket) -> Iterator[None]:
 def _time_left(deadline: float) -> float:
     if (left := deadline - time.monotonic()) <= 0:
         message = gettext_noop("The feed did not arrive within the time limit.")
-        raise FetchError(message, f"{MOST_SECONDS:g} s") from None
+        raise FetchError(message, f"{MAX_SECONDS:g} s") from None
     return left
 
 

@@ -17,7 +17,7 @@ _DAY = 24 * 60
 
 def too_large() -> str:
     message = _("An upload can hold %(number)s MB. Send it in parts, or use import_articles.")
-    return message % {"number": uploads.MOST_MEGABYTES}
+    return message % {"number": uploads.MAX_MEGABYTES}
 
 
 class _FilesInput(forms.FileInput):
@@ -28,7 +28,7 @@ class _FilesField(forms.FileField):
     widget = _FilesInput
 
     def clean(self, data: Sequence[UploadedFile], initial: Any = None) -> list[UploadedFile]:
-        if sum(file.size or 0 for file in data) > uploads.MOST_MEGABYTES * 2**20:
+        if sum(file.size or 0 for file in data) > uploads.MAX_MEGABYTES * 2**20:
             raise forms.ValidationError(too_large())
         self.validate(data)
         clean_one = super().clean

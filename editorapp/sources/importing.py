@@ -10,9 +10,9 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_noop
 
-from editorapp.articles.formats.limits import MOST_ITEMS
+from editorapp.articles.formats.limits import MAX_ITEMS
 from editorapp.articles.formats.reading import read
-from editorapp.articles.incoming import Incoming, Item, Sending
+from editorapp.articles.incoming import Incoming, Item, WireStatus
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Status
 from editorapp.sources import claims, uploads
@@ -23,7 +23,7 @@ _SHOWN = 5
 _OPENING = 120
 _STRETCH = 1000
 """Items between two checkpoints."""
-_MOST_CHARACTERS = 100_000_000
+_MAX_CHARACTERS = 100_000_000
 """In all the files together, since each of a hundred small workbooks may unpack to a large one."""
 
 
@@ -88,10 +88,10 @@ def _end(upload: Upload, **changes: Any) -> None:
 def _read(upload: Upload) -> _Contents:
     contents, characters = _Contents(), 0
     for position, name in enumerate(upload.names):
-        if characters > _MOST_CHARACTERS or len(contents.items) > MOST_ITEMS:
+        if characters > _MAX_CHARACTERS or len(contents.items) > MAX_ITEMS:
             contents.faults.append(
-                f"{name}: the files before it hold over {_MOST_CHARACTERS:,} characters "
-                f"or {MOST_ITEMS:,} items. Upload it separately."
+                f"{name}: the files before it hold over {_MAX_CHARACTERS:,} characters "
+                f"or {MAX_ITEMS:,} items. Upload it separately."
             )
             continue
         pieces = upload.pieces.filter(file=position).order_by("number")
@@ -138,12 +138,12 @@ def _glimpse(item: Item) -> dict[str, Any]:
 
 
 def _marks(item: Item) -> list[str]:
-    sending = item.sending or Sending()
+    wire_status = item.wire_status or WireStatus()
     marks = {
         "urgent": isinstance(item, Incoming) and item.is_urgent,
-        "embargoed": sending.embargo is not None and sending.embargo > timezone.now(),
-        "withheld": sending.status == Status.WITHHELD,
-        "cancelled": sending.status == Status.CANCELLED,
+        "embargoed": wire_status.embargo is not None and wire_status.embargo > timezone.now(),
+        "withheld": wire_status.status == Status.WITHHELD,
+        "cancelled": wire_status.status == Status.CANCELLED,
         "notice": not isinstance(item, Incoming),
     }
     return [mark for mark, applies in marks.items() if applies]

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from editorapp.sources.models import Piece, Upload
 
-MOST_MEGABYTES = 64
+MAX_MEGABYTES = 64
 _PIECE = 2**20
 _ABANDONED = timedelta(days=1)
 _REMEMBERED = timedelta(days=90)

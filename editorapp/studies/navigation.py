@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
-from editorapp.roles import signed_in
+from editorapp.core.roles import signed_in
 from editorapp.studies.models import Participant, Study
 from editorapp.studies.running.blind_rating import remaining
 from editorapp.studies.running.participation import has_work

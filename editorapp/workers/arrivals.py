@@ -60,7 +60,7 @@ class _Lane(Generic[Row]):
             connection.close()
 
     def _attempt(self, row: Row) -> None:
-        if row.attempts > claims.MOST_ATTEMPTS:
+        if row.attempts > claims.MAX_ATTEMPTS:
             self.fail(row, claims.STOPPED)
             return
         try:

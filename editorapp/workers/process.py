@@ -13,8 +13,8 @@ from celery.worker import state
 from django.core.management.base import CommandError
 from django.db import OperationalError, connection
 
-from editorapp.articles.management.migrated import is_migrated, reaching_the_database
 from editorapp.celery import app
+from editorapp.core.database import is_migrated, reaching_the_database
 from editorapp.drafting.models import (
     BEAT,
     DRAFT_QUEUE,
@@ -29,7 +29,7 @@ from editorapp.workers.tasks import NAME
 from summarizer.errors import InputError
 
 _RETRY_SECONDS = 2
-_MOST_IDLE_SECONDS = 8
+_MAX_IDLE_SECONDS = 8
 _NICENESS = {HELP_QUEUE: 4, VERIFY_QUEUE: 6, DRAFT_QUEUE: 12, TRAIN_QUEUE: 15}
 """Pages come first, then what an editor is waiting for, then drafting ahead, and training last."""
 
@@ -95,7 +95,7 @@ def _limit_idling() -> None:
     if connection.vendor == "postgresql":
         from editorapp.postgres.base import DatabaseWrapper
 
-        DatabaseWrapper.most_idle_seconds = _MOST_IDLE_SECONDS
+        DatabaseWrapper.most_idle_seconds = _MAX_IDLE_SECONDS
 
 
 def _await_database() -> None:

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 
 from editorapp.api import tokens
 from editorapp.api.schema import document
-from editorapp.roles import set_roles
+from editorapp.core.roles import set_roles
 
 
 @cache

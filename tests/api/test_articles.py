@@ -8,7 +8,7 @@ import pytest
 from editorapp.api import limits
 from editorapp.articles.models import Article, Dispatch
 from editorapp.desk import claims
-from editorapp.desk.models import Entry, Sighting
+from editorapp.desk.models import ArticleView, QueueEntry
 from editorapp.drafting.models import Job
 from tests.api.conftest import refusal
 from tests.editorapp.work import finish
@@ -38,7 +38,7 @@ def test_an_article_comes_back_under_its_senders_id_exactly_as_sent(cms, key):
 
 def test_a_sent_article_is_queued_and_drafted_like_a_pasted_one(caller):
     [receipt] = caller("editor").post("articles/", {"body": "地震。"}).json()["results"]
-    assert Entry.objects.get().article.key == receipt["id"]
+    assert QueueEntry.objects.get().article.key == receipt["id"]
     assert Job.objects.count() == 2
 
 
@@ -113,9 +113,9 @@ def test_one_bad_article_is_named_and_none_of_its_list_is_stored(cms, second, fi
 
 
 def test_a_list_may_be_as_long_as_the_limit_and_no_longer(cms):
-    many = [QUAKE | {"id": f"a{n}"} for n in range(limits.MOST_ARTICLES + 1)]
+    many = [QUAKE | {"id": f"a{n}"} for n in range(limits.MAX_ARTICLES + 1)]
     assert refusal(cms.post("articles/", many)) == (400, "invalid")
-    assert outcomes(cms, many[1:]) == ["new"] * limits.MOST_ARTICLES
+    assert outcomes(cms, many[1:]) == ["new"] * limits.MAX_ARTICLES
 
 
 def test_the_list_is_searched_and_filtered_like_the_queue(cms, add_article, editor):
@@ -148,9 +148,9 @@ def test_paging_skips_and_repeats_nothing_while_articles_come_and_change(cms, ad
 def test_reading_a_text_is_a_sighting_and_listing_headlines_is_not(cms, add_article, address):
     add_article()
     assert "3人" not in cms.get("articles/").content.decode()
-    assert not Sighting.objects.exists()
+    assert not ArticleView.objects.exists()
     assert "3人" in cms.get(address).content.decode()
-    assert Sighting.objects.get().user == cms.user
+    assert ArticleView.objects.get().user == cms.user
 
 
 def test_a_file_imported_twice_makes_its_articles_once(cms):

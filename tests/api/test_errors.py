@@ -73,10 +73,10 @@ def test_json_of_another_shape_is_invalid(cms, body):
 
 
 def test_a_body_over_the_limit_is_refused_and_one_at_it_is_taken(cms, monkeypatch):
-    body = b'{"body": "A fire."}'.ljust(limits.LARGEST_JSON)
+    body = b'{"body": "A fire."}'.ljust(limits.MAX_JSON_BYTES)
     assert cms.call("post", "articles/", body).status_code == 200
     assert refusal(cms.call("post", "articles/", body + b" ")) == (413, "too_large")
-    monkeypatch.setattr(limits, "LARGEST_FILE", 10)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10)
     assert refusal(cms.call("post", "imports/", b"x" * 11)) == (413, "too_large")
 
 

@@ -15,7 +15,7 @@ PAGE = (ROOT / "docs" / "api.md").read_text()
 MAKE_A_TOKEN = """
 from django.contrib.auth.models import User
 from editorapp.api import tokens
-from editorapp.roles import set_roles
+from editorapp.core.roles import set_roles
 set_roles(user := User.objects.create_user("cms"), ["chief"])
 print(tokens.issue("CMS", user))
 """

@@ -8,10 +8,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from editorapp.core.roles import set_roles
 from editorapp.desk import claims
-from editorapp.desk.models import Sighting
+from editorapp.desk.models import ArticleView
 from editorapp.drafting.models import Job, ModelVersion
-from editorapp.roles import set_roles
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.running import lifecycle
 from tests.api.conftest import Caller, refusal
@@ -58,7 +58,7 @@ def test_a_running_studys_articles_drafts_and_edits_are_hidden_even_from_an_admi
     told = admin.get(f"studies/{study.pk}/")
     assert [one["name"] for one in told.json()["conditions"]] == ["overlength", "in-length"]
     assert "person0" not in told.text
-    assert not Sighting.objects.filter(user=admin.user).exists()
+    assert not ArticleView.objects.filter(user=admin.user).exists()
 
     lifecycle.close(study)
     assert len(admin.results("articles/")) == 4

@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from editorapp.api.models import ApiToken
+from editorapp.core.roles import set_roles
 from editorapp.desk import tokens as feed_tokens
-from editorapp.roles import set_roles
 from tests.api.conftest import refusal
 
 

@@ -25,7 +25,7 @@ def test_a_dropped_file_and_a_polled_feed_reach_the_queue(
     slots,
     monkeypatch,
 ):
-    monkeypatch.setattr(uploads, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(uploads, "MAX_MEGABYTES", 1)
     visit(admin_user, "/import/")
     large = {"name": "large.csv", "mimeType": "text/csv", "buffer": bytes(2**20 + 1)}
     page.get_by_label("Choose files").set_input_files(large)

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from editorapp.articles.incoming import Notice, Sending
+from editorapp.articles.incoming import Notice, WireStatus
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Revision
 from editorapp.desk import claims, publishing
@@ -204,6 +204,6 @@ def test_a_paste_outlives_an_expired_login_and_a_stray_one_is_not_stored(
 def test_a_hold_that_begins_during_an_edit_is_shown(page, open_desk):
     open_desk()
     for status, told in (("withheld", "Withheld by the sender"), ("cancelled", "Skip it.")):
-        receive([Notice("a1", Sending(status))])
+        receive([Notice("a1", WireStatus(status))])
         headline(page).fill(status)
         expect(notice(page, told)).to_be_visible()

@@ -11,12 +11,12 @@ from django.urls import URLResolver, get_resolver, resolve
 from editorapp.api import tokens as api_tokens
 from editorapp.api.models import ApiToken
 from editorapp.articles.models import Revision
+from editorapp.core.roles import Role, roles_of, set_roles
 from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
 from editorapp.desk.models import Claim, FeedToken, HelpUse, Summary
 from editorapp.drafting.models import HelpRequest, Job, ModelVersion
 from editorapp.learning.models import Archive, Run
-from editorapp.roles import Role, roles_of, set_roles
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes

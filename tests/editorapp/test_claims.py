@@ -6,9 +6,9 @@ from django.db import connection
 from django.utils import timezone
 
 from editorapp.articles.intake import set_urgent
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, queue
 from editorapp.desk.models import Claim, Edit, Preferences
-from editorapp.desk.refusal import RefusalError
 from tests.conftest import UPDATE
 from tests.editorapp.work import finish
 

@@ -5,10 +5,10 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from editorapp.articles.models import Revision
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, tokens
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.publishing import live
-from editorapp.desk.refusal import RefusalError
 from editorapp.drafting import batches, jobs
 from editorapp.drafting.models import Job, ModelVersion, Slot, Worker
 from editorapp.drafting.versions import add_version, install_shipped_starter

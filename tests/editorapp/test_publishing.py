@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, publishing, review
 from editorapp.desk.differences import changed_sentences, compare
-from editorapp.desk.models import Entry, Summary
-from editorapp.desk.refusal import RefusalError
+from editorapp.desk.models import QueueEntry, Summary
 from tests.conftest import DRAFTS, UPDATE
 from tests.editorapp.work import finish, published
 
@@ -59,7 +59,7 @@ def test_what_is_sent_back_goes_first_to_its_author_with_the_text_and_the_note(
 
 def test_if_the_author_has_gone_it_goes_to_anyone(review_is_on, submitted, chief, colleague):
     review.send_back(submitted, chief, "場所を入れて")
-    Entry.objects.update(returned_at=timezone.now() - timedelta(hours=1))
+    QueueEntry.objects.update(returned_at=timezone.now() - timedelta(hours=1))
     assert claims.claim_next(colleague).origin == "returned"
 
 
@@ -95,7 +95,7 @@ def test_a_correction_is_of_one_slot_and_keeps_the_history(submitted, colleague,
         ("地震で3人けが", False, False, False),
         ("地震で3人軽傷", True, False, False),
     ]
-    assert (Summary.objects.count(), Entry.objects.count()) == (3, 0)
+    assert (Summary.objects.count(), QueueEntry.objects.count()) == (3, 0)
 
 
 def test_a_correction_that_changes_nothing_or_is_cancelled_leaves_no_trace(
@@ -112,7 +112,7 @@ def test_correcting_one_slot_during_an_update_leaves_the_other_in_the_queue(
     correction = claims.switch_to(editor, submitted.article, slots[0])
     claims.follow(correction, add_article(**UPDATE))
     finish(correction, "地震で5人けが")
-    assert Entry.objects.get().priority == Entry.Priority.STALE
+    assert QueueEntry.objects.get().priority == QueueEntry.Priority.STALE
     assert texts(claims.claim_next(editor)) == ["地震で5人けが", DRAFTS[54]]
 
 

@@ -5,13 +5,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from editorapp.api import tokens as api_tokens
-from editorapp.articles.incoming import Sending
+from editorapp.articles.incoming import WireStatus
 from editorapp.articles.models import Status
+from editorapp.core.roles import set_roles
 from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
 from editorapp.drafting.models import Job, ModelVersion
 from editorapp.learning.models import Archive, Run
-from editorapp.roles import set_roles
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
 from tests.editorapp.test_access import ALLOWED, ids, keys_of, send  # noqa: F401 (fixtures)
@@ -27,7 +27,7 @@ def add_one_of_everything(add_article, editor, name):
 
     review.approve(finish(claim("published")), person)
     review.approve(finish(claim("own", editor)), person)
-    review.approve(finish(claim("held", sending=Sending(Status.WITHHELD))), person)
+    review.approve(finish(claim("held", wire_status=WireStatus(Status.WITHHELD))), person)
     review.send_back(finish(claim("returned")), person, "直す")
     finish(claim("pending"))
     claims.skip(claim("skipped"))

@@ -3,10 +3,10 @@
 import pytest
 from django.test import Client
 
+from editorapp.core.roles import roles_of
 from editorapp.desk import claims
 from editorapp.desk.checking import check
 from editorapp.drafting.models import Job, Slot
-from editorapp.roles import roles_of
 from tests.editorapp.work import finish
 
 SIGN = {"name": "sign-13", "limit": 13, "rule": "width", "charset": "jis-x-0208"}

@@ -12,7 +12,7 @@ import json
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from editorapp.desk import claims, listing, publishing, queue
-from editorapp.roles import roles_of
+from editorapp.core.roles import roles_of
 call_command("migrate", verbosity=0)
 editor = User.objects.get(username="editor")
 queue.held().update(expires_at="2020-01-01 00:00Z")

@@ -108,7 +108,7 @@ def test_an_article_that_crashes_the_verifier_keeps_its_draft(verifier, starter,
     add_article()
     work_ahead()
     assert Draft.objects.filter(is_current=True).count() == 2
-    assert {(job.kind, job.attempts) for job in jobs.failed()} == {("verify", jobs.MOST_ATTEMPTS)}
+    assert {(job.kind, job.attempts) for job in jobs.failed()} == {("verify", jobs.MAX_ATTEMPTS)}
 
 
 def test_a_studys_drafts_are_chosen_by_the_verifier_that_it_pinned(verifier, starter, slots):

@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from editorapp.articles.incoming import Incoming, Notice, Sending
+from editorapp.articles.incoming import Incoming, Notice, WireStatus
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Dispatch, Revision, Status
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, queue, review, tokens
 from editorapp.desk.models import Summary
-from editorapp.desk.refusal import RefusalError
 from editorapp.learning.material import usable_summaries
 from tests.editorapp.work import finish
 
@@ -19,11 +19,11 @@ TOMORROW = timezone.now() + timedelta(days=1)
 
 
 def text(body, version=None, **said):
-    return Incoming("見出し", body, "a1", sending=Sending(version=version, **said))
+    return Incoming("見出し", body, "a1", wire_status=WireStatus(version=version, **said))
 
 
 def word(status, version=None, **said):
-    return Notice("a1", Sending(status, version=version, **said))
+    return Notice("a1", WireStatus(status, version=version, **said))
 
 
 def at(hour):
@@ -72,7 +72,7 @@ def test_the_latest_version_stands_in_whatever_order_they_come(slots, items, out
 
 
 def test_an_embargoed_summary_is_unheard_of_until_its_time(add_article, editor, feed):
-    add_article(sending=Sending(embargo=TOMORROW))
+    add_article(wire_status=WireStatus(embargo=TOMORROW))
     finish(claims.claim_next(editor))
     written_at = Summary.objects.first().changed_at
     assert feed() == [[], []]
@@ -100,7 +100,7 @@ def test_what_readers_had_stays_taken_down_through_a_correction(add_article, edi
 
 
 def test_a_paste_does_not_end_an_embargo(add_article, editor, feed):
-    add_article(sending=Sending(embargo=TOMORROW))
+    add_article(wire_status=WireStatus(embargo=TOMORROW))
     add_article(body="貼り付けた続報。")
     finish(claims.claim_next(editor))
     assert feed() == [[], []]
@@ -157,7 +157,7 @@ def test_a_review_waits_while_its_article_is_cancelled(add_article, editor, revi
 def test_a_chief_lets_an_article_out_until_the_senders_next_word(
     add_article, editor, chief, client, feed, status
 ):
-    article = add_article(sending=Sending(WITHHELD, version=1)).article
+    article = add_article(wire_status=WireStatus(WITHHELD, version=1)).article
     finish(claims.claim_next(editor))
     client.force_login(chief)
     assert "Withheld by the sender" in client.get("/", {"show": "held"}).text

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from editorapp.articles.formats.moments import moment_in
-from editorapp.articles.incoming import Notice, Sending
+from editorapp.articles.incoming import Notice, WireStatus
 from editorapp.articles.models import Status
 from summarizer.text.markup import from_html, from_text
 from tests.formats.steps import EMBARGO, only, reading, refusal
@@ -14,7 +14,7 @@ from tests.formats.test_wires import component, g2, newsml, rss
 
 @pytest.mark.parametrize("name", ["解禁時間", "Embargo Date"])
 def test_an_embargo_is_read_under_its_usual_names(name):
-    assert only(f"本文,{name}\n地震。,2099/1/31 9:00").sending == Sending(embargo=EMBARGO)
+    assert only(f"本文,{name}\n地震。,2099/1/31 9:00").wire_status == WireStatus(embargo=EMBARGO)
 
 
 @pytest.mark.parametrize("names", ["解禁日時（UTC）,備考", "解禁日,解禁時刻"])
@@ -27,7 +27,7 @@ def test_an_embargo_in_doubt_is_never_passed_over(names):
     [("配信取消", Status.CANCELLED), ("Deleted", Status.CANCELLED), ("非公開", Status.WITHHELD)],
 )
 def test_everyday_words_stop_an_article(word, status):
-    assert only(f"id,本文,状態\na,地震。,{word}").sending == Sending(status)
+    assert only(f"id,本文,状態\na,地震。,{word}").wire_status == WireStatus(status)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_lead_goes_with_the_text_that_follows():
 
 
 def test_a_later_version_with_only_a_status_releases_the_item():
-    assert only(g2('<pubStatus qcode="stat:usable"/>', "", 3)) == Notice("a", Sending(version=3))
+    assert only(g2('<pubStatus qcode="stat:usable"/>', "", 3)) == Notice("a", WireStatus(version=3))
 
 
 def test_addresses_and_quotations_keep_their_characters():

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from editorapp.articles.files import read_file
-from editorapp.articles.formats.reading import LARGEST_FILE
+from editorapp.articles.formats.reading import MAX_FILE_BYTES
 from summarizer.errors import InputError
 from tests.formats.steps import only, reading, refusal, workbook
 
@@ -32,7 +32,7 @@ def repacked(change, part=SHEET, stated_size=None):
 
 def test_a_file_that_is_too_large_is_refused_unread(tmp_path, peak_memory):
     with (path := tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(LARGEST_FILE + 1)
+        file.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="over the limit of 256 MB"):
         read_file(path)
     assert peak_memory() < 2**20
@@ -65,7 +65,7 @@ def test_a_refusal_names_its_limit(make, limit):
 
 
 def test_a_workbooks_row_numbers_are_bounded(monkeypatch):
-    monkeypatch.setattr("editorapp.articles.formats.workbooks._MOST_CELLS", 1000)
+    monkeypatch.setattr("editorapp.articles.formats.workbooks._MAX_CELLS", 1000)
     far = repacked(lambda xml: xml.replace(b'<row r="2"', b'<row r="999999999999"'))
     assert "more cells than the limit" in refusal(far)
 

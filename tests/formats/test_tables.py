@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from editorapp.articles.incoming import Notice, Sending
+from editorapp.articles.incoming import Notice, WireStatus
 from editorapp.articles.models import Status
 from tests.formats.steps import EMBARGO, only, reading, refusal, texts, workbook
 
@@ -87,22 +87,22 @@ def test_json_lines_keep_the_key_and_title_that_they_are_stored_under():
 
 
 @pytest.mark.parametrize(
-    ("fields", "sending"),
+    ("fields", "wire_status"),
     [
         ({"status": "published", "version": "v2.1", "embargo": False, "issued_at": 5}, None),
         ({"status": {"code": 200}, "version": -1, "embargo": None, "urgent": [1]}, None),
-        ({"status": "draft", "version": 3}, Sending(version=3)),
-        ({"状態": "取消"}, Sending(Status.CANCELLED)),
-        ({"status": "usable", "embargo": "なし"}, Sending()),
-        ({"status": "Embargoed"}, Sending(Status.WITHHELD)),
-        ({"status": "解禁前"}, Sending(Status.WITHHELD)),
-        ({"status": "解禁前", "embargo": "2099/1/31 9:00"}, Sending(embargo=EMBARGO)),
-        ({"status": "embargoed", "embargo": "2099/1/31 9:00"}, Sending(embargo=EMBARGO)),
-        ({"status": "withheld", "embargo": "2099/1/31 9:00"}, Sending(Status.WITHHELD, EMBARGO)),
+        ({"status": "draft", "version": 3}, WireStatus(version=3)),
+        ({"状態": "取消"}, WireStatus(Status.CANCELLED)),
+        ({"status": "usable", "embargo": "なし"}, WireStatus()),
+        ({"status": "Embargoed"}, WireStatus(Status.WITHHELD)),
+        ({"status": "解禁前"}, WireStatus(Status.WITHHELD)),
+        ({"status": "解禁前", "embargo": "2099/1/31 9:00"}, WireStatus(embargo=EMBARGO)),
+        ({"status": "embargoed", "embargo": "2099/1/31 9:00"}, WireStatus(embargo=EMBARGO)),
+        ({"status": "withheld", "embargo": "2099/1/31 9:00"}, WireStatus(Status.WITHHELD, EMBARGO)),
     ],
 )
-def test_only_known_words_say_anything_of_a_sending(fields, sending):
-    assert only(json.dumps({"body": "本文"} | fields)).sending == sending
+def test_only_known_words_say_anything_of_a_sending(fields, wire_status):
+    assert only(json.dumps({"body": "本文"} | fields)).wire_status == wire_status
 
 
 @pytest.mark.parametrize(
@@ -121,13 +121,13 @@ def test_only_known_words_say_anything_of_a_sending(fields, sending):
     ],
 )
 def test_times_are_read_as_people_write_them(embargo):
-    assert only(f"本文\t解禁日時\nあ\t{embargo}").sending.embargo == EMBARGO
+    assert only(f"本文\t解禁日時\nあ\t{embargo}").wire_status.embargo == EMBARGO
 
 
 @pytest.mark.parametrize("embargo", ["2099-01-30", "2099/1/30 24:00"])
 def test_an_embargo_on_a_day_lasts_through_it_in_the_newsrooms_zone(embargo, settings):
     settings.TIME_ZONE = "UTC"
-    assert only(f"body,embargo\nあ,{embargo}").sending.embargo == EMBARGO
+    assert only(f"body,embargo\nあ,{embargo}").wire_status.embargo == EMBARGO
 
 
 @pytest.mark.parametrize(
@@ -135,12 +135,12 @@ def test_an_embargo_on_a_day_lasts_through_it_in_the_newsrooms_zone(embargo, set
 )
 def test_an_unreadable_embargo_withholds_the_article_and_says_so(embargo):
     found = reading(f"body,embargo\nあ,{embargo}")
-    assert found.items[0].sending == Sending(Status.WITHHELD)
+    assert found.items[0].wire_status == WireStatus(Status.WITHHELD)
     assert found.skipped[0].startswith(f'The article on row 2 is withheld: the embargo "{embargo}"')
 
 
 def test_a_row_without_text_can_cancel_an_article():
-    assert only("id,body,status\na,,cancelled") == Notice("a", Sending(Status.CANCELLED))
+    assert only("id,body,status\na,,cancelled") == Notice("a", WireStatus(Status.CANCELLED))
 
 
 def test_a_workbook_gives_the_articles_of_all_its_visible_sheets():
@@ -171,7 +171,7 @@ def test_cells_are_read_as_excel_shows_them():
         [202601120001, 1.5, None, date(2099, 1, 31)],
     ]
     items = reading(workbook(rows, adjust=pad)).items
-    assert [(item.id, item.body, item.is_urgent, item.sending.embargo) for item in items] == [
+    assert [(item.id, item.body, item.is_urgent, item.wire_status.embargo) for item in items] == [
         ("0012", "一\n二", True, EMBARGO),
         ("202601120001", "1.5", False, datetime(2099, 1, 31, 15, tzinfo=UTC)),
     ]

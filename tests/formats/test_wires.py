@@ -4,7 +4,7 @@ from html import escape
 
 import pytest
 
-from editorapp.articles.incoming import Notice, Sending
+from editorapp.articles.incoming import Notice, WireStatus
 from editorapp.articles.models import Status
 from tests.formats.steps import EMBARGO, ISSUED, only, reading, refusal, sample, texts
 
@@ -48,7 +48,7 @@ def component(text, role="", headline=""):
 
 
 def statuses(content):
-    return {item.key.removeprefix(URN): item.sending.status for item in reading(content).items}
+    return {item.key.removeprefix(URN): item.wire_status.status for item in reading(content).items}
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def statuses(content):
 def test_a_wire_item_brings_its_id_version_date_embargo_and_urgency(name, key):
     item = only(sample(name))
     assert (item.key, item.is_urgent) == (key, True)
-    assert item.sending == Sending(Status.USABLE, EMBARGO, 2, ISSUED)
+    assert item.wire_status == WireStatus(Status.USABLE, EMBARGO, 2, ISSUED)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,11 @@ def test_a_wire_item_brings_its_id_version_date_embargo_and_urgency(name, key):
 )
 def test_a_feeds_item_brings_its_id_and_date(name, key):
     item = only(sample(name))
-    assert (item.key, item.is_urgent, item.sending) == (key, False, Sending(issued_at=ISSUED))
+    assert (item.key, item.is_urgent, item.wire_status) == (
+        key,
+        False,
+        WireStatus(issued_at=ISSUED),
+    )
 
 
 @pytest.mark.parametrize(
@@ -135,9 +139,9 @@ def test_a_feeds_latest_version_is_the_newest_or_else_the_first():
 
 def test_a_feed_can_take_an_item_back():
     tombstone = '<feed><deleted-entry ref="a" when="2026-01-12T00:00:00Z"/></feed>'
-    assert only(tombstone) == Notice("a", Sending(Status.CANCELLED, issued_at=ISSUED))
+    assert only(tombstone) == Notice("a", WireStatus(Status.CANCELLED, issued_at=ISSUED))
     deleted = '<guid>a</guid><status xmlns="http://search.yahoo.com/mrss/" state="deleted"/>'
-    assert only(rss(deleted)) == Notice("a", Sending(Status.CANCELLED))
+    assert only(rss(deleted)) == Notice("a", WireStatus(Status.CANCELLED))
 
 
 def test_atoms_plain_text_is_not_taken_for_markup():
@@ -151,10 +155,10 @@ def test_a_wires_latest_version_is_the_highest_wherever_it_stands():
 
 def test_a_later_notice_in_the_same_file_applies_to_the_text():
     cancel, hold = (g2(f'<pubStatus qcode="stat:{s}"/>', "", 2) for s in ("canceled", "withheld"))
-    assert only(message(cancel, g2())) == Notice("a", Sending(Status.CANCELLED, version=2))
-    assert only(message(cancel, g2(version=2))).sending.status == Status.CANCELLED
+    assert only(message(cancel, g2())) == Notice("a", WireStatus(Status.CANCELLED, version=2))
+    assert only(message(cancel, g2(version=2))).wire_status.status == Status.CANCELLED
     held = only(message(g2(), hold))
-    assert (held.body, held.sending) == ("本文", Sending(Status.WITHHELD, version=2))
+    assert (held.body, held.wire_status) == ("本文", WireStatus(Status.WITHHELD, version=2))
 
 
 @pytest.mark.parametrize(
@@ -168,12 +172,15 @@ def test_a_later_notice_in_the_same_file_applies_to_the_text():
 )
 def test_an_item_in_doubt_is_withheld(meta, is_reported):
     found = reading(g2(meta))
-    assert (found.items[0].sending.status, bool(found.skipped)) == (Status.WITHHELD, is_reported)
+    assert (found.items[0].wire_status.status, bool(found.skipped)) == (
+        Status.WITHHELD,
+        is_reported,
+    )
 
 
 def test_an_embargo_without_text_is_a_notice():
     notice = only(g2("<embargoed>2099-01-31T00:00:00Z</embargoed>", ""))
-    assert notice == Notice("a", Sending(embargo=EMBARGO, version=1))
+    assert notice == Notice("a", WireStatus(embargo=EMBARGO, version=1))
 
 
 @pytest.mark.parametrize(
@@ -267,7 +274,7 @@ def test_ninjs_comes_in_lines_lists_and_wrappers():
     for content in (items, {"results": items}, "\n".join(map(json.dumps, items))):
         article, notice = reading(content).items
         assert (article.key, article.body) == (f"{URN}a", "続報")
-        assert notice == Notice("b", Sending(Status.CANCELLED))
+        assert notice == Notice("b", WireStatus(Status.CANCELLED))
 
 
 def test_a_ninjs_packages_embargo_binds_its_stories():

@@ -107,7 +107,7 @@ def test_the_models_own_text_is_known_however_it_was_accepted(editor):
 
 
 def test_the_desks_newest_work_goes_before_the_archive(editor, monkeypatch):
-    monkeypatch.setattr(material, "MOST_TRAINED", 2)
+    monkeypatch.setattr(material, "MAX_TRAINED", 2)
     archive(TRAINED[3:])
     for row in TRAINED[:3]:
         publish(editor, row)

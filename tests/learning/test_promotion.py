@@ -1,7 +1,7 @@
 import pytest
 
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims
-from editorapp.desk.refusal import RefusalError
 from editorapp.drafting import jobs
 from editorapp.drafting.models import Draft, Job, ModelVersion
 from editorapp.drafting.versions import add_version, files_of

@@ -4,7 +4,7 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.refusal import RefusalError
 from editorapp.drafting.models import ModelVersion, Worker
 from editorapp.drafting.versions import files_of, install_starter
 from editorapp.learning import progress, promotion, runs, training

@@ -6,7 +6,7 @@ import pytest
 from django.conf import settings as real
 from django.core.exceptions import ImproperlyConfigured
 
-from editorapp.articles.incoming import LONGEST_BODY
+from editorapp.articles.incoming import MAX_BODY_LENGTH
 from editorapp.articles.models import Revision
 from editorapp.operations.safety import refuse_unsafe_settings
 
@@ -94,8 +94,8 @@ def test_the_api_refuses_an_unknown_host_in_its_own_shape(client):
 
 
 def test_the_longest_article_fits_in_a_request(admin_client, slots):
-    admin_client.post("/paste/", urlencode({"body": "𠮷" * LONGEST_BODY}), FORM)
-    assert len(Revision.objects.get().body) == LONGEST_BODY
+    admin_client.post("/paste/", urlencode({"body": "𠮷" * MAX_BODY_LENGTH}), FORM)
+    assert len(Revision.objects.get().body) == MAX_BODY_LENGTH
 
 
 def test_a_paste_of_a_million_characters_is_told_the_limits(admin_client, caplog):

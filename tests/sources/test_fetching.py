@@ -150,7 +150,7 @@ def endless(start, piece, seconds=0):
 
 @pytest.mark.parametrize("kind", ["endless", "gzip"])
 def test_a_huge_body_is_refused_in_little_memory(server, monkeypatch, kind):
-    monkeypatch.setattr(fetching, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(fetching, "MAX_MEGABYTES", 1)
     server.routes["/feed"] = (
         answer(gzip.compress(bytes(30 * 2**20)), Content_Encoding="gzip")
         if kind == "gzip"
@@ -175,13 +175,13 @@ def test_a_huge_body_is_refused_in_little_memory(server, monkeypatch, kind):
     ids=["silence", "headers", "body", "chunks"],
 )
 def test_a_server_that_drips_is_cut_off(server, monkeypatch, start, piece):
-    monkeypatch.setattr(fetching, "MOST_SECONDS", 0.15)
+    monkeypatch.setattr(fetching, "MAX_SECONDS", 0.15)
     server.routes["/feed"] = endless(start, piece, 0.01)
     assert "within the time limit" in refusal()
 
 
 def test_a_resolver_that_hangs_is_given_up_on(server, monkeypatch):
-    monkeypatch.setattr(fetching, "MOST_SECONDS", 0.05)
+    monkeypatch.setattr(fetching, "MAX_SECONDS", 0.05)
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: server.closing.wait())
     assert "within the time limit" in refusal()
 
@@ -221,6 +221,6 @@ def test_a_redirect_may_lead_to_https_but_not_away_from_it(secure, server):
 
 
 def test_the_time_limit_holds_under_tls(secure, monkeypatch):
-    monkeypatch.setattr(fetching, "MOST_SECONDS", 0.3)
+    monkeypatch.setattr(fetching, "MAX_SECONDS", 0.3)
     secure.routes["/feed"] = endless(b"HTTP/1.0 200 OK\r\n\r\n", b"x", 0.01)
     assert "within the time limit" in refusal("https://wire.example/feed")

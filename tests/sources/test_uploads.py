@@ -7,9 +7,9 @@ from django.test import Client
 from django.utils import timezone
 
 from editorapp.articles.formats.reading import Reading
-from editorapp.articles.incoming import Incoming, Notice, Sending
+from editorapp.articles.incoming import Incoming, Notice, WireStatus
 from editorapp.articles.models import Article, Revision, Status
-from editorapp.roles import set_roles
+from editorapp.core.roles import set_roles
 from editorapp.sources import claims, importing, uploads
 from editorapp.sources.models import Piece, Source, Upload
 from editorapp.workers import arrivals
@@ -76,8 +76,8 @@ def test_the_preview_marks_what_the_sender_says_and_lists_what_is_skipped(client
     tomorrow = timezone.now() + timedelta(days=1)
     items = [
         Incoming("<i>速報</i>", "本文。", "a", is_urgent=True),
-        Incoming("", "本文。", "b", sending=Sending(embargo=tomorrow)),
-        Notice("c", Sending(Status.CANCELLED)),
+        Incoming("", "本文。", "b", wire_status=WireStatus(embargo=tomorrow)),
+        Notice("c", WireStatus(Status.CANCELLED)),
     ]
     skipped = [f"Item {n} has no text." for n in range(52)]
     monkeypatch.setattr(importing, "read", lambda *_: Reading("NewsML-G2", items, skipped))
@@ -120,14 +120,14 @@ def test_several_files_go_in_the_order_of_their_names_and_a_bad_one_is_left_out(
 
 
 def test_files_beyond_the_limit_on_unpacked_text_are_left_out(client, monkeypatch):
-    monkeypatch.setattr(importing, "_MOST_CHARACTERS", 5)
+    monkeypatch.setattr(importing, "_MAX_CHARACTERS", 5)
     upload = send(client, a=lines(1), b=lines(2))
     work()
     assert "b.jsonl: the files before it hold over 5 characters" in shown(client, upload)
 
 
 def test_too_much_or_nothing_is_refused_and_not_kept(client, monkeypatch):
-    monkeypatch.setattr(uploads, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(uploads, "MAX_MEGABYTES", 1)
     halves = [SimpleUploadedFile(name, bytes(2**19 + 1)) for name in "ab"]
     assert "An upload can hold 1 MB" in client.post("/import/", {"files": halves}).text
     assert "This field is required" in client.post("/import/").text

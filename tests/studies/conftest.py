@@ -1,6 +1,6 @@
 import pytest
 
-from editorapp.roles import set_roles
+from editorapp.core.roles import set_roles
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from django.db.models import ProtectedError
 
 from editorapp.articles.incoming import Incoming
 from editorapp.articles.intake import receive, set_urgent
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims
-from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Draft, Job, ModelVersion
 from editorapp.studies.models import Study, Trial
 from editorapp.studies.planning import changes

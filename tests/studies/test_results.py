@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims
 from editorapp.desk.models import Edit
-from editorapp.desk.refusal import RefusalError
 from editorapp.studies.models import Judgement
 from editorapp.studies.results import daily
 from editorapp.studies.results.report import report

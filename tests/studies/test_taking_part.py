@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from editorapp.articles.incoming import Incoming
 from editorapp.articles.intake import receive
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, listing, queue
-from editorapp.desk.models import RATINGS, Claim, Edit, Entry, Event, HelpUse, Summary
-from editorapp.desk.refusal import RefusalError
+from editorapp.desk.models import RATINGS, Claim, Edit, Event, HelpUse, QueueEntry, Summary
 from editorapp.drafting.models import Draft, HelpRequest, Worker
 from editorapp.studies.models import Trial
 from editorapp.studies.planning.outlook import Outlook
@@ -108,7 +108,7 @@ def test_a_researcher_gives_an_article_back_even_while_it_is_being_edited(admin_
     [participant] = start(study)
     trial = participation.open_next(participant)
     admin_client.post(f"/studies/{study.pk}/", {"release": trial.revision_id})
-    assert Entry.objects.get().revision == trial.revision
+    assert QueueEntry.objects.get().revision == trial.revision
     edit_next(participant)
     assert [record["excluded"] for record in study_records(study)] == ["exposed"]
 
@@ -152,7 +152,7 @@ def test_an_item_keeps_its_text_when_the_story_is_updated(client):
     assert "update" not in call(client, trial.claim, "save").json()
     assert call(client, trial.claim, "save", revision=newer.pk).status_code == 400
     assert edit_next(trial.participant).claim.state == "done"
-    assert not Entry.objects.exists()
+    assert not QueueEntry.objects.exists()
 
 
 def test_without_a_draft_none_is_offered_and_only_the_final_text_is_rated(client):

@@ -9,11 +9,11 @@ from editorapp.api.endpoint import Call, Endpoint
 from editorapp.api.errors import ApiError
 from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
 from editorapp.api.shapes import LANGUAGES, ArticleId, Moment, Output
-from editorapp.api.views.sending import Send
+from editorapp.api.views.imports import Send
 from editorapp.articles import models
+from editorapp.core.roles import signed_in
 from editorapp.desk.listing import Show, described, listed
-from editorapp.desk.reservations import is_reserved, note_sightings
-from editorapp.roles import signed_in
+from editorapp.desk.reservations import is_reserved, record_views
 
 _STATES = ["waiting", "pending", "published", "stale", "withdrawn"]
 
@@ -116,7 +116,7 @@ def _read(request: Request, key: str) -> models.Revision:
     if is_reserved(revision.article_id):
         problem = "That article is set aside for a study. A researcher can give it back."
         raise ApiError("forbidden", problem)
-    note_sightings(signed_in(request), [revision.article_id])
+    record_views(signed_in(request), [revision.article_id])
     return revision
 
 

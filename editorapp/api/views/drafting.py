@@ -10,8 +10,8 @@ from editorapp.api.endpoint import Call, Endpoint
 from editorapp.api.errors import ApiError
 from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
 from editorapp.api.shapes import FORMS, LANGUAGES, RULES, ArticleId, Moment, Output, SlotName
+from editorapp.core.roles import Ability
 from editorapp.drafting import jobs, models
-from editorapp.roles import Ability
 
 
 class Slot(Output):

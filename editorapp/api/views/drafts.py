@@ -10,17 +10,17 @@ from editorapp.api.endpoint import Call, Endpoint
 from editorapp.api.errors import ApiError
 from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
 from editorapp.api.shapes import FORMS, RULES, ArticleId, Input, Moment, Output, SlotName, Text
-from editorapp.articles.models import LONGEST_BODY, LONGEST_TITLE
-from editorapp.desk.reservations import note_sightings
+from editorapp.articles.models import MAX_BODY_LENGTH, MAX_TITLE_LENGTH
+from editorapp.core.roles import Ability, signed_in
+from editorapp.desk.reservations import record_views
 from editorapp.drafting import models, text_requests
 from editorapp.drafting.languages import why_no_model
-from editorapp.roles import Ability, signed_in
 from summarizer.corpus import MAX_SUMMARY_LENGTH
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
 from summarizer.text.language import Language
 
-_MOST_DRAFTS = 5
+_MAX_DRAFTS = 5
 
 
 class Draft(Output):
@@ -42,11 +42,11 @@ class DraftQuery(PageQuery):
 
 
 class TextToSummarize(Input):
-    body = Text(max_length=LONGEST_BODY, help_text="Plain text, in Japanese or English.")
+    body = Text(max_length=MAX_BODY_LENGTH, help_text="Plain text, in Japanese or English.")
     title = Text(
         default="",
         allow_blank=True,
-        max_length=LONGEST_TITLE,
+        max_length=MAX_TITLE_LENGTH,
         help_text="Its headline. Drafts are better with one.",
     )
     limit = serializers.IntegerField(min_value=1, max_value=MAX_SUMMARY_LENGTH)
@@ -56,7 +56,7 @@ class TextToSummarize(Input):
     )
     count = serializers.IntegerField(
         min_value=1,
-        max_value=_MOST_DRAFTS,
+        max_value=_MAX_DRAFTS,
         default=3,
         help_text="The most drafts to give. One is quickest.",
     )
@@ -91,7 +91,7 @@ class Drafts(Endpoint):
             *("verifier__manifest", "verifier__weights"),
         )
         page = newest_first(request, drafts, query)
-        note_sightings(signed_in(request), [draft.revision.article_id for draft in page.results])
+        record_views(signed_in(request), [draft.revision.article_id for draft in page.results])
         return page
 
 

@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from editorapp.api.endpoint import Call, Endpoint
 from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
 from editorapp.api.shapes import ArticleId, Input, Moment, Output, SlotName
+from editorapp.core.roles import Ability, abilities_of, signed_in
 from editorapp.desk import models
-from editorapp.roles import Ability, abilities_of, signed_in
 from editorapp.studies.exports.daily import csv_lines
 from editorapp.studies.results.daily import daily_edits
 from editorapp.studies.views.pages import CSV, download

@@ -12,11 +12,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import csrf_exempt
 
-from editorapp.admin_pages import admin_page, plain_labels, posted
 from editorapp.api import tokens
 from editorapp.api.errors import ApiError, explained
 from editorapp.api.models import ApiToken
-from editorapp.roles import roles_of
+from editorapp.core.admin_pages import admin_page, plain_labels, posted
+from editorapp.core.roles import roles_of
 
 View = Callable[[HttpRequest], HttpResponse]
 

@@ -10,7 +10,7 @@ from editorapp.api.endpoint import Call, Endpoint
 from editorapp.api.errors import ApiError
 from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
 from editorapp.api.shapes import Input, Moment, Output, SlotName
-from editorapp.roles import Ability
+from editorapp.core.roles import Ability
 from editorapp.studies import models
 from editorapp.studies.exports.archive import archive
 from editorapp.studies.views.pages import download, is_taking_part

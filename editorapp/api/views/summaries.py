@@ -11,8 +11,8 @@ from editorapp.api import paging
 from editorapp.api.endpoint import Call, Endpoint
 from editorapp.api.errors import ApiError
 from editorapp.api.shapes import ArticleId, Input, Moment, Output, SlotName
+from editorapp.core.roles import Ability, signed_in
 from editorapp.desk import models, publishing
-from editorapp.roles import Ability, signed_in
 
 _EPOCH, _TICK = datetime.fromtimestamp(0, UTC), timedelta(microseconds=1)
 

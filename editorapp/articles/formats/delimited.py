@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TextIO
 
 from editorapp.articles.formats.columns import field_of
-from editorapp.articles.formats.limits import LONGEST_ROW
+from editorapp.articles.formats.limits import MAX_ROW_LENGTH
 from editorapp.articles.formats.reading import Reading
 from editorapp.articles.formats.rows import items_in
 from editorapp.articles.formats.tables import (
@@ -91,16 +91,16 @@ def _rows(text: TextIO, name: str, delimiter: str, above: int, is_padded: bool) 
 
     def lines() -> Iterator[str]:
         nonlocal length
-        part = text.readline(LONGEST_ROW + 1).lstrip("\ufeff")
+        part = text.readline(MAX_ROW_LENGTH + 1).lstrip("\ufeff")
         while part:
-            if (length := length + len(part)) > LONGEST_ROW:
+            if (length := length + len(part)) > MAX_ROW_LENGTH:
                 raise InputError(
-                    f"{name}, {place()}: the row is over the limit of {LONGEST_ROW:,} characters. "
-                    "Is a closing quotation mark missing?"
+                    f"{name}, {place()}: the row is over the limit of {MAX_ROW_LENGTH:,} "
+                    "characters. Is a closing quotation mark missing?"
                 )
             if part != "\x1a":  # Old Windows programs end a file with it.
                 yield part
-            part = text.readline(LONGEST_ROW + 1)
+            part = text.readline(MAX_ROW_LENGTH + 1)
 
     source, passed = lines(), 0
     for is_strict in (False, True):  # A title above the header may have any quotation marks.

@@ -7,12 +7,12 @@ from editorapp.articles.formats.columns import NO_BODY
 from editorapp.articles.formats.delimited import looks_like_table
 from editorapp.articles.formats.reading import Reading
 from editorapp.articles.incoming import Incoming
-from editorapp.articles.models import LONGEST_BODY, LONGEST_TITLE
+from editorapp.articles.models import MAX_BODY_LENGTH, MAX_TITLE_LENGTH
 from summarizer.errors import InputError
 from summarizer.text.markup import has_markup
 
-_LONGEST = LONGEST_TITLE + LONGEST_BODY
-_LONGEST_HEADLINE = 150
+_LONGEST = MAX_TITLE_LENGTH + MAX_BODY_LENGTH
+_MAX_HEADLINE_LENGTH = 150
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\uf8f0-\uf8f3]")
 _JSON = re.compile(r"""\{\s*["']|"\w+"\s*:\s*["\[{]""")
 _XML = re.compile(r"<\?xml|</[A-Za-z][\w:.-]*>|<!doctype", re.IGNORECASE)
@@ -36,13 +36,13 @@ def read_plain(file: TextIO, name: str) -> Reading:
         raise InputError(f"{name}: this is HTML, not an article. Save the story as plain text.")
     if len(whole) > _LONGEST:
         raise InputError(
-            f"{name}: plain text is one article, and the limit is {LONGEST_BODY:,} characters."
+            f"{name}: plain text is one article, and the limit is {MAX_BODY_LENGTH:,} characters."
         )
     if not text.strip():
         raise InputError(f"{name}: the file has no articles.")
     text = "\n".join(line.rstrip() for line in text.split("\n"))
     title, _, body = _trimmed(text).partition("\n")
-    if not body or len(title) > _LONGEST_HEADLINE or title.rstrip().endswith(("。", "．", ".")):
+    if not body or len(title) > _MAX_HEADLINE_LENGTH or title.rstrip().endswith(("。", "．", ".")):
         title, body = "", text
     try:
         return Reading("plain text", [Incoming(title.strip(), _trimmed(body))])

@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from editorapp.articles.formats.limits import LARGEST_FILE, LARGEST_XML, check_size
+from editorapp.articles.formats.limits import MAX_FILE_BYTES, MAX_XML_BYTES, check_size
 from editorapp.articles.incoming import Item
 from summarizer.errors import InputError
 from summarizer.textfiles import open_text
 
-__all__ = ["LARGEST_FILE", "Reading", "read"]
+__all__ = ["MAX_FILE_BYTES", "Reading", "read"]
 
 _HEAD = 2**18
 _OTHER_FILES: dict[bytes | tuple[bytes, ...], str] = {
@@ -58,7 +58,7 @@ def read(data: bytes, name: str) -> Reading:
     if _XML.match(head):
         from editorapp.articles.formats.xml_files import read_xml
 
-        check_size(len(data), name, LARGEST_XML, "the XML")
+        check_size(len(data), name, MAX_XML_BYTES, "the XML")
         return read_xml(text.read(), name)
     if _JSON.match(head):
         from editorapp.articles.formats.json_files import read_json

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from editorapp.articles.formats.limits import LARGEST_FILE, check_count
+from editorapp.articles.formats.limits import MAX_FILE_BYTES, check_count
 from editorapp.articles.formats.sendings import (
     folded,
     latest,
@@ -12,7 +12,7 @@ from editorapp.articles.formats.sendings import (
     status_in,
     whole_number_in,
 )
-from editorapp.articles.incoming import Incoming, Item, Notice, Sending
+from editorapp.articles.incoming import Incoming, Item, Notice, WireStatus
 from editorapp.articles.models import Status
 from summarizer.corpus import article_in
 from summarizer.errors import InputError
@@ -75,7 +75,7 @@ def items_in(records: Iterable[Record], name: str, skipped: list[str]) -> list[I
         if isinstance(item, Incoming):
             characters += len(item.body)  # Every cell of a workbook may share one long text.
         check_count(count, name)
-        check_count(characters, name, LARGEST_FILE, "characters")
+        check_count(characters, name, MAX_FILE_BYTES, "characters")
         first = found.setdefault(key, item)
         place = places.setdefault(key, record.place)
         if first is item:
@@ -86,7 +86,7 @@ def items_in(records: Iterable[Record], name: str, skipped: list[str]) -> list[I
                 f'the id "{key}" is on {place} with another text. '
                 "Keep one, or import the newer text from a second file."
             )
-        if item.sending:
+        if item.wire_status:
             found[key] = latest(first, item)
     if not found:
         raise InputError(f"{name}: the file has no articles.")
@@ -95,13 +95,15 @@ def items_in(records: Iterable[Record], name: str, skipped: list[str]) -> list[I
 
 def _item(record: Record, skipped: list[str]) -> Item:
     key = _key(record)
-    sending = None if record.fields.keys().isdisjoint(_OF_SENDING) else _sending(record, skipped)
+    wire_status = (
+        None if record.fields.keys().isdisjoint(_OF_SENDING) else _sending(record, skipped)
+    )
     try:
-        is_stopped = sending and sending.status != Status.USABLE
-        if key and sending and is_stopped and not record.text("body", required=False).strip():
-            return Notice(key, sending)
+        is_stopped = wire_status and wire_status.status != Status.USABLE
+        if key and wire_status and is_stopped and not record.text("body", required=False).strip():
+            return Notice(key, wire_status)
         is_urgent = folded(_word(record, "urgent")) in _YES
-        return Incoming(*article_in(record), key, is_urgent, sending)
+        return Incoming(*article_in(record), key, is_urgent, wire_status)
     except ValueError as error:
         raise record.error(str(error)) from error
 
@@ -113,17 +115,17 @@ def _key(record: Record) -> str:
     return "" if number is None else str(record.id)
 
 
-def _sending(record: Record, skipped: list[str]) -> Sending | None:
+def _sending(record: Record, skipped: list[str]) -> WireStatus | None:
     """Other systems have a status and a version of their own, such as "published" and "v2.1"."""
     status, embargo, version, issued = (_word(record, field) for field in _OF_SENDING)
     status = status if status_in(status) else ""
     is_embargoed = folded(embargo) not in _NO
     if not status and not is_embargoed and whole_number_in(version) is None:
         return None
-    sending, doubt = sending_of(status, embargo if is_embargoed else None, version, issued)
+    wire_status, doubt = sending_of(status, embargo if is_embargoed else None, version, issued)
     if doubt:
         skipped.append(f"The article on {record.place} is withheld: {doubt}.")
-    return sending
+    return wire_status
 
 
 def _word(record: Record, field: str) -> str:

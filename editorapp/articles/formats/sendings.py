@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import replace
 
 from editorapp.articles.formats.moments import moment_in
-from editorapp.articles.incoming import LAST_VERSION, Incoming, Item, Notice, Sending
+from editorapp.articles.incoming import LAST_VERSION, Incoming, Item, Notice, WireStatus
 from editorapp.articles.models import Status
 
 _EMBARGOED = "embargoed embargo エンバーゴ 解禁前 未解禁"
@@ -47,7 +47,9 @@ def quoted(text: str) -> str:
     return "".join(char if char.isprintable() or char == "\u3000" else "\ufffd" for char in shown)
 
 
-def sending_of(status: str, embargo: str | None, version: str, issued: str) -> tuple[Sending, str]:
+def sending_of(
+    status: str, embargo: str | None, version: str, issued: str
+) -> tuple[WireStatus, str]:
     """With a doubt to report, if there is one. Whatever is in doubt is withheld.
 
     An empty `embargo` is one with no end, and a date alone lasts through that day.
@@ -63,20 +65,20 @@ def sending_of(status: str, embargo: str | None, version: str, issued: str) -> t
         known = Status.WITHHELD
         if embargo.strip():
             doubt = f"the embargo {quoted(embargo)} is not a time such as 2030-01-31 09:00"
-    return Sending(known, until, whole_number_in(version), moment_in(issued)), doubt
+    return WireStatus(known, until, whole_number_in(version), moment_in(issued)), doubt
 
 
 def latest(first: Item, second: Item) -> Item:
     """Of two items with one key. Where nothing tells, a cancellation wins, or else the second."""
     earlier, later = (second, first) if _precedes(second, first) else (first, second)
-    is_cancelled = later.sending and later.sending.status == Status.CANCELLED
+    is_cancelled = later.wire_status and later.wire_status.status == Status.CANCELLED
     if isinstance(later, Notice) and isinstance(earlier, Incoming) and not is_cancelled:
-        return replace(earlier, sending=later.sending)
+        return replace(earlier, wire_status=later.wire_status)
     return later
 
 
 def _precedes(one: Item, other: Item) -> bool:
-    a, b = one.sending, other.sending
+    a, b = one.wire_status, other.wire_status
     if not a or not b:
         return b is not None
     if a.version is not None and b.version is not None and a.version != b.version:

@@ -10,8 +10,8 @@ from django.utils import timezone
 from editorapp.articles.formats.limits import check_count
 from editorapp.articles.formats.reading import Reading
 from editorapp.articles.formats.sendings import code_in, latest, quoted, sending_of, whole_number_in
-from editorapp.articles.incoming import Incoming, Item, Notice, Sending
-from editorapp.articles.models import LONGEST_KEY, Status
+from editorapp.articles.incoming import Incoming, Item, Notice, WireStatus
+from editorapp.articles.models import MAX_KEY_LENGTH, Status
 from summarizer.errors import InputError
 
 _URGENT = (1, 2)
@@ -66,8 +66,8 @@ def collected(
             label = f"item {number}" + (
                 f" ({quoted(key or one.title)})" if key or one.title else ""
             )
-            sending, doubt = sending_of(one.status, one.embargo, one.version, one.issued)
-            if item := None if one.left_out else _item(one, key, sending):
+            wire_status, doubt = sending_of(one.status, one.embargo, one.version, one.issued)
+            if item := None if one.left_out else _item(one, key, wire_status):
                 if doubt:
                     skipped.append(f"The article in {label} is withheld: {doubt}.")
                 if first := found.get(item.key):
@@ -84,17 +84,17 @@ def collected(
 
 def _key(identifier: str) -> str:
     key = " ".join(identifier.split())
-    if len(key) <= LONGEST_KEY:
+    if len(key) <= MAX_KEY_LENGTH:
         return key
     digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:32]
-    return f"{key[: LONGEST_KEY - 33]}#{digest}"
+    return f"{key[: MAX_KEY_LENGTH - 33]}#{digest}"
 
 
-def _item(sent: WireItem, key: str, sending: Sending) -> Item | None:
+def _item(sent: WireItem, key: str, wire_status: WireStatus) -> Item | None:
     title = sent.title.replace("\n", " ")
     if body := sent.body.removeprefix(f"{sent.title}\n"):
-        return Incoming(title, body, key, whole_number_in(sent.urgency) in _URGENT, sending)
-    is_embargoed = sending.embargo and sending.embargo > timezone.now()
-    if key and (sent.is_notice or sending.status != Status.USABLE or is_embargoed):
-        return Notice(key, sending)
+        return Incoming(title, body, key, whole_number_in(sent.urgency) in _URGENT, wire_status)
+    is_embargoed = wire_status.embargo and wire_status.embargo > timezone.now()
+    if key and (sent.is_notice or wire_status.status != Status.USABLE or is_embargoed):
+        return Notice(key, wire_status)
     return None

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from editorapp.articles.formats.columns import NO_BODY
-from editorapp.articles.formats.limits import MOST_XML_NODES, check_count, check_size
+from editorapp.articles.formats.limits import MAX_XML_NODES, check_count, check_size
 from editorapp.articles.formats.reading import Reading
 from editorapp.articles.formats.rows import Record, items_in
 from editorapp.articles.formats.sendings import quoted
@@ -23,8 +23,8 @@ from editorapp.articles.formats.tables import (
 )
 from summarizer.errors import InputError
 
-_MOST_CELLS, _MOST_PARTS = 10_000_000, 5_000
-_MOST_OTHER_ELEMENTS = 300_000  # Styles and the like, each of which becomes a large object.
+_MAX_CELLS, _MAX_PARTS = 10_000_000, 5_000
+_MAX_OTHER_ELEMENTS = 300_000  # Styles and the like, each of which becomes a large object.
 _ESCAPED = re.compile("_x(00[01][0-9A-Fa-f])_")
 
 warnings.filterwarnings("ignore", module=r"openpyxl\.")  # About what it would lose on saving.
@@ -45,7 +45,7 @@ def read_workbook(data: bytes, name: str) -> Reading:
 
 def _unzipped(data: bytes, name: str) -> io.BytesIO:
     """A copy without compression or pictures, measured as it is made: a zip's sizes may lie."""
-    check_count(data.count(b"PK\1\2"), name, _MOST_PARTS, "files in the zip")
+    check_count(data.count(b"PK\1\2"), name, _MAX_PARTS, "files in the zip")
     copy, elements, others = io.BytesIO(), 0, 0
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
         if "xl/workbook.xml" not in source.namelist():
@@ -63,8 +63,8 @@ def _unzipped(data: bytes, name: str) -> io.BytesIO:
                 while chunk := packed.read(2**20):
                     opened = chunk.count(b"<") - chunk.count(b"</")
                     elements, others = elements + opened, others + (0 if holds_cells else opened)
-                    check_count(elements, name, MOST_XML_NODES, "XML elements")
-                    check_count(others, name, _MOST_OTHER_ELEMENTS, "styles and settings")
+                    check_count(elements, name, MAX_XML_NODES, "XML elements")
+                    check_count(others, name, _MAX_OTHER_ELEMENTS, "styles and settings")
                     unpacked.write(chunk)
     return copy
 
@@ -80,7 +80,7 @@ def _records(file: io.BytesIO, name: str, skipped: list[str]) -> Iterator[Record
         sheet.reset_dimensions()  # Some programs state a wrong size, which would hide rows.
         for number, row in enumerate(sheet.iter_rows(), 1):
             seen += len(row) + 1
-            check_count(seen, name, _MOST_CELLS, "cells")
+            check_count(seen, name, _MAX_CELLS, "cells")
             if not is_blank(cells := [_shown(cell) for cell in row]):
                 yield f"sheet {quoted(sheet.title)}, row {number}", cells
 

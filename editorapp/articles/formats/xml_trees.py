@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from editorapp.articles.formats.limits import MOST_XML_NODES, check_count
+from editorapp.articles.formats.limits import MAX_XML_NODES, check_count
 from editorapp.articles.formats.sendings import quoted
 from summarizer.errors import InputError
 from summarizer.jsonlines import DEEPEST
@@ -19,11 +19,11 @@ _PREFIXES = {
     "http://www.itunes.com/dtds/podcast-1.0.dtd": "itunes_",
     "http://purl.org/dc/elements/1.1": "dc_",
 }
-_LONGEST_NAMESPACE, _MOST_DECLARED_ATTRIBUTES = 500, 200
+_MAX_NAMESPACE_LENGTH, _MAX_DECLARED_ATTRIBUTES = 500, 200
 
 
 def parse_xml(text: str, name: str) -> Element:
-    check_count(text.count("<") + text.count("="), name, MOST_XML_NODES, "tags and attributes")
+    check_count(text.count("<") + text.count("="), name, MAX_XML_NODES, "tags and attributes")
     document = text.lstrip("\ufeff \t\n")
     return _Parser(name, text.count("\n", 0, len(text) - len(document))).parse(document)
 
@@ -100,11 +100,9 @@ class _Parser:
 
     def _attribute(self, *_: Any) -> None:
         self._declared += 1
-        if self._declared > _MOST_DECLARED_ATTRIBUTES:
-            self._refuse(
-                f"the DOCTYPE is over the limit of {_MOST_DECLARED_ATTRIBUTES} attributes."
-            )
+        if self._declared > _MAX_DECLARED_ATTRIBUTES:
+            self._refuse(f"the DOCTYPE is over the limit of {_MAX_DECLARED_ATTRIBUTES} attributes.")
 
     def _namespace(self, _prefix: str | None, uri: str | None) -> None:
-        if len(uri or "") > _LONGEST_NAMESPACE:
-            self._refuse(f"a namespace is over the limit of {_LONGEST_NAMESPACE} characters.")
+        if len(uri or "") > _MAX_NAMESPACE_LENGTH:
+            self._refuse(f"a namespace is over the limit of {_MAX_NAMESPACE_LENGTH} characters.")

@@ -1,14 +1,21 @@
-from editorapp.desk.models.claims import Claim, Dismissal, Entry, Purpose, Reservation, Sighting
+from editorapp.desk.models.claims import (
+    ArticleView,
+    Claim,
+    Dismissal,
+    Purpose,
+    QueueEntry,
+    Reservation,
+)
 from editorapp.desk.models.edits import RATINGS, Edit, Event, HelpUse, MeaningCheck, Page
 from editorapp.desk.models.preferences import Preferences
 from editorapp.desk.models.summaries import FeedToken, Summary
 
 __all__ = [
     "RATINGS",
+    "ArticleView",
     "Claim",
     "Dismissal",
     "Edit",
-    "Entry",
     "Event",
     "FeedToken",
     "HelpUse",
@@ -16,7 +23,7 @@ __all__ = [
     "Page",
     "Preferences",
     "Purpose",
+    "QueueEntry",
     "Reservation",
-    "Sighting",
     "Summary",
 ]

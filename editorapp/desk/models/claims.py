@@ -14,7 +14,7 @@ class Purpose(models.TextChoices):
     PRACTICE = "practice"
 
 
-class Entry(models.Model):
+class QueueEntry(models.Model):
     """An article's place in the queue, which `queue.refresh` derives from claims and summaries."""
 
     class Priority(models.IntegerChoices):
@@ -23,7 +23,9 @@ class Entry(models.Model):
         RETURNED = 2
         STALE = 3
 
-    revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True)
+    revision = models.OneToOneField(
+        Revision, models.CASCADE, primary_key=True, related_name="entry"
+    )
     article = models.OneToOneField(Article, models.CASCADE)
     priority = models.PositiveSmallIntegerField(choices=Priority)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
@@ -31,6 +33,7 @@ class Entry(models.Model):
     """What is sent back waits a while for its `author`."""
 
     class Meta:
+        db_table = "desk_entry"
         indexes = (models.Index(fields=["priority", "revision"], name="queue_order"),)
 
     def __str__(self) -> str:
@@ -59,7 +62,7 @@ class Reservation(models.Model):
         return str(self.article)
 
 
-class Sighting(models.Model):
+class ArticleView(models.Model):
     """Someone has had this article before them, so no study can give it to them as new.
 
     A daily claim says the same, and needs none.
@@ -69,6 +72,7 @@ class Sighting(models.Model):
     article = models.ForeignKey(Article, models.CASCADE)
 
     class Meta:
+        db_table = "desk_sighting"
         constraints = (models.UniqueConstraint(fields=["user", "article"], name="seen_once"),)
 
     def __str__(self) -> str:

@@ -9,6 +9,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editorapp.core.roles import Ability, needs
 from editorapp.desk import checking, meaning
 from editorapp.desk.models import Claim, HelpUse
 from editorapp.desk.views.endpoints import own_claim, own_work, parsed
@@ -16,7 +17,6 @@ from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
 from editorapp.drafting import help_requests, verifiers
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import HELP_QUEUE, HelpRequest, Job, Worker
-from editorapp.roles import Ability, needs
 
 _WAIT_SECONDS = 1
 """Then the page asks again, so that a slow worker cannot tie up the server's threads."""

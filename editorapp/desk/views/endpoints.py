@@ -18,14 +18,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.desk import claims, editing
 from editorapp.desk.events import record_events
 from editorapp.desk.lookups import Work, claim_numbered, edits_of
 from editorapp.desk.models import Claim, Edit
-from editorapp.desk.refusal import RefusalError
 from editorapp.desk.state import claim_state, desk_context, draft_statuses
 from editorapp.desk.views import serializers
-from editorapp.roles import Ability, needs, signed_in
 from summarizer.text.language import Language
 
 

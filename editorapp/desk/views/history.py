@@ -11,15 +11,15 @@ from django.views.decorators.http import require_GET
 
 from editorapp.articles.intake import lift_hold, set_urgent
 from editorapp.articles.models import Article, Revision
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.desk import publishing, queue
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.listing import described
 from editorapp.desk.models import Claim, Summary
-from editorapp.desk.refusal import RefusalError
-from editorapp.desk.reservations import note_sightings, refuse_reserved
+from editorapp.desk.reservations import record_views, refuse_reserved
 from editorapp.desk.state import article_context
 from editorapp.desk.views.pages import get_or_post
-from editorapp.roles import Ability, needs, signed_in
 
 
 @require_GET
@@ -31,7 +31,7 @@ def article(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, str(refusal))
         return redirect("home")
     [revision] = described([get_object_or_404(Revision, article=pk, is_current=True).pk])
-    note_sightings(signed_in(request), [pk])
+    record_views(signed_in(request), [pk])
     revisions = Revision.objects.filter(article=pk).order_by("-number")
     summaries = Summary.objects.filter(article=pk).order_by("slot__limit", "slot", "-pk")
     claims = Claim.objects.daily().filter(article=pk).order_by("-pk")

@@ -7,12 +7,12 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from editorapp.core.roles import signed_in
 from editorapp.desk import claims, queue
 from editorapp.desk.listing import Show, described, listed
 from editorapp.desk.models import Claim
 from editorapp.drafting import languages
 from editorapp.drafting.models import Worker
-from editorapp.roles import signed_in
 
 _ROWS = 50
 

@@ -11,14 +11,14 @@ from django.views.decorators.http import require_GET, require_http_methods
 from editorapp.articles.forms import PasteForm
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Article, Revision
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, abilities_of, needs, signed_in
 from editorapp.desk import claims
-from editorapp.desk.refusal import RefusalError
 from editorapp.desk.reservations import is_reserved
 from editorapp.desk.state import desk_context
 from editorapp.desk.views.endpoints import own_claim
 from editorapp.drafting import languages
 from editorapp.drafting.models import Slot
-from editorapp.roles import Ability, abilities_of, needs, signed_in
 
 # A GET, as after signing in again, must not claim anything.
 get_or_post = require_http_methods(["GET", "POST"])

@@ -9,16 +9,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.desk import meaning, review
 from editorapp.desk.checking import check, meaning_report
 from editorapp.desk.differences import compare
 from editorapp.desk.models import Claim, Edit, Preferences
 from editorapp.desk.publishing import live, withdrawals
-from editorapp.desk.refusal import RefusalError
 from editorapp.desk.state import article_context, withdrawal_note
 from editorapp.desk.views.pages import get_or_post
 from editorapp.drafting.models import Job
-from editorapp.roles import Ability, needs, signed_in
 
 _LISTED = 10
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from editorapp.articles.models import LONGEST_BODY, Revision
+from editorapp.articles.models import MAX_BODY_LENGTH, Revision
 from editorapp.desk.editing import Change
 from editorapp.desk.models import RATINGS, Claim, Edit, Event
 from editorapp.desk.timing import Action, Phase
@@ -51,8 +51,8 @@ class EventSerializer(serializers.Serializer[Event]):
     edit = EditField()
     phase = serializers.ChoiceField([phase.value for phase in Phase])
     action = serializers.ChoiceField([action.value for action in Action])
-    inserted = serializers.IntegerField(min_value=0, max_value=LONGEST_BODY, default=0)
-    deleted = serializers.IntegerField(min_value=0, max_value=LONGEST_BODY, default=0)
+    inserted = serializers.IntegerField(min_value=0, max_value=MAX_BODY_LENGTH, default=0)
+    deleted = serializers.IntegerField(min_value=0, max_value=MAX_BODY_LENGTH, default=0)
 
     def validate(self, attrs: dict[str, Any]) -> Event:
         return Event(**attrs)
@@ -60,7 +60,9 @@ class EventSerializer(serializers.Serializer[Event]):
 
 class ChangeSerializer(serializers.Serializer[Change]):
     edit = EditField()
-    text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=LONGEST_BODY)
+    text = serializers.CharField(
+        allow_blank=True, trim_whitespace=False, max_length=MAX_BODY_LENGTH
+    )
     stamp = serializers.RegexField(r"\A[0-9a-f-]{36}:[0-9]{1,9}\Z")
     seen = serializers.CharField(allow_blank=True, max_length=64)
     draft = serializers.PrimaryKeyRelatedField(
@@ -120,9 +122,11 @@ class HelpSerializer(serializers.Serializer[None]):
     revision = RevisionField()
     edit = EditField()
     kind = serializers.ChoiceField(HelpRequest.Kind.values)
-    text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=LONGEST_BODY)
+    text = serializers.CharField(
+        allow_blank=True, trim_whitespace=False, max_length=MAX_BODY_LENGTH
+    )
     words = serializers.ListField(
-        child=serializers.CharField(max_length=LONGEST_BODY),
+        child=serializers.CharField(max_length=MAX_BODY_LENGTH),
         max_length=MAX_SUMMARY_LENGTH,
         default=list,
     )

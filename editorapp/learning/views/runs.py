@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from editorapp.admin_pages import admin_page
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.admin_pages import admin_page
+from editorapp.core.refusal import RefusalError
 from editorapp.drafting.models import TRAIN_QUEUE, ModelVersion, Worker
 from editorapp.learning import promotion, runs, verdicts
 from editorapp.learning.curves import charts

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from editorapp.admin_pages import admin_page, plain_labels, posted
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.admin_pages import admin_page, plain_labels, posted
+from editorapp.core.refusal import RefusalError
 from editorapp.learning.archives import add_archive, looks_misaligned
 from editorapp.learning.forms import ArchiveForm, ScheduleForm
 from editorapp.learning.models import Archive, Schedule

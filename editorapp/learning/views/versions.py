@@ -9,8 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from editorapp.admin_pages import admin_page
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.admin_pages import admin_page
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import signed_in
 from editorapp.drafting import languages
 from editorapp.drafting.models import BEAT, ModelVersion, Worker
 from editorapp.learning import promotion, runs
@@ -18,7 +19,6 @@ from editorapp.learning.effort import LATEST, efforts
 from editorapp.learning.models import LANGUAGE, Run, Schedule
 from editorapp.learning.schedule import next_time
 from editorapp.learning.views.runs import run_context
-from editorapp.roles import signed_in
 from editorapp.studies.models import Condition
 
 _PAGE = 15

@@ -9,7 +9,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from editorapp.articles.management.migrated import database_name
+from editorapp.core.database import database_name
 from editorapp.drafting.models import Worker
 from editorapp.operations.backups import tables
 from editorapp.operations.backups.reading import Backup, opened

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from editorapp.admin_pages import plain_labels, posted
+from editorapp.core.admin_pages import plain_labels, posted
+from editorapp.core.roles import Ability, View, needs, signed_in
 from editorapp.drafting.models import BEAT, Worker
-from editorapp.roles import Ability, View, needs, signed_in
 from editorapp.sources import uploads
 from editorapp.sources.forms import UploadForm, too_large
 from editorapp.sources.models import Upload
@@ -30,7 +30,7 @@ def imports(request: HttpRequest) -> HttpResponse:
     page = Paginator(recent, _PAGE).get_page(request.GET.get("page"))
     context = {
         "form": plain_labels(form),
-        "megabytes": uploads.MOST_MEGABYTES,
+        "megabytes": uploads.MAX_MEGABYTES,
         "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
         "too_large": too_large(),
         "page": page,

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from editorapp.admin_pages import admin_page, plain_labels, posted
+from editorapp.core.admin_pages import admin_page, plain_labels, posted
 from editorapp.drafting.models import BEAT, Worker
 from editorapp.sources import subscriptions
 from editorapp.sources.forms import SourceForm

@@ -14,7 +14,7 @@ from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.changes import BY_MODEL
 from summarizer.text.language import Language
 
-_MOST_MEGABYTES = 20
+_MAX_MEGABYTES = 20
 
 
 class ConditionForm(forms.Form):
@@ -88,7 +88,7 @@ class UploadForm(forms.Form):
 
     def clean_file(self) -> UploadedFile:
         file: UploadedFile = self.cleaned_data["file"]
-        if (file.size or 0) > _MOST_MEGABYTES * 2**20:
+        if (file.size or 0) > _MAX_MEGABYTES * 2**20:
             message = _("The file is larger than %(number)s MB.")
-            raise forms.ValidationError(message % {"number": _MOST_MEGABYTES})
+            raise forms.ValidationError(message % {"number": _MAX_MEGABYTES})
         return file

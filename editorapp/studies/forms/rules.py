@@ -5,11 +5,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.core.roles import Ability, people_who_can
 from editorapp.drafting.models import HelpRequest, Slot
-from editorapp.roles import Ability, people_who_can
 from editorapp.studies.forms.verifiers import verifier_field
 from editorapp.studies.models import Study
-from editorapp.studies.planning.changes import MOST_CANDIDATES
+from editorapp.studies.planning.changes import MAX_CANDIDATES
 from editorapp.studies.running.blind_rating import possible_raters
 
 _DAY = 86_400
@@ -33,7 +33,7 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
     articles_per_slot = forms.IntegerField(
         label=_("Articles for each slot"),
         min_value=2,
-        max_value=MOST_CANDIDATES,
+        max_value=MAX_CANDIDATES,
         required=False,
         help_text=_("Leave it empty to use all that are chosen. Every editor gets all of them."),
     )

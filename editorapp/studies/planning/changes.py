@@ -8,13 +8,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Revision
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.refusal import RefusalError
 from editorapp.drafting.jobs import order_drafts
 from editorapp.drafting.models import Job, ModelVersion, Recipe, VerifierVersion
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.eligibility import obstacles
 
-MOST_CANDIDATES = 2000
+MAX_CANDIDATES = 2000
 _DECODINGS: dict[str, str] = {
     Condition.Kind.IN_LENGTH: Recipe.Decoding.CONSTRAINED,
     Condition.Kind.OVERLENGTH: Recipe.Decoding.OVERLENGTH,
@@ -82,17 +82,17 @@ def add_articles(study: Study, revision_ids: Collection[int], number: int | None
     offered = sorted(set(revision_ids) & set(others.values_list("pk", flat=True)))
     random.Random(study.seed).shuffle(offered)
     fit: list[int] = []
-    wanted = MOST_CANDIDATES + 1 if number is None else number
-    for start in range(0, len(offered), MOST_CANDIDATES):
+    wanted = MAX_CANDIDATES + 1 if number is None else number
+    for start in range(0, len(offered), MAX_CANDIDATES):
         if len(fit) < wanted:
-            part = offered[start : start + MOST_CANDIDATES]
+            part = offered[start : start + MAX_CANDIDATES]
             barred = obstacles(study, part)
             fit += [pk for pk in part if pk not in barred]
     with changing(study):
         study.candidates.add(*fit[:wanted])
-        if study.candidates.count() > MOST_CANDIDATES:
+        if study.candidates.count() > MAX_CANDIDATES:
             message = _("A study can choose at most %(number)s articles, so none were added.")
-            raise RefusalError(message % {"number": MOST_CANDIDATES})
+            raise RefusalError(message % {"number": MAX_CANDIDATES})
     return len(fit[:wanted])
 
 

@@ -9,12 +9,12 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from editorapp.core.roles import Ability, abilities_of
 from editorapp.drafting import verifiers
-from editorapp.drafting.jobs import MOST_ATTEMPTS
+from editorapp.drafting.jobs import MAX_ATTEMPTS
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import Draft, Job, Slot
 from editorapp.drafting.versions import articles_learnt
-from editorapp.roles import Ability, abilities_of
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.eligibility import Obstacle, models_of, obstacles
 from editorapp.studies.statistics.assignment import Item, deal
@@ -46,7 +46,7 @@ class Outlook:
         # Counted before the drafts are read, so that none can arrive between the two unnoticed.
         self.ordered = jobs.count()
         self.made = jobs.filter(state__in=(Job.State.DONE, Job.State.FAILED)).count()
-        crashed = jobs.filter(state=Job.State.FAILED, attempts__gte=MOST_ATTEMPTS)
+        crashed = jobs.filter(state=Job.State.FAILED, attempts__gte=MAX_ATTEMPTS)
         self.errors = crashed.values_list("error", flat=True).distinct()[:3]
         self.drafts = {
             condition: {Item(draft.revision_id, draft.slot_id): draft for draft in found}

@@ -6,10 +6,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Revision
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, people_who_can
 from editorapp.drafting.languages import slots_for, why_no_model
 from editorapp.drafting.models import ModelVersion
-from editorapp.roles import Ability, people_who_can
 from editorapp.studies.models import Condition, Study, trials_of
 from editorapp.studies.planning import changes
 from summarizer.text.language import Language

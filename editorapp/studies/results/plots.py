@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from editorapp.studies.statistics.comparison import TIME, Interval, Observation
 
 WIDTH, _LEFT, _RIGHT, _TOP, _BELOW = 500, 110, 484, 10, 42
-_MOST_DOTS = 400
+_MAX_DOTS = 400
 """For each condition. More would only hide each other."""
 _RATIOS = (0.01, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 10, 100)
 _TICK_GAP = 28
@@ -45,7 +45,7 @@ def times_by_condition(edits: Sequence[Observation], conditions: Sequence[str]) 
     for row, condition in enumerate(conditions):
         y, times = _TOP + 70 * row + 35, [e.values[TIME] for e in edits if e.condition == condition]
         plot.y_ticks.append((y, condition))
-        shown = times[:: ceil(len(times) / _MOST_DOTS) or 1]
+        shown = times[:: ceil(len(times) / _MAX_DOTS) or 1]
         plot.dots += [(x(time), y + jitter.uniform(-18, 18), row % SHAPES) for time in shown]
         if times:
             plot.lines.append((x(median(times)), y - 27, x(median(times)), y + 27, "strong"))
@@ -79,7 +79,7 @@ def time_against_excess(points: Sequence[Sequence[tuple[float, float]]]) -> Plot
     y, plot.y_ticks = _log_axis(times, plot.bottom, _TOP)
     plot.lines.append((x(0), _TOP, x(0), plot.bottom, "reference"))
     for number, series in enumerate(points):
-        shown = series[:: ceil(len(series) / _MOST_DOTS) or 1]
+        shown = series[:: ceil(len(series) / _MAX_DOTS) or 1]
         plot.dots += [(x(e) + jitter.uniform(-3, 3), y(t), number % SHAPES) for e, t in shown]
     return plot
 

@@ -10,10 +10,10 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, people_who_can
 from editorapp.desk.models import Edit, Purpose
-from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import Slot
-from editorapp.roles import Ability, people_who_can
 from editorapp.studies.models import Judgement, Study, Trial, trials_of
 from editorapp.studies.statistics.agreement import ordinal_alpha
 

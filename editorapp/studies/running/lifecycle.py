@@ -8,9 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Revision
+from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, reservations
 from editorapp.desk.models import Claim
-from editorapp.desk.refusal import RefusalError
 from editorapp.drafting.models import ModelVersion
 from editorapp.studies.models import Participant, Study, Trial, trials_of
 from editorapp.studies.planning.changes import changing

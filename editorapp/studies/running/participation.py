@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from editorapp.desk.models import Claim, Edit, Purpose
-from editorapp.desk.reservations import note_sightings
+from editorapp.desk.reservations import record_views
 from editorapp.drafting.models import HelpRequest
 from editorapp.studies.models import Participant, Study, Trial
 from editorapp.studies.running.blind_rating import forget_unused
@@ -87,7 +87,7 @@ def open_next(participant: Participant) -> Trial | None:
         note_copies(trial)
         trial.claim = _claim(trial, participant.study)
         trial.save(update_fields=["claim"])
-        note_sightings(participant.user, [trial.revision.article_id])
+        record_views(participant.user, [trial.revision.article_id])
     return trial
 
 

@@ -18,10 +18,10 @@ from editorapp.studies.statistics.least_squares import Codes, Fit, Floats
 
 FEWEST = 3
 """Editors, articles in each condition, and residual degrees of freedom."""
-_LEAST_LINKED, _LEAST_WITHIN = 0.25, 0.1
+_MIN_LINKED, _MIN_WITHIN = 0.25, 0.1
 """Effects are fitted if this share of the editors or articles meet both conditions, or that share
 of the contrast lies within them. Below both, a few stray edits would decide the result alone."""
-_MOST_GROUPS = 200
+_MAX_GROUPS = 200
 """Beyond this many, editors or articles are left out several at a time."""
 
 
@@ -122,10 +122,10 @@ class _Factor:
         ]
         self.linked = self.sides[0] & self.sides[1]
         self.is_fitted = bool(self.linked.sum() >= FEWEST)
-        if self.is_fitted and self.linked.mean() < _LEAST_LINKED:
+        if self.is_fitted and self.linked.mean() < _MIN_LINKED:
             means = np.bincount(self.codes, treated) / np.bincount(self.codes)
             within = (treated - means[self.codes]).var()
-            self.is_fitted = bool(within >= _LEAST_WITHIN * treated.var())
+            self.is_fitted = bool(within >= _MIN_WITHIN * treated.var())
 
     @property
     def freedom(self) -> float:
@@ -133,12 +133,12 @@ class _Factor:
         sides = np.sum(self.sides, axis=1)
         welch = (1 / sides).sum() ** 2 / (1 / sides**2 / (sides - 1)).sum()
         telling = self.linked.sum() - 1 if self.is_fitted else min(welch, self.size - 1)
-        return float(min(telling, _MOST_GROUPS - 1))
+        return float(min(telling, _MAX_GROUPS - 1))
 
     def groups(self) -> list[Codes]:
         """The edits to leave out together. The levels that tell are spread evenly."""
         rank = np.argsort(np.lexsort([self.sides[0], self.linked]))
-        groups = rank[self.codes] % _MOST_GROUPS
+        groups = rank[self.codes] % _MAX_GROUPS
         return np.split(np.argsort(groups), np.cumsum(np.bincount(groups))[:-1])
 
 

@@ -10,9 +10,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from editorapp.desk.refusal import RefusalError
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.desk.views.pages import get_or_post
-from editorapp.roles import Ability, needs, signed_in
 from editorapp.studies.models import Study
 from editorapp.studies.running.participation import has_work
 

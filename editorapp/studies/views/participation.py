@@ -6,10 +6,10 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from editorapp.core.roles import Ability, needs
 from editorapp.desk.models import Claim
 from editorapp.desk.state import desk_context
 from editorapp.desk.views.pages import get_or_post
-from editorapp.roles import Ability, needs
 from editorapp.studies.models import Participant
 from editorapp.studies.running import participation
 

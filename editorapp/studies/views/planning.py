@@ -9,13 +9,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Revision
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.desk.listing import Show, listed
-from editorapp.desk.refusal import RefusalError
-from editorapp.desk.reservations import note_sightings
+from editorapp.desk.reservations import record_views
 from editorapp.desk.views.home import SearchForm
 from editorapp.desk.views.pages import get_or_post
 from editorapp.drafting.languages import slots_for
-from editorapp.roles import Ability, needs, signed_in
 from editorapp.studies.exports.archive import article_lines
 from editorapp.studies.forms.articles import ChoiceForm
 from editorapp.studies.forms.conditions import ConditionForm, UploadForm
@@ -115,7 +115,7 @@ def articles(request: HttpRequest, study: Study) -> HttpResponse:
 def article_file(request: HttpRequest, study: Study) -> HttpResponseBase:
     refuse_participant(request, study)
     usable = study.candidates.filter(article__reservation=None)
-    note_sightings(signed_in(request), usable.values_list("article", flat=True))
+    record_views(signed_in(request), usable.values_list("article", flat=True))
     name = f"tanzaku-study-{study.pk}-articles.jsonl"
     return download(article_lines(usable), name, "application/jsonl; charset=utf-8")
 
@@ -126,7 +126,7 @@ def drafts(request: HttpRequest, study: Study) -> HttpResponse:
     outlook = Outlook(study)
     page = Paginator(outlook.items + outlook.practice, _ROWS).get_page(request.GET.get("page"))
     revisions = Revision.objects.in_bulk([item.article for item in page])
-    note_sightings(signed_in(request), (revision.article_id for revision in revisions.values()))
+    record_views(signed_in(request), (revision.article_id for revision in revisions.values()))
     rows = [
         (revisions[item.article], [(name, found[item]) for name, found in outlook.drafts.items()])
         for item in page

@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from editorapp.articles.models import Revision
-from editorapp.desk.refusal import RefusalError
-from editorapp.desk.reservations import note_sightings
+from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import signed_in
+from editorapp.desk.reservations import record_views
 from editorapp.desk.state import article_context
 from editorapp.desk.views.pages import get_or_post
-from editorapp.roles import signed_in
 from editorapp.studies.forms.rules import RatersForm
 from editorapp.studies.models import Study
 from editorapp.studies.running import blind_rating
@@ -51,6 +51,6 @@ def rate(request: HttpRequest, pk: int) -> HttpResponse:
         except RefusalError as refusal:
             messages.error(request, str(refusal))
     revision = Revision.objects.get(pk=sheet.revision_id)
-    note_sightings(rater, [revision.article_id])
+    record_views(rater, [revision.article_id])
     context = {"study": study, "sheet": sheet, "done": done, "total": total}
     return render(request, "studies/rate.html", article_context(revision) | context)

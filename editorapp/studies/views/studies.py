@@ -10,9 +10,9 @@ from django.views.decorators.http import require_GET
 
 from editorapp.articles.intake import set_urgent
 from editorapp.articles.models import Revision
+from editorapp.core.roles import signed_in
 from editorapp.drafting import verifiers
 from editorapp.drafting.models import DRAFT_QUEUE, Worker
-from editorapp.roles import signed_in
 from editorapp.studies.exports.archive import archive
 from editorapp.studies.forms.rules import HELP_LABELS
 from editorapp.studies.models import Participant, Study, trials_of

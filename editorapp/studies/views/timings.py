@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from editorapp.roles import Ability, needs, signed_in
+from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.studies.exports.daily import csv_lines
 from editorapp.studies.forms.days import RangeForm
 from editorapp.studies.results.daily import report

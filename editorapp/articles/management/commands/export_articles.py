@@ -7,8 +7,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from editorapp.articles.management.migrated import require_migrated
 from editorapp.articles.models import Article, Dispatch, Revision
+from editorapp.core.database import require_migrated
 
 _BATCH = 500
 

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from editorapp.articles.files import describe, read_file
 from editorapp.articles.intake import receive
-from editorapp.articles.management.migrated import require_migrated
+from editorapp.core.database import require_migrated
 from summarizer.errors import InputError
 
 

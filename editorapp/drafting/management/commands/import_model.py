@@ -3,13 +3,13 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from editorapp.articles.management.migrated import require_migrated
+from editorapp.core.database import require_migrated
 from editorapp.drafting.versions import add_version
 from summarizer.errors import InputError
 from summarizer.models.folder import read_folder
 from summarizer.text.language import Language
 
-_LONGEST_NAME = 100
+_MAX_NAME_LENGTH = 100
 
 
 class Command(BaseCommand):
@@ -25,8 +25,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, folder: Path, name: str | None, **options: Any) -> None:
         require_migrated()
         name = (name or folder.resolve().name).strip()
-        if not 0 < len(name) <= _LONGEST_NAME:
-            raise CommandError(f"--name must have 1 to {_LONGEST_NAME} characters.")
+        if not 0 < len(name) <= _MAX_NAME_LENGTH:
+            raise CommandError(f"--name must have 1 to {_MAX_NAME_LENGTH} characters.")
         try:
             version = add_version(read_folder(folder), name)
         except InputError as error:

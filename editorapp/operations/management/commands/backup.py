@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from editorapp.articles.management.migrated import reaching_the_database
+from editorapp.core.database import reaching_the_database
 from editorapp.operations.backups.tables import summary
 from editorapp.operations.backups.writing import back_up
 from summarizer.errors import InputError

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from editorapp.roles import Ability, View, needs
+from editorapp.core.roles import Ability, View, needs
 
 
 def admin_page(view: View) -> View:

@@ -12,10 +12,10 @@ from editorapp.api.errors import ApiError, invalid
 from editorapp.api.shapes import ArticleId, Input, Moment, Output, Text
 from editorapp.api.storing import Sent, store
 from editorapp.articles.formats.reading import read
-from editorapp.articles.incoming import LAST_VERSION, Incoming, Notice, Sending
+from editorapp.articles.incoming import LAST_VERSION, Incoming, Notice, WireStatus
 from editorapp.articles.intake import Outcome, receive
-from editorapp.articles.models import LONGEST_BODY, LONGEST_TITLE, Article, Status
-from editorapp.roles import Ability
+from editorapp.articles.models import MAX_BODY_LENGTH, MAX_TITLE_LENGTH, Article, Status
+from editorapp.core.roles import Ability
 from summarizer.errors import InputError
 
 _SENDING = ("status", "embargo", "version", "issued_at")
@@ -23,10 +23,10 @@ _SENDING = ("status", "embargo", "version", "issued_at")
 
 class SentArticle(Input):
     id = ArticleId("Yours. Without one, an id is made from the text.", required=False)
-    title = Text(required=False, allow_blank=True, max_length=LONGEST_TITLE)
+    title = Text(required=False, allow_blank=True, max_length=MAX_TITLE_LENGTH)
     body = Text(
         required=False,
-        max_length=LONGEST_BODY,
+        max_length=MAX_BODY_LENGTH,
         help_text="Plain text. Leave it and `title` out to change only the fields below.",
     )
     urgent = serializers.BooleanField(required=False, help_text="Left out, it stays as it is.")
@@ -54,10 +54,10 @@ class SentArticle(Input):
             raise serializers.ValidationError({"id": "This field may not be blank."})
         try:
             status = Status(said.get("status", Status.USABLE))
-            sending = Sending(**said | {"status": status}) if said else None
+            wire_status = WireStatus(**said | {"status": status}) if said else None
             if "body" not in attrs:
-                return Sent(key, Notice(key, sending) if sending else None, urgent)
-            text = Incoming(attrs.get("title", ""), attrs["body"], key, bool(urgent), sending)
+                return Sent(key, Notice(key, wire_status) if wire_status else None, urgent)
+            text = Incoming(attrs.get("title", ""), attrs["body"], key, bool(urgent), wire_status)
         except ValueError as error:
             raise serializers.ValidationError(str(error)) from None
         return Sent(text.key, text, urgent)
@@ -84,7 +84,7 @@ class Import(Receipts):
 
 
 class Send(Endpoint):
-    @Call("send_articles", Receipts, Ability.EDIT, body=SentArticle, most=limits.MOST_ARTICLES)
+    @Call("send_articles", Receipts, Ability.EDIT, body=SentArticle, most=limits.MAX_ARTICLES)
     def post(self, request: Request, body: Sent | list[Sent]) -> dict[str, Any]:
         """Create or update one article, or a list of them.
 
@@ -95,7 +95,7 @@ class Send(Endpoint):
         sending any of them clears those left out, and sending none leaves all four as they are.
         """
         sent = body if isinstance(body, list) else [body]
-        if any(one.item and one.item.sending for one in sent):
+        if any(one.item and one.item.wire_status for one in sent):
             require(request, Ability.REVIEW, "Sending a status, embargo, version or time of issue")
         _refuse_unclear(sent, is_list=isinstance(body, list))
         return _receipts(store(sent))

@@ -1,0 +1,1 @@
+"""What every app uses: roles, refusals, locks, and the check that the database is set up."""
