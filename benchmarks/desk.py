@@ -47,7 +47,10 @@ from editorapp.learning import archives, runs
 archives.add_archive(Path({path!r}).read_bytes(), "archive.jsonl")
 runs.request(None)
 """
-_CANCELLING = "from editorapp.learning import runs; [runs.cancel(run) for run in runs.active()]"
+_CANCELLING = """
+from editorapp.learning.models import Run
+Run.objects.unfinished().end(Run.State.CANCELLED)
+"""
 _STOPWATCH = """(kind) => {
   const address = () => document.getElementById("desk").dataset.address;
   const before = address();

@@ -8,7 +8,11 @@ from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editorapp.settings")
 
-_TICK_SECONDS = 10
+
+def _every(seconds: int, task: str) -> dict[str, object]:
+    """Return a beat entry. A message that is still waiting when the next is due is dropped."""
+    return {"task": task, "schedule": seconds, "options": {"queue": "import", "expires": seconds}}
+
 
 app = Celery("tanzaku", include=["editorapp.workers.tasks", "editorapp.workers.process"])
 app.conf.update(
@@ -16,7 +20,7 @@ app.conf.update(
     # What a worker serves unless it is told. The others are made when they are first named.
     task_queues=[Queue(name, routing_key=name) for name in ("draft", "help")],
     task_ignore_result=True,
-    task_publish_retry=False,  # The sweep makes up for a lost message.
+    task_publish_retry=False,  # The heartbeat makes up for a lost message.
     worker_pool="solo",  # CUDA does not survive a fork.
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
@@ -28,11 +32,8 @@ app.conf.update(
     # The admin's schedule is in the database. The beat only has it looked at, and keeps no state.
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
-        "tick": {
-            "task": "tanzaku.tick",
-            "schedule": _TICK_SECONDS,
-            "options": {"queue": "train"},
-        }
+        "tick": _every(settings.TANZAKU_TICK_SECONDS, "tanzaku.tick"),
+        "clean-up": _every(6 * settings.TANZAKU_TICK_SECONDS, "tanzaku.clean_up"),
     },
 )
 

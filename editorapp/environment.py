@@ -15,8 +15,14 @@ from filelock import FileLock
 from summarizer.atomic import write_atomically
 
 _POSTGRES_SCHEMES = ("postgres://", "postgresql://")
-# So that a server which has gone silent is an error within a minute, and not a hang.
-_POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
+_POSTGRES_OPTIONS = {
+    # psycopg's READ_COMMITTED, whatever the server's default: what is read after a lock is current.
+    "isolation_level": 2,
+    # So that a server which has gone silent is an error within a minute, and not a hang.
+    "connect_timeout": 5,
+    "keepalives_idle": 20,
+    "tcp_user_timeout": 30_000,
+}
 
 
 def data_folder(default: Path) -> Path:
@@ -56,9 +62,9 @@ def time_zone(name: str, default: str) -> str:
     return value
 
 
-def seconds(name: str, default: int) -> int:
+def seconds(name: str, default: int, minimum: int = 1) -> int:
     value = os.environ.get(name) or str(default)
-    if not value.isdecimal() or int(value) < 1:
+    if not value.isdecimal() or int(value) < minimum:
         raise ImproperlyConfigured(f"{name}: {value!r} is not a positive whole number of seconds.")
     return int(value)
 
@@ -81,11 +87,13 @@ def database(folder: Path) -> dict[str, Any]:
     """PostgreSQL at `DATABASE_URL`, or else SQLite in the folder."""
     if not (url := os.environ.get("DATABASE_URL")):
         return {
-            "ENGINE": "editorapp.sqlite",
+            "ENGINE": "django.db.backends.sqlite3",
+            "CONN_MAX_AGE": None,
             "NAME": folder / "tanzaku.sqlite3",
             "OPTIONS": {
                 # Readers never wait, and writers queue up, not fail as "database is locked".
                 "init_command": "PRAGMA journal_mode=WAL",
+                "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
             },
         }
@@ -99,9 +107,11 @@ def database(folder: Path) -> dict[str, Any]:
             "Percent-encode any punctuation in the password."
         )
     return dict(found) | {
-        "ENGINE": "editorapp.postgres",
+        # By default no connection is kept between requests, so a pooler of any size will do.
+        "CONN_MAX_AGE": seconds("TANZAKU_CONNECTION_SECONDS", 0, minimum=0),
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"prepare_threshold": 1} | _POSTGRES_OPTIONS | found.get("OPTIONS", {}),
+        "DISABLE_SERVER_SIDE_CURSORS": True,  # They do not survive PgBouncer's transaction mode.
+        "OPTIONS": _POSTGRES_OPTIONS | found.get("OPTIONS", {}),
     }
 
 

@@ -17,6 +17,10 @@ TANZAKU_COMMAND = "manage.py" if _IS_CHECKOUT else "tanzaku"  # For messages.
 TANZAKU_HOME = environment.data_folder(_ASSETS / "data" if _IS_CHECKOUT else Path("~/.tanzaku"))
 TANZAKU_IDLE_SECONDS = environment.seconds("TANZAKU_IDLE_SECONDS", 60)
 TANZAKU_CLAIM_SECONDS = environment.seconds("TANZAKU_CLAIM_SECONDS", 900)
+TANZAKU_HELP_SECONDS = environment.seconds("TANZAKU_HELP_SECONDS", 15)
+TANZAKU_TICK_SECONDS = environment.seconds("TANZAKU_TICK_SECONDS", 10)
+TANZAKU_SILENCE_SECONDS = environment.seconds("TANZAKU_SILENCE_SECONDS", 15)
+TANZAKU_HEARTBEAT_SECONDS = TANZAKU_SILENCE_SECONDS / 5
 TANZAKU_URL = environment.public_origin()
 TANZAKU_VERIFIER = environment.verifier("TANZAKU_VERIFIER", SHIPPED)
 TANZAKU_VERIFIER_BASE = environment.optional_path("TANZAKU_VERIFIER_BASE")
@@ -46,6 +50,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "editorapp.jobs",
     "editorapp.articles",
     "editorapp.drafting",
     "editorapp.desk",
@@ -86,10 +91,9 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {"default": environment.database(TANZAKU_HOME) | {"CONN_MAX_AGE": None}}
+DATABASES = {"default": environment.database(TANZAKU_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-SESSION_ENGINE = "editorapp.sessions"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [

@@ -12,6 +12,7 @@ from tests.installation import Installation, Newsroom
 from tests.servers import IS_STACK, POSTGRES, REDIS
 from tests.verifier import tiny
 
+QUICK_CLOCKS = {"TANZAKU_TICK_SECONDS": "2", "TANZAKU_SILENCE_SECONDS": "6"}
 DRAFTS = {17: "汐見市で地震、3人けが", 54: "汐見市で12日朝に地震があり、3人が軽いけがをした。"}
 UPDATE = {
     "body": "汐見市で12日朝に地震があった。5人がけがをした。",
@@ -97,6 +98,7 @@ def review_is_on(db):
 @pytest.fixture
 def installation(tmp_path):
     found = Installation(tmp_path)
+    found.env |= QUICK_CLOCKS
     yield found
     found.stop()
 
@@ -104,6 +106,7 @@ def installation(tmp_path):
 @pytest.fixture
 def newsroom(servers, tmp_path):
     found = Newsroom(tmp_path / "newsroom")
+    found.env |= QUICK_CLOCKS
     yield found
     POSTGRES.start()  # If the test left them stopped.
     REDIS.start()

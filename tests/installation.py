@@ -92,7 +92,7 @@ class Installation:
         return [row[0] for row in self.rows(query)]
 
     def worker_pid(self, queue="draft"):
-        query = f"select name from drafting_worker where queues = '{queue}' order by id desc"
+        query = f"select name from jobs_worker where queues = '{queue}' order by id desc"
         return pid_of(wait_for(lambda: self.column(query))[0])
 
     def replace_worker(self, queue):

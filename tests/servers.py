@@ -70,6 +70,13 @@ class Server:
     def prepare(self):
         pass
 
+    def leave_root(self):
+        """For a server that refuses to run as root."""
+        if os.geteuid() == 0:
+            nobody = pwd.getpwnam("nobody")
+            self.user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+
     def answers(self):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
@@ -83,10 +90,7 @@ class Postgres(Server):
         return f"postgresql://tanzaku@127.0.0.1:{self.port}/{database}"
 
     def prepare(self):
-        if os.geteuid() == 0:  # It refuses to run as root.
-            nobody = pwd.getpwnam("nobody")
-            self.user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+        self.leave_root()
         options = ["--username=tanzaku", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8"]
         command = [program("initdb", "postgresql"), *options, "--no-sync", "data"]
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True, **self.user)
@@ -94,7 +98,8 @@ class Postgres(Server):
     def command(self):
         listening = ["-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         syncing = [] if self.is_durable else ["-F"]
-        return [program("postgres", "postgresql"), "-D", "data", *syncing, *listening]
+        strict = ["-c", "default_transaction_isolation=repeatable read"]  # It must not matter.
+        return [program("postgres", "postgresql"), "-D", "data", *syncing, *strict, *listening]
 
     def answers(self):
         try:
@@ -108,6 +113,28 @@ class Postgres(Server):
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+
+class PgBouncer(Server):
+    """In front of `POSTGRES`, at its default pool size."""
+
+    stop_signal = signal.SIGKILL
+
+    def __init__(self, mode):
+        super().__init__()
+        self.mode = mode
+
+    def prepare(self):
+        self.leave_root()
+        (self.folder / "users").write_text('"tanzaku" ""\n')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={POSTGRES.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            f"unix_socket_dir =\nauth_type = trust\nauth_file = users\npool_mode = {self.mode}\n"
+        )
+
+    def command(self):
+        return [program("pgbouncer", "pgbouncer"), "pgbouncer.ini"]
 
 
 class Redis(Server):

@@ -19,8 +19,6 @@ atexit.register(shutil.rmtree, home, ignore_errors=True)
 from editorapp.settings import *  # noqa: E402, F403
 from editorapp.settings import DATABASES  # noqa: E402
 
-if IS_STACK:  # The live server has a thread for each request, whose connection must end with it.
-    DATABASES["default"]["CONN_MAX_AGE"] = 0
-else:  # A file, so that threads meet SQLite's real locking.
+if not IS_STACK:  # A file, so that threads meet SQLite's real locking.
     DATABASES["default"]["TEST"] = {"NAME": f"{home}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

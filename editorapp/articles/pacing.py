@@ -1,44 +1,33 @@
-"""How fast an import may write. Writers take turns, so editors wait out each of its batches."""
+"""Cutting an import into batches. On SQLite, editors cannot save while one is being written."""
 
 import time
-from collections.abc import Iterator, Sequence
-
-from django.db import connection
-from django.dispatch import Signal
+from collections.abc import Callable, Iterator, Sequence
 
 from editorapp.articles.incoming import Incoming, Item
 
-asking_for_room = Signal()
-"""A receiver answers True if so many people are at work that an import must make room for them."""
-
-_BATCH, _BATCH_IN_A_CROWD = 250, 40
-_USUAL_CHARACTERS = 2000
+_BATCH_SIZE, _BUSY_BATCH_SIZE = 250, 40
+_CHARACTERS_PER_ITEM = 2000
+_BUSY_PAUSE_FACTOR = 4
+"""On a busy desk, an import rests this many times as long as its last batch took."""
 _MAX_PAUSE_SECONDS = 1
-_PAUSE_IN_A_CROWD = 4
-"""Times as long as the batch took, its own wait for the lock included."""
 
 
-def batches(items: Sequence[Item]) -> Iterator[list[Item]]:
+def batches(items: Sequence[Item], is_desk_busy: Callable[[], bool]) -> Iterator[list[Item]]:
     start = 0
     while start < len(items):
-        is_crowded = len(items) > _BATCH_IN_A_CROWD and _is_crowded()
-        batch = _batch(items, start, _BATCH_IN_A_CROWD if is_crowded else _BATCH)
+        is_busy = len(items) > _BUSY_BATCH_SIZE and is_desk_busy()
+        batch = _batch(items, start, _BUSY_BATCH_SIZE if is_busy else _BATCH_SIZE)
         began = time.monotonic()
         yield batch
         start += len(batch)
-        # Within a caller's transaction, a pause would only keep the lock for longer.
-        if is_crowded and start < len(items) and not connection.in_atomic_block:
-            time.sleep(min(_MAX_PAUSE_SECONDS, _PAUSE_IN_A_CROWD * (time.monotonic() - began)))
+        if is_busy and start < len(items):
+            time.sleep(min(_MAX_PAUSE_SECONDS, _BUSY_PAUSE_FACTOR * (time.monotonic() - began)))
 
 
-def _is_crowded() -> bool:
-    return any(answer for _, answer in asking_for_room.send(None))
-
-
-def _batch(items: Sequence[Item], start: int, most: int) -> list[Item]:
-    """Fewer than `most`, if they are long."""
-    batch, room = [], most * _USUAL_CHARACTERS
-    for item in items[start : start + most]:
+def _batch(items: Sequence[Item], start: int, max_size: int) -> list[Item]:
+    """Return `max_size` items, or fewer if they are long."""
+    batch, room = [], max_size * _CHARACTERS_PER_ITEM
+    for item in items[start : start + max_size]:
         batch.append(item)
         room -= len(item.body) if isinstance(item, Incoming) else 0
         if room <= 0:

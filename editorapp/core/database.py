@@ -1,12 +1,15 @@
-"""For commands that use the database."""
+"""Whether the database can be used, and what to say when it cannot."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management.base import CommandError
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, InternalError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+
+OUTAGE_ERRORS = (OperationalError, InterfaceError, InternalError)
+"""The database is down, busy, or has dropped the connection. Trying again later may work."""
 
 
 def is_migrated() -> bool:
@@ -28,7 +31,7 @@ def database_name() -> str:
 
 @contextmanager
 def reaching_the_database() -> Iterator[None]:
-    """Turns its errors into one line that says which database is meant."""
+    """Turn a database error into a one-line command error that names the database."""
     try:
         yield
     except DatabaseError as error:

@@ -11,8 +11,6 @@ from django.db import models, transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.prepared import Prepared
-
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
@@ -30,16 +28,9 @@ class Ability(Enum):
     ADMINISTER = frozenset({Role.ADMIN})
 
 
-@Prepared
-def _groups_of(user_id: int) -> models.QuerySet[Group]:
-    return Group.objects.filter(user=user_id)
-
-
 def roles_of(user: User) -> list[Role]:
     """An account that was never given a role edits, and with staff status also sees timings."""
-    is_prefetched = "groups" in getattr(user, "_prefetched_objects_cache", ())
-    groups = user.groups.all() if is_prefetched else _groups_of(user.pk)
-    names = {group.name for group in groups} & set(Role) - {Role.ADMIN}
+    names = {group.name for group in user.groups.all()} & set(Role) - {Role.ADMIN}
     if user.is_superuser:
         names.add(Role.ADMIN)
     else:

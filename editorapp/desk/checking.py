@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.articles.models import Revision
 from editorapp.desk.models import MeaningCheck, Preferences
 from editorapp.drafting.models import Slot
-from editorapp.drafting.verify_requests import findings_in
+from editorapp.drafting.remote_verifier import findings_from_json
 from summarizer.checks.charset import Charset
 from summarizer.checks.checker import Checker
 from summarizer.checks.findings import Finding, Kind
@@ -64,7 +64,7 @@ def check(revision: Revision, slot: Slot, text: str) -> dict[str, Any]:
 def meaning_report(check: MeaningCheck, revision: Revision) -> dict[str, Any]:
     """Return the verifier's warnings. `evidence` has their passages, as spans of the article."""
     warnings, evidence, article = [], [], revision.content.text
-    for finding in findings_in(check.findings):
+    for finding in findings_from_json(check.findings):
         message = _message(finding, check.text)
         if finding.kind == Kind.MEANING and finding.instead:
             quoted = _clipped(finding.instead, check.text[slice(*finding.span)])

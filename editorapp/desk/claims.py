@@ -6,57 +6,52 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from editorapp import rows
+from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, Revision
+from editorapp.core.locks import lock_names
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Dismissal, Edit, Purpose, QueueEntry
 from editorapp.desk.publishing import live, withdrawals
 from editorapp.desk.reservations import refuse_reserved
-from editorapp.drafting.jobs import current_drafts, hurry
 from editorapp.drafting.languages import slots_for
-from editorapp.drafting.models import Slot
-from editorapp.prepared import Prepared
+from editorapp.drafting.models import Draft, Slot
+from editorapp.drafting.orders import order_now
 
-_CROWD, _LATELY = 5, timedelta(seconds=10)
+_BUSY_EDITORS, _BUSY_WINDOW = 5, timedelta(seconds=10)
 
 
-def open_claims(editor: User | int) -> QuerySet[Claim]:
+def open_claims(editor: User) -> QuerySet[Claim]:
     """The one last worked on comes first. The others were set aside for it."""
     states = (Claim.State.EDITING, Claim.State.RATING)
     return Claim.objects.daily().filter(editor=editor, state__in=states).order_by("-expires_at")
 
 
-def open_claim(editor: User) -> Claim | None:
-    return next(iter(_open_claims(editor.pk)), None)
-
-
-_open_claims = Prepared(open_claims)
-
-
-@transaction.atomic(savepoint=False)
+@transaction.atomic
 def claim_next(editor: User, *, stale_first: bool = False) -> Claim | None:
-    """The editor's unfinished article, or else the head of the queue.
+    """Return the editor's unfinished article, or else claim the head of the queue.
 
-    With `stale_first`, a stale story goes before work that was set aside. Asking twice at once
-    gets one article, because writers take turns.
+    With `stale_first`, a stale story goes before work that was set aside.
     """
-    claim = open_claim(editor)
+    _lock_editor(editor)
+    claim = open_claims(editor).first()
     if claim and not stale_first:
         return claim
     if claim:
         stale = QueueEntry.objects.filter(priority=QueueEntry.Priority.STALE)
         if own := open_claims(editor).filter(article__in=stale.values("article")).first():
             return own
-    entry = queue.head(editor)
-    if entry is None or (claim and entry.priority != QueueEntry.Priority.STALE):
-        return claim
-    return _take(editor, entry.revision) or claim
+    while entry := queue.lock_head(editor):
+        if claim and entry.priority != QueueEntry.Priority.STALE:
+            break
+        if taken := _take(editor, entry.revision):  # Or another editor was just ahead.
+            return taken
+    return claim
 
 
 @transaction.atomic
@@ -68,6 +63,9 @@ def switch_to(
     If the article is done with, `correcting` names the slot whose summary is to be corrected.
     The editor's own submission is taken back from review, and a chief's dismissal is undone.
     """
+    _lock_editor(editor)
+    lock_articles(Q(pk=article.pk) | Q(pk__in=open_claims(editor).values("article")))
+    article = Article.objects.select_related("dispatch").get(pk=article.pk)
     refuse_reserved(article.pk)
     if article.is_cancelled:
         raise RefusalError(_("The sender has cancelled this article."))
@@ -93,15 +91,19 @@ def switch_to(
     return claim
 
 
+@transaction.atomic
 def release_untouched(user: User | None, **signal: Any) -> None:
     """What the editor has only looked at lapses now. It stays theirs until another takes it."""
-    untouched = queue.held().filter(editor=user).exclude(edits__input_events__gt=0)
-    untouched.exclude(edits__help_taken__gt=0).update(expires_at=timezone.now())
+    held = queue.held().filter(editor=user)
+    lock_articles(pk__in=held.values("article"))
+    untouched = held.exclude(edits__input_events__gt=0).exclude(edits__help_taken__gt=0)
+    untouched.update(expires_at=timezone.now())
 
 
 @transaction.atomic
 def follow(claim: Claim, revision: Revision) -> None:
     """The editor has been shown this text, so the edit is now of it, and so are its drafts."""
+    lock_articles(pk=claim.article_id)
     behind = Claim.objects.daily().filter(pk=claim.pk, revision_id__lt=revision.pk)
     origin = claim.origin if claim.origin == Claim.Origin.CORRECTION else Claim.Origin.UPDATE
     if behind.filter(state=Claim.State.EDITING).update(
@@ -109,12 +111,13 @@ def follow(claim: Claim, revision: Revision) -> None:
     ):
         claim.edits.update(draft=None)
         slots = list(Slot.objects.filter(edit__claim=claim))
-        transaction.on_commit(lambda: hurry(revision, slots))
+        transaction.on_commit(lambda: order_now(revision, slots))
 
 
 @transaction.atomic
 def skip(claim: Claim, reason: str = Claim.SkipReason.OTHER, note: str = "") -> None:
     """Leaves the article to the other editors. A correction is simply dropped."""
+    lock_articles(pk=claim.article_id)
     claims = Claim.objects.filter(pk=claim.pk)
     if claim.origin == Claim.Origin.CORRECTION and not sent_back(claim):
         _give_up(claims, Claim.State.ABANDONED)
@@ -125,17 +128,19 @@ def skip(claim: Claim, reason: str = Claim.SkipReason.OTHER, note: str = "") -> 
 @transaction.atomic
 def abandon(claims: QuerySet[Claim]) -> None:
     """What has been submitted can still be rated."""
+    lock_articles(pk__in=claims.values("article"))
     _give_up(claims, Claim.State.ABANDONED)
 
 
 def renew(claim: Claim) -> None:
     if claim.state == Claim.State.EDITING:
-        rows.update(claim, expires_at=_expiry())
+        claim.expires_at = _expiry()
+        claim.save(update_fields=["expires_at"])
 
 
-def is_crowded(**signal: Any) -> bool:
-    """Whether several editors have been active in the last seconds."""
-    return queue.held().filter(expires_at__gt=_expiry() - _LATELY).count() >= _CROWD
+def is_desk_busy() -> bool:
+    """Tell whether several editors have been active in the last seconds."""
+    return queue.held().filter(expires_at__gt=_expiry() - _BUSY_WINDOW).count() >= _BUSY_EDITORS
 
 
 def sent_back(claim: Claim) -> Claim | None:
@@ -146,8 +151,8 @@ def sent_back(claim: Claim) -> Claim | None:
 
 
 def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> Claim | None:
-    """None if another editor holds the article."""
-    others = _claims_on(revision.article_id)
+    """Claim an article whose lock the caller has. Return None if another editor holds it."""
+    others = list(Claim.objects.daily().filter(article=revision.article_id))
     if holders := [other for other in others if other.state == Claim.State.EDITING]:
         if holders[0].expires_at > timezone.now():
             return None
@@ -158,7 +163,8 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
     oldest = min((edit.claim.revision_id for edit in earlier.values()), default=revision.pk)
     claim.baseline_id = oldest if oldest != revision.pk else None
     claim.save()
-    drafts = {draft.slot_id: draft for draft in current_drafts(revision.pk)}
+    current = Draft.objects.filter(revision=revision, is_current=True).only("slot", "text")
+    drafts = {draft.slot_id: draft for draft in current}
     # An update must not revive a withdrawn summary by itself, so that box starts empty.
     withdrawn = withdrawals(claim) if claim.origin == Claim.Origin.UPDATE else {}
     edits = []
@@ -166,16 +172,16 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
         draft = drafts.get(slot.pk)
         start = earlier.get(slot.pk) or draft
         text = start.text if start and slot.pk not in withdrawn else ""
-        edits.append((slot.pk, draft and draft.pk, text))
-    rows.insert(Edit, ["slot", "draft", "text"], edits, claim=claim)
+        edits.append(Edit(claim=claim, slot=slot, draft=draft, text=text))
+    Edit.objects.bulk_create(edits)
     if not all(slot.pk in drafts for slot in slots):
-        transaction.on_commit(lambda: hurry(revision, slots))
+        transaction.on_commit(lambda: order_now(revision, slots))
     return claim
 
 
-@Prepared
-def _claims_on(article_id: int) -> QuerySet[Claim]:
-    return Claim.objects.daily().filter(article=article_id)
+def _lock_editor(editor: User) -> None:
+    """Make an editor's two requests at once take turns, so that they get one article."""
+    lock_names([f"editor {editor.pk}"])
 
 
 def _purpose(
@@ -212,10 +218,9 @@ def _earlier_edits(claim: Claim, slots: list[Slot]) -> dict[int, Edit]:
 
 
 def _give_up(claims: QuerySet[Claim], state: Claim.State, **details: str) -> None:
-    for pk in list(claims.filter(state=Claim.State.EDITING).values_list("pk", flat=True)):
-        editing = Claim.objects.filter(pk=pk, state=Claim.State.EDITING)
-        if editing.update(state=state, finished_at=timezone.now(), **details):
-            Edit.objects.filter(claim=pk).update(state=Edit.State(state.value))
+    ids = list(claims.filter(state=Claim.State.EDITING).values_list("pk", flat=True))
+    Claim.objects.filter(pk__in=ids).update(state=state, finished_at=timezone.now(), **details)
+    Edit.objects.filter(claim__in=ids).update(state=Edit.State(state.value))
 
 
 def _expiry() -> datetime:

@@ -1,4 +1,4 @@
-"""Saving, submitting and rating. Call them in the transaction that read the work.
+"""Saving, submitting and rating. The caller locks the article, and then reads the work.
 
 Each is safe to repeat, and writes nothing if it refuses.
 """
@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from editorapp import rows
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import meaning, queue
-from editorapp.desk.lookups import Work
 from editorapp.desk.models import RATINGS, Claim, Edit, Preferences, QueueEntry
 from editorapp.desk.publishing import publish, withdrawals
+from editorapp.desk.work import Work
 from editorapp.drafting.models import Draft
 
 
@@ -42,7 +41,8 @@ def save_text(change: Change) -> bool:
         return edit.text == change.text
     is_outdated = change.draft and change.draft.revision_id != edit.claim.revision_id
     draft = edit.draft or (None if is_outdated or not edit.claim.is_daily else change.draft)
-    rows.update(edit, text=change.text, stamp=change.stamp, draft=draft)
+    edit.text, edit.stamp, edit.draft = change.text, change.stamp, draft
+    edit.save(update_fields=["text", "stamp", "draft"])
     return True
 
 
@@ -70,12 +70,12 @@ def submit(work: Work, texts: Mapping[int, str], seen_withdrawn: Collection[int]
             raise RefusalError(_("Not submitted: a summary has just been withdrawn."))
         if edit.text or not summary:
             _check(edit)
-    for edit in edits:
-        rows.update(edit, state=Edit.State.SUBMITTED)
+    claim.edits.update(state=Edit.State.SUBMITTED)
+    claim.state, claim.submitted_at = Claim.State.RATING, timezone.now()
     if claim.is_daily:
         _pass_on(claim, edits)
     else:
-        rows.update(claim, state=Claim.State.RATING, submitted_at=timezone.now())
+        claim.save(update_fields=["state", "submitted_at"])
     return True
 
 
@@ -83,16 +83,12 @@ def _pass_on(claim: Claim, edits: list[Edit]) -> None:
     if claim.origin != Claim.Origin.NEW:
         returned = Claim.objects.filter(article=claim.article_id, review=Claim.Review.RETURNED)
         returned.update(review=Claim.Review.SUPERSEDED)
-    preferences, now = Preferences.current(), timezone.now()
-    is_rated = _is_time_for_ratings(claim, preferences.ratings_every)
-    rows.update(
-        claim,
-        state=Claim.State.RATING if is_rated else Claim.State.DONE,
-        submitted_at=now,
-        finished_at=None if is_rated else now,
-        ratings_asked=is_rated,
-        review=Claim.Review.PENDING if preferences.needs_review else "",
-    )
+    preferences = Preferences.current()
+    claim.ratings_asked = _is_time_for_ratings(claim, preferences.ratings_every)
+    if not claim.ratings_asked:
+        claim.state, claim.finished_at = Claim.State.DONE, claim.submitted_at
+    claim.review = Claim.Review.PENDING if preferences.needs_review else ""
+    claim.save(update_fields=["state", "submitted_at", "finished_at", "ratings_asked", "review"])
     if preferences.needs_review:  # The editor may have been quicker than the verifier.
         meaning.ask(claim, claim.revision, {edit: edit.text for edit in edits})
     else:
@@ -124,8 +120,9 @@ def rate(work: Work, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
         raise RefusalError(_("There was no draft to rate."))
     for edit, scores in given.items():
         if scores:
-            rows.update(edit, **scores)
-    rows.update(claim, state=Claim.State.DONE, finished_at=timezone.now())
+            Edit.objects.filter(pk=edit.pk).update(**scores)
+    claim.state, claim.finished_at = Claim.State.DONE, timezone.now()
+    claim.save(update_fields=["state", "finished_at"])
 
 
 def _is_rated(edit: Edit, scores: Mapping[str, int]) -> bool:

@@ -1,23 +1,20 @@
 """The verifier's check of an editor's text. An edit has one, which follows its latest text."""
 
 import threading
-import time
 from collections.abc import Mapping
 
-from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef
 
 from editorapp.articles.models import Revision
 from editorapp.desk.models import Claim, Edit, MeaningCheck
 from editorapp.drafting import verifiers
-from editorapp.drafting.models import VERIFY_QUEUE, Job, Slot
-from editorapp.drafting.waking import wake
-from summarizer.checks.findings import Finding
+from editorapp.drafting.models import Slot
+from editorapp.jobs.models import JobState
+from editorapp.jobs.queues import Queue, Task
 from summarizer.corpus import MAX_SUMMARY_LENGTH
 from summarizer.text.language import Language
 
-TASK = "tanzaku.check"
-_POLL_SECONDS = 0.01
+CHECK_TASK = Task("tanzaku.check", Queue.VERIFY)
 _waiting_threads = threading.Semaphore(3)
 """A slow verifier must leave the server its other threads for saving and submitting."""
 
@@ -40,7 +37,7 @@ def verifier_for(claim: Claim, slot: Slot) -> int | None:
 def ask(claim: Claim, revision: Revision, texts: Mapping[Edit, str]) -> None:
     """Have these texts checked, unless they have been. They replace any that still wait."""
     stored = MeaningCheck.objects.filter(edit__in=texts, revision=revision)
-    known = dict(stored.exclude(state=Job.State.FAILED).values_list("edit", "text"))
+    known = dict(stored.exclude(state=JobState.FAILED).values_list("edit", "text"))
     checks = [
         MeaningCheck(edit=edit, revision=revision, text=text[:MAX_SUMMARY_LENGTH])
         for edit, text in texts.items()
@@ -50,20 +47,18 @@ def ask(claim: Claim, revision: Revision, texts: Mapping[Edit, str]) -> None:
         checks,
         update_conflicts=True,
         unique_fields=["edit"],
-        update_fields=["revision", "text", "state", "findings"],
+        update_fields=["revision", "text", "state", "attempts", "findings"],
     )
     # Also for a text that waited already, in case its message was lost.
-    if waiting().filter(edit__claim=claim).exists() and verifiers.ready():
-        transaction.on_commit(lambda: wake(TASK, claim.pk, queue=VERIFY_QUEUE))
+    if MeaningCheck.objects.waiting().filter(edit__claim=claim).exists() and verifiers.ready():
+        CHECK_TASK.send(claim.pk)
 
 
 def wait_for(claim: Claim, seconds: float) -> None:
     """Return once the claim's checks are over or the time is up; at once if too many wait."""
     if _waiting_threads.acquire(blocking=False):
         try:
-            deadline = time.monotonic() + seconds
-            while waiting().filter(edit__claim=claim).exists() and time.monotonic() < deadline:
-                time.sleep(_POLL_SECONDS)
+            MeaningCheck.objects.filter(edit__claim=claim).wait(seconds)
         finally:
             _waiting_threads.release()
 
@@ -71,17 +66,6 @@ def wait_for(claim: Claim, seconds: float) -> None:
 def check_of(edit: Edit, revision: Revision, text: str) -> MeaningCheck | None:
     checks = MeaningCheck.objects.filter(edit=edit, revision=revision)
     return checks.filter(text=text[:MAX_SUMMARY_LENGTH]).first()
-
-
-def waiting() -> QuerySet[MeaningCheck]:
-    return MeaningCheck.objects.filter(state=Job.State.WAITING)
-
-
-def finish(check: MeaningCheck, findings: tuple[Finding, ...] | None) -> None:
-    """Store the findings, or `None` for a failure, unless the text has changed meanwhile."""
-    same = waiting().filter(pk=check.pk, revision=check.revision_id, text=check.text)
-    state = Job.State.FAILED if findings is None else Job.State.DONE
-    same.update(state=state, findings=findings or [])
 
 
 def has_warning() -> Exists:

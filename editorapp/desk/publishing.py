@@ -1,89 +1,110 @@
 """The life of a summary: published, replaced, stale, withdrawn. No row is ever removed."""
 
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from editorapp import rows
+from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, held_back
+from editorapp.core.locks import exclusive, lock_rows
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Edit, Purpose, Summary
-from editorapp.prepared import Prepared
+from editorapp.desk.models.summaries import SummaryQuerySet
 
 
-def live() -> QuerySet[Summary]:
-    """What readers see now, or will once their articles may go out."""
+def live() -> SummaryQuerySet:
+    """Return what readers see now, or will once their articles may go out."""
     return Summary.objects.filter(is_current=True, withdrawn_at=None)
 
 
 def outgoing() -> QuerySet[Summary]:
-    """All that readers may be told of: to show it, or if it `is_held_back`, to take it down.
+    """Return all that readers may be told of: to show it, or if it has a `hold`, to take it down.
 
     Asking ends the holds that are over, so an embargo passes on time with no worker running.
     """
-    over = Summary.objects.filter(is_current=True, hold__gt="").exclude(held_back())
-    if over.exists():
+    released = Summary.objects.filter(is_current=True, hold__gt="").exclude(held_back())
+    if released.exists():
         with transaction.atomic():
-            over.update(hold="", changed_at=timezone.now())
-    told = Summary.objects.filter(is_current=True).exclude(hold=Summary.Hold.UNSEEN)
-    return told.annotate(is_held_back=Q(hold=Summary.Hold.RECALLED), modified_at=F("changed_at"))
+            articles = Article.objects.filter(pk__in=released.values("article"))
+            locked_ids = list(lock_rows(articles, skip_locked=True).values_list("pk", flat=True))
+            released.filter(article__in=locked_ids).change(hold="")
+    return Summary.objects.filter(is_current=True).exclude(hold=Summary.Hold.UNSEEN)
+
+
+def changes() -> QuerySet[Summary]:
+    """Return `outgoing` for a reader who follows it by `listed_at`, and must miss nothing.
+
+    Transactions commit in any order, so `changed_at` could turn up behind a reader's cursor. A
+    change therefore gets its place here, after its commit, and behind every place given before.
+    """
+    summaries = outgoing()
+    unlisted = Summary.objects.filter(is_listed=False)
+    if unlisted.exists():
+        with exclusive("list of changes"):
+            last = Summary.objects.aggregate(last=Max("listed_at"))["last"]
+            place = Greatest("changed_at", last + timedelta.resolution) if last else F("changed_at")
+            free = lock_rows(unlisted, skip_locked=True).values("pk")
+            Summary.objects.filter(pk__in=free).update(is_listed=True, listed_at=place)
+    return summaries.exclude(listed_at=None)
 
 
 def withdrawals(claim: Claim) -> dict[int, Summary]:
-    """The article's summaries that stand withdrawn, by slot."""
+    """Return the article's summaries that stand withdrawn, by slot."""
     if claim.origin == Claim.Origin.NEW:
         return {}
-    found = Summary.objects.filter(article=claim.article_id, is_current=True).exclude(
-        withdrawn_at=None
-    )
-    return {summary.slot_id: summary for summary in found.select_related("withdrawn_by")}
+    current = Summary.objects.filter(article=claim.article_id, is_current=True)
+    withdrawn = current.exclude(withdrawn_at=None).select_related("withdrawn_by")
+    return {summary.slot_id: summary for summary in withdrawn}
 
 
 def publish(claim: Claim, edits: Iterable[Edit]) -> None:
-    """Call it within a transaction, for a claim on the article's current text.
+    """Make the edits' texts the article's summaries. An empty text leaves its slot withdrawn.
 
-    An empty text leaves its slot withdrawn.
+    The caller holds the article's lock, and the claim is on the article's current text.
     """
-    current = {summary.slot_id: summary for summary in _current(claim.article_id)}
-    fresh = []
-    for edit in (edit for edit in edits if edit.text and edit.purpose == Purpose.DAILY):
-        if old := current.get(edit.slot_id):
+    current = Summary.objects.filter(article=claim.article_id, is_current=True)
+    by_slot = {summary.slot_id: summary for summary in current}
+    summaries = []
+    for edit in edits:
+        if not edit.text or edit.purpose != Purpose.DAILY:
+            continue
+        summary = Summary(article=claim.article, slot_id=edit.slot_id, edit=edit, text=edit.text)
+        if old := by_slot.get(edit.slot_id):
             if old.text == edit.text and not (old.stale_at or old.withdrawn_at):
                 continue
-            rows.update(old, is_current=False)
-        hold = (old.hold or Summary.Hold.RECALLED.value) if old else Summary.Hold.UNSEEN.value
-        fresh.append((edit.slot_id, edit.pk, edit.text, hold if claim.article.is_held_back else ""))
-    rows.insert(Summary, ["slot", "edit", "text", "hold"], fresh, article=claim.article)
-
-
-@Prepared
-def _current(article_id: int) -> QuerySet[Summary]:
-    return Summary.objects.filter(article=article_id, is_current=True)
+            current.filter(pk=old.pk).update(is_current=False)
+        if claim.article.is_held_back:
+            summary.hold = (old.hold or Summary.Hold.RECALLED) if old else Summary.Hold.UNSEEN
+        summaries.append(summary)
+    Summary.objects.bulk_create(summaries)
 
 
 @transaction.atomic
 def withdraw(summary: Summary, chief: User, reason: str) -> bool:
-    """Returns False if it has been replaced or withdrawn already."""
-    now = timezone.now()
-    found = live().filter(pk=summary.pk)
-    if not found.update(
-        withdrawn_at=now, withdrawn_by=chief, withdrawal_reason=reason, changed_at=now
+    """Take the summary down. Return False if it has been replaced or withdrawn already."""
+    lock_articles(pk=summary.article_id)
+    still_live = live().filter(pk=summary.pk)
+    if not still_live.change(
+        withdrawn_at=timezone.now(), withdrawn_by=chief, withdrawal_reason=reason
     ):
         return False
     queue.refresh([summary.article_id])
     return True
 
 
-def take_note(articles: Sequence[Article], updated: Sequence[Article], **_: Any) -> None:
-    """After an update, what is published is stale, and what waits for review is queued again."""
-    now = timezone.now()
-    live().filter(article__in=updated, stale_at=None).update(stale_at=now, changed_at=now)
+def on_articles_changed(
+    articles: Sequence[Article], updated: Sequence[Article], **signal: Any
+) -> None:
+    """Mark updated articles' summaries stale, recall held ones, and put the queue right."""
+    live().filter(article__in=updated, stale_at=None).change(stale_at=timezone.now())
     shown = Summary.objects.filter(article__in=articles, is_current=True, hold="")
-    shown.filter(held_back()).update(hold=Summary.Hold.RECALLED, changed_at=now)
+    shown.filter(held_back()).change(hold=Summary.Hold.RECALLED)
     pending = Claim.objects.filter(article__in=updated, review=Claim.Review.PENDING)
     pending.update(review=Claim.Review.SUPERSEDED)
     queue.refresh([article.pk for article in articles])

@@ -5,7 +5,7 @@ are done with.
 """
 
 from collections.abc import Collection, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -14,27 +14,30 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from editorapp import rows
-from editorapp.articles.intake import Added
-from editorapp.articles.models import Revision, cancelled
+from editorapp.articles.locks import lock_articles
+from editorapp.articles.models import Dispatch, Revision, cancelled
+from editorapp.core.locks import lock_rows
 from editorapp.desk.models import Claim, Dismissal, QueueEntry, Summary
-from editorapp.prepared import Prepared
 
 
-def add_new(texts: Sequence[Added], **_: Any) -> None:
-    """`refresh` for articles that have only just come, and so have no past to look into."""
-    new = [text for text in texts if text.number == 1]
-    if not new:
-        return
-    arrivals = Revision.objects.filter(pk__gte=min(text.revision_id for text in new))
-    unwanted = set(arrivals.filter(cancelled()).values_list("pk", flat=True))
-    entries = [(t.revision_id, t.article_id, int(t.is_urgent)) for t in new]
-    names = ["revision", "article", "priority"]
-    rows.insert(QueueEntry, names, (entry for entry in entries if entry[0] not in unwanted))
+def add_new(revisions: Sequence[Revision], **signal: Any) -> None:
+    """Queue articles that have only just come. They have no past for `refresh` to look into."""
+    firsts = [revision for revision in revisions if revision.number == 1]
+    dispatches = Dispatch.objects.filter(pk__in=[revision.article.key for revision in firsts])
+    cancelled_keys = {dispatch.pk for dispatch in dispatches if dispatch.is_cancelled}
+    QueueEntry.objects.bulk_create(
+        QueueEntry(
+            revision_id=revision.pk,
+            article_id=revision.article_id,
+            priority=int(revision.article.is_urgent),
+        )
+        for revision in firsts
+        if revision.article.key not in cancelled_keys
+    )
 
 
 def refresh(article_ids: Collection[int]) -> None:
-    """Call it in the transaction that changed these articles, their claims or their summaries."""
+    """Derive these articles' entries anew. The caller has changed them, and holds their locks."""
     # A correction is of one slot, so it does not deal with an update to the story.
     settled = Claim.objects.daily().filter(revision=OuterRef("pk"), submitted_at__isnull=False)
     settled = settled.exclude(origin=Claim.Origin.CORRECTION)
@@ -61,6 +64,7 @@ def refresh(article_ids: Collection[int]) -> None:
 @transaction.atomic
 def dismiss(revision: Revision, chief: User) -> None:
     """Takes the article out of the queue, until it is updated or someone opens it."""
+    lock_articles(pk=revision.article_id)
     Dismissal.objects.get_or_create(revision=revision, defaults={"chief": chief})
     refresh([revision.article_id])
 
@@ -72,37 +76,34 @@ def is_stale() -> Exists:
 
 
 def held() -> QuerySet[Claim]:
-    return _held(timezone.now())
+    """Return the claims that keep their articles from other editors."""
+    return Claim.objects.daily().filter(state=Claim.State.EDITING, expires_at__gt=timezone.now())
 
 
 def queue(editor: User) -> QuerySet[QueueEntry]:
-    """What this editor would be handed: by priority, and then the newest first."""
-    return _queue(editor.pk, *_now_and_lately())
-
-
-def head(editor: User) -> QueueEntry | None:
-    return next(iter(_head(editor.pk, *_now_and_lately())), None)
-
-
-def _now_and_lately() -> tuple[datetime, datetime]:
-    return (now := timezone.now()), now - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
-
-
-def _held(now: datetime) -> QuerySet[Claim]:
-    return Claim.objects.daily().filter(state=Claim.State.EDITING, expires_at__gt=now)
-
-
-def _queue(editor_id: int, now: datetime, lately: datetime) -> QuerySet[QueueEntry]:
-    skipped = Claim.objects.daily().filter(editor=editor_id, state=Claim.State.SKIPPED)
+    """Return what this editor would be handed: by priority, and then the newest first."""
+    skipped = Claim.objects.daily().filter(editor=editor, state=Claim.State.SKIPPED)
+    lately = timezone.now() - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
     return (
-        QueueEntry.objects.exclude(article__in=_held(now).values("article"))
+        QueueEntry.objects.exclude(article__in=held().values("article"))
         .exclude(revision__in=skipped.values("revision"))
-        .exclude(~Q(author=editor_id), returned_at__gt=lately)
+        .exclude(~Q(author=editor), returned_at__gt=lately)
         .order_by("-priority", "-revision_id")
     )
 
 
-@Prepared
-def _head(editor_id: int, now: datetime, lately: datetime) -> QuerySet[QueueEntry]:
-    entries = _queue(editor_id, now, lately).select_related("revision__article__dispatch")
-    return entries.defer("revision__search_text")[:1]
+def lock_head(editor: User) -> QueueEntry | None:
+    """Lock the article at the head of the editor's queue, and return its entry.
+
+    An article that another transaction has locked is passed over, unless no other is left.
+    """
+    entries = queue(editor).select_related("article")
+    while head := (
+        lock_rows(entries, of="article", skip_locked=True).first()
+        or lock_rows(entries, of="article").first()
+    ):
+        # Read again: the entry may have gone, or the article changed, before the lock was ours.
+        current = QueueEntry.objects.select_related("revision__article__dispatch")
+        if entry := current.defer("revision__search_text").filter(pk=head.pk).first():
+            return entry
+    return None

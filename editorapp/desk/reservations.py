@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, Revision
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
@@ -16,12 +17,14 @@ from editorapp.desk.models import ArticleView, Claim, Reservation
 
 @transaction.atomic
 def reserve(article_ids: Collection[int]) -> None:
+    lock_articles(pk__in=article_ids)
     Reservation.objects.bulk_create(Reservation(article_id=pk) for pk in article_ids)
     queue.refresh(article_ids)
 
 
 @transaction.atomic
 def release(article_ids: Collection[int]) -> None:
+    lock_articles(pk__in=article_ids)
     Reservation.objects.filter(article__in=article_ids).delete()
     queue.refresh(article_ids)
 
@@ -58,5 +61,5 @@ def record_views(user: User, article_ids: Iterable[int]) -> None:
     known = ArticleView.objects.filter(user=user, article__in=wanted).values_list(
         "article", flat=True
     )
-    sightings = [ArticleView(user=user, article_id=pk) for pk in wanted - set(known)]
-    ArticleView.objects.bulk_create(sightings, ignore_conflicts=True)
+    views = [ArticleView(user=user, article_id=pk) for pk in wanted - set(known)]
+    ArticleView.objects.bulk_create(views, ignore_conflicts=True)

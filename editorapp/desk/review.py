@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import cancelled
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
@@ -23,6 +24,7 @@ def pending() -> QuerySet[Claim]:
 @transaction.atomic
 def approve(claim: Claim, chief: User) -> None:
     _decide(claim, chief, Claim.Review.APPROVED, "")
+    claim.refresh_from_db()  # An embargo may have come since the page was read.
     publish(claim, claim.edits.all())
 
 
@@ -35,6 +37,7 @@ def send_back(claim: Claim, chief: User, note: str) -> None:
 
 
 def _decide(claim: Claim, chief: User, decision: Claim.Review, note: str) -> None:
+    lock_articles(pk=claim.article_id)
     undecided = Claim.objects.filter(pk=claim.pk, review=Claim.Review.PENDING)
     if not undecided.update(
         review=decision, reviewer=chief, reviewed_at=timezone.now(), review_note=note

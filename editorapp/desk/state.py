@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from editorapp.articles.models import Article, Revision, Status
 from editorapp.desk.claims import sent_back
 from editorapp.desk.differences import changed_sentences
-from editorapp.desk.lookups import Work, edits_of
 from editorapp.desk.models import Claim, Edit, Summary
 from editorapp.desk.publishing import withdrawals
-from editorapp.drafting.jobs import current_drafts, jobs_for
-from editorapp.drafting.models import Draft, Job, Worker
+from editorapp.desk.work import Work, edits_of
+from editorapp.drafting.models import Draft, DraftJob
+from editorapp.jobs.models import JobState, Worker
 
 
 def desk_context(claim: Claim) -> dict[str, Any]:
@@ -63,8 +63,10 @@ def draft_statuses(claim: Claim, edits: Sequence[Edit]) -> dict[int, dict[str, A
     if not (edits and claim.is_daily):
         return {edit.pk: {"status": "none"} for edit in edits}
     revision_id = _latest(claim).pk
-    drafts = {draft.slot_id: draft for draft in current_drafts(revision_id)}
-    failures = {j.slot_id: j.error for j in jobs_for(revision_id) if j.state == Job.State.FAILED}
+    current = Draft.objects.filter(revision=revision_id, is_current=True)
+    drafts = {draft.slot_id: draft for draft in current}
+    jobs = DraftJob.objects.filter(revision=revision_id, recipe=None)
+    failures = {job.slot_id: job.error for job in jobs if job.state == JobState.FAILED}
     can_draft = cache(Worker.can_draft)
 
     def status(slot_id: int) -> dict[str, Any]:

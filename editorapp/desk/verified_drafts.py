@@ -1,21 +1,20 @@
 """Replacing the queue's drafts by verified ones, ahead of the editors."""
 
-from collections.abc import Sequence
-
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from editorapp.articles.locks import lock_articles
 from editorapp.desk.models import Claim, QueueEntry
-from editorapp.drafting import jobs
-from editorapp.drafting.models import Draft, Job
+from editorapp.drafting.jobs import store_drafts
+from editorapp.drafting.models import Draft, DraftJob
 from summarizer.text.language import Language
 
 
 def order_next(depth: int) -> bool:
     """Order the first article that needs it, among the first `depth` of the queue, if any."""
     first = QueueEntry.objects.order_by("-priority", "-revision_id").values("revision")[:depth]
-    ordered = Job.objects.filter(
-        kind=Job.Kind.VERIFY, recipe=None, revision=OuterRef("revision"), slot=OuterRef("slot")
+    ordered = DraftJob.objects.filter(
+        kind=DraftJob.Kind.VERIFY, recipe=None, revision=OuterRef("revision"), slot=OuterRef("slot")
     )
     unverified = _unopened().filter(
         ~Exists(ordered),
@@ -28,21 +27,26 @@ def order_next(depth: int) -> bool:
     if (revision_id := in_order.values_list("revision", flat=True).first()) is None:
         return False
     slots = unverified.filter(revision=revision_id).values_list("slot", flat=True)
-    Job.objects.bulk_create(
-        [Job(kind=Job.Kind.VERIFY, revision_id=revision_id, slot_id=slot) for slot in slots],
+    DraftJob.objects.bulk_create(
+        [
+            DraftJob(kind=DraftJob.Kind.VERIFY, revision_id=revision_id, slot_id=slot)
+            for slot in slots
+        ],
         ignore_conflicts=True,
     )
     return True
 
 
 @transaction.atomic
-def finish(results: Sequence[tuple[Job, Draft]]) -> None:
+def store_unless_opened(drafts: dict[DraftJob, Draft]) -> None:
     """Store the drafts, except where someone has opened the article since it was ordered."""
-    for_desk = [job for job, _ in results if job.recipe_id is None]
+    for_desk = [job for job in drafts if job.recipe_id is None]
+    lock_articles(pk__in=[job.revision.article_id for job in for_desk])
     replaceable = _unopened().filter(revision__in=[job.revision_id for job in for_desk])
-    free = set(replaceable.values_list("revision", flat=True))
-    jobs.finish([(j, draft) for j, draft in results if j.recipe_id or j.revision_id in free])
-    Job.objects.filter(pk__in=[job.pk for job in for_desk]).delete()
+    unopened_ids = set(replaceable.values_list("revision", flat=True))
+    too_late = [job for job in for_desk if job.revision_id not in unopened_ids]
+    store_drafts({job: draft for job, draft in drafts.items() if job not in too_late})
+    DraftJob.objects.filter(pk__in=[job.pk for job in for_desk]).delete()
 
 
 def _unopened() -> QuerySet[Draft]:

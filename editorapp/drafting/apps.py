@@ -5,8 +5,8 @@ class DraftingConfig(AppConfig):
     name = "editorapp.drafting"
 
     def ready(self) -> None:
-        from editorapp.articles.intake import receipt_finished, texts_added
-        from editorapp.drafting.jobs import add_jobs, send_for_worker
+        from editorapp.articles.intake import import_finished, revisions_added
+        from editorapp.drafting.orders import order_for_new, wake_drafter
 
-        texts_added.connect(add_jobs)
-        receipt_finished.connect(send_for_worker)
+        revisions_added.connect(order_for_new)
+        import_finished.connect(wake_drafter)

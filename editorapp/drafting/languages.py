@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
 from editorapp.drafting.models import ModelVersion, Slot
-from editorapp.prepared import Prepared
 from summarizer.text.language import Language
 
 NAMES = {Language.JAPANESE.value: _("Japanese"), Language.ENGLISH.value: _("English")}
@@ -29,9 +28,8 @@ _DAMAGED = {
 }
 
 
-@Prepared
-def active_slots() -> QuerySet[Slot]:
-    return Slot.objects.filter(is_active=True)
+def active_slots() -> list[Slot]:
+    return list(Slot.objects.filter(is_active=True))
 
 
 def in_use() -> set[str]:

@@ -3,16 +3,16 @@
 from django.db import transaction
 from django.db.models import ProtectedError
 
-from editorapp.drafting.jobs import request_missing_drafts
-from editorapp.drafting.models import Draft, Job, Slot
+from editorapp.drafting.models import Draft, DraftJob, Slot
+from editorapp.drafting.orders import order_missing
 
 
 def save_slot(slot: Slot) -> None:
     slot.save()
     if slot.is_active:
-        request_missing_drafts()
+        order_missing()
     else:
-        Job.objects.filter(slot=slot, recipe=None, state=Job.State.WAITING).delete()
+        DraftJob.objects.waiting().filter(slot=slot, recipe=None).delete()
 
 
 def remove_slot(slot: Slot) -> bool:

@@ -2,15 +2,20 @@
 
 from django.conf import settings
 
-from editorapp.drafting.models import VerifierVersion, Worker
+from editorapp.core.locks import exclusive
+from editorapp.drafting.models import VerifierVersion
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Queue
 from summarizer.verifier.adapter import Adapter
 
 
+@exclusive("verifiers")
 def store(adapter: Adapter) -> int:
     """Keep the adapter, or mend its copy, so that a study can go on with it after an upgrade."""
     files = {"manifest": adapter.manifest_json, "weights": adapter.weights}
-    if not (stored := VerifierVersion.objects.filter(name=adapter.version)).update(**files):
-        VerifierVersion.objects.get_or_create(name=adapter.version, defaults=files)
+    stored = VerifierVersion.objects.filter(name=adapter.version)
+    if not stored.update(**files):
+        VerifierVersion.objects.create(name=adapter.version, **files)
     return stored.values_list("pk", flat=True).get()
 
 
@@ -27,5 +32,5 @@ def ready() -> int | None:
     """Return the id of the verifier that a living worker has loaded, if any."""
     if not is_on():
         return None
-    loaded = Worker.alive().exclude(verifier=None).order_by("-verifier")
-    return loaded.values_list("verifier", flat=True).first()
+    reports = Worker.alive(Queue.VERIFY).values_list("details", flat=True)
+    return max(filter(None, (report.get("verifier_id") for report in reports)), default=None)

@@ -5,15 +5,18 @@ import logging
 from functools import lru_cache
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
+from editorapp.core.locks import exclusive
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import ModelVersion
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import learnt_by
 from summarizer.models.folder import MANIFEST, STARTER, ModelFiles, read_folder
 from summarizer.text.language import Language
+
+MODELS_LOCK = "models"
+"""Held to add a model, to change which is current, and to start or conclude a retraining."""
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +25,7 @@ class NoModelError(Exception):
     """No model is in use for a language. One of another language never stands in."""
 
 
-@transaction.atomic
+@exclusive(MODELS_LOCK)
 def install_starter(files: ModelFiles) -> None:
     """Stores the shipped model. It replaces an earlier starter, never a newsroom's own model."""
     language = files.description["language"]
@@ -46,7 +49,7 @@ def install_shipped_starter() -> None:
         logger.warning("%s The database's current model is used.", error)
 
 
-@transaction.atomic
+@exclusive(MODELS_LOCK)
 def add_version(files: ModelFiles, name: str, parent_id: int | None = None) -> ModelVersion:
     """Stores a model, or mends its stored copy. The desk goes on drafting with the current one."""
     for key, kind in {
@@ -66,14 +69,14 @@ def add_version(files: ModelFiles, name: str, parent_id: int | None = None) -> M
     return _store(files, name, parent_id=parent_id)
 
 
-@transaction.atomic
+@exclusive(MODELS_LOCK)
 def make_current(version: ModelVersion) -> None:
     """Workers take it up with their next batch."""
     ModelVersion.objects.filter(language=version.language, is_current=True).update(is_current=False)
     ModelVersion.objects.filter(pk=version.pk).update(is_current=True, served_at=timezone.now())
 
 
-@transaction.atomic
+@exclusive(MODELS_LOCK)
 def set_aside(version_id: int, fault: str) -> None:
     """Records that it cannot be loaded. If it was current, its nearest sound ancestor takes over.
 

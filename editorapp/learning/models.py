@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.drafting.models import ModelVersion
+from editorapp.jobs.models import Job
 
 LANGUAGE = "ja"
 
@@ -69,8 +70,11 @@ class ArchivedArticle(models.Model):
         return self.title
 
 
-class Run(models.Model):
-    """One retraining: the job for a worker, and afterwards its record."""
+class Run(Job):
+    """One retraining: the job for a worker, and afterwards its record.
+
+    It learns from what there was at `created_at`, so a second attempt can resume the first.
+    """
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting for a worker")
@@ -93,13 +97,7 @@ class Run(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
     """None for the schedule."""
-    created_at = models.DateTimeField(default=timezone.now)
-    """It learns from what there was at this time, so a second attempt can resume the first."""
-    finished_at = models.DateTimeField(null=True, blank=True)
-    worker = models.CharField(max_length=200, blank=True)
     device = models.CharField(max_length=100, blank=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    error = models.TextField(blank=True)
 
     parent = models.ForeignKey(
         ModelVersion, models.PROTECT, null=True, blank=True, related_name="+"
@@ -119,10 +117,3 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"run {self.pk}"
-
-    @property
-    def is_active(self) -> bool:
-        return self.state in ACTIVE
-
-
-ACTIVE = (Run.State.WAITING, Run.State.RUNNING)

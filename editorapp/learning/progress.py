@@ -2,13 +2,13 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from math import isfinite
 from statistics import fmean
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 
-from editorapp.learning import runs
+from editorapp.core.database import OUTAGE_ERRORS
+from editorapp.jobs.running import stop_if_asked
 from editorapp.learning.models import Run
 
 _WRITE_SECONDS = 1.0
@@ -16,13 +16,9 @@ _POINTS = 120
 """About how many are kept of a curve. Each is the mean of its steps."""
 
 
-class Interrupted(Exception):  # noqa: N818 (not an error)
-    """The run was cancelled or taken over, or the worker is stopping."""
-
-
 class Progress:
-    def __init__(self, run: Run, is_stopping: Callable[[], bool]) -> None:
-        self._run, self._is_stopping = run, is_stopping
+    def __init__(self, run: Run) -> None:
+        self._run = run
         self._curves: dict[str, list[list[float]]] = defaultdict(list, run.curves)
         self._losses: list[float] = []
         self._written, self._stage = 0.0, ""
@@ -43,18 +39,14 @@ class Progress:
         self.advance(stage, done, total)
 
     def advance(self, stage: str, done: int, total: int) -> None:
-        if self._is_stopping():
-            raise Interrupted
+        stop_if_asked()
         if stage == self._stage and time.monotonic() - self._written < _WRITE_SECONDS:
             return
         try:
-            is_ours = runs.note(self._run, stage=stage, done=done, total=total, curves=self._curves)
-        except (OperationalError, InterfaceError):  # Training needs no database, so it goes on.
+            self._run.save_progress(stage=stage, done=done, total=total, curves=self._curves)
+        except OUTAGE_ERRORS:  # Training needs no database, so it goes on.
             connection.close()
-            is_ours = True
         self._written, self._stage = time.monotonic(), stage
-        if not is_ours:
-            raise Interrupted
 
     def _add(self, curve: str, step: int, loss: float) -> None:
         if isfinite(loss):  # JSON has no NaN, which a step in half precision can give.

@@ -1,14 +1,13 @@
 """Which model the desk drafts with: promoting a candidate, choosing an import, and going back."""
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from editorapp.core.locks import exclusive
 from editorapp.core.refusal import RefusalError
 from editorapp.desk.models import Claim, QueueEntry
-from editorapp.drafting import jobs, languages, versions
-from editorapp.drafting.models import Job, ModelVersion
-from editorapp.learning import runs
+from editorapp.drafting import languages, orders, versions
+from editorapp.drafting.models import ModelVersion, Slot
 from editorapp.learning.models import LANGUAGE, Run, Schedule
 from editorapp.learning.pruning import prune
 from summarizer.errors import InputError
@@ -19,13 +18,13 @@ _REDRAFTED = 500
 """Articles at the head of the queue."""
 
 
-@transaction.atomic
+@exclusive(versions.MODELS_LOCK)
 def conclude(
     run: Run, files: ModelFiles, verdict: dict[str, object], *, needs_admin: bool = False
 ) -> None:
     """Stores the candidate with its verdict, in one transaction: all of it or none."""
     state = Run.State.REFUSED if verdict["objections"] else Run.State.PASSED
-    if not runs.note(run, state=state, verdict=verdict, finished_at=timezone.now()):
+    if not run.finish(state, verdict=verdict):
         return
     name = f"{timezone.localdate(run.created_at)}-{files.checksum[:8]}"
     candidate = versions.add_version(files, name, run.parent_id)
@@ -41,7 +40,7 @@ def conclude(
     prune()
 
 
-@transaction.atomic
+@exclusive(versions.MODELS_LOCK)
 def promote(run: Run) -> None:
     if not Run.objects.filter(pk=run.pk, state=Run.State.PASSED).update(state=Run.State.PROMOTED):
         raise RefusalError(_("Nothing was changed: that model is not waiting to be promoted."))
@@ -55,7 +54,7 @@ def decline(run: Run) -> None:
         raise RefusalError(_("Nothing was changed: that model is not waiting to be promoted."))
 
 
-@transaction.atomic
+@exclusive(versions.MODELS_LOCK)
 def go_back_to(version: ModelVersion) -> None:
     version = ModelVersion.objects.without_files().get(pk=version.pk)
     if version.is_current:
@@ -72,7 +71,7 @@ def can_be_chosen(version: ModelVersion) -> bool:
     return version.language == Language.ENGLISH and not version.is_current
 
 
-@transaction.atomic
+@exclusive(versions.MODELS_LOCK)
 def choose(version: ModelVersion) -> None:
     version = ModelVersion.objects.without_files().get(pk=version.pk)
     if can_be_chosen(version):
@@ -98,7 +97,7 @@ def _switch_to(version: ModelVersion) -> None:
     if version.language == LANGUAGE:
         _decline_all()
     if had_none:
-        jobs.repeat(jobs.failed().filter(recipe=None, slot__language=version.language))
+        orders.retry(orders.failed_jobs().filter(recipe=None, slot__language=version.language))
     _redraft_untouched(version)
 
 
@@ -113,5 +112,4 @@ def _redraft_untouched(version: ModelVersion) -> None:
     waiting = QueueEntry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
     waiting = waiting.exclude(revision__language__in=languages.in_use() - {version.language})
     head = list(waiting.values_list("revision", flat=True)[:_REDRAFTED])
-    in_use = {"slot__is_active": True, "slot__language": version.language}
-    jobs.repeat(Job.objects.filter(revision__in=head, recipe=None, **in_use))
+    orders.order_again(head, Slot.objects.filter(is_active=True, language=version.language))

@@ -1,18 +1,18 @@
 """Removing the files of old retrained models. Each is about 7 MB."""
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from editorapp.core.locks import exclusive
 from editorapp.drafting.models import ModelVersion
-from editorapp.learning import runs
+from editorapp.drafting.versions import MODELS_LOCK
 from editorapp.learning.models import Run
 from editorapp.studies.models import Condition, Study
 
 KEPT_SERVED, KEPT_UNSERVED = 5, 2
 
 
-@transaction.atomic
+@exclusive(MODELS_LOCK)
 def prune() -> None:
     """Starters and imported models stay, and so does whatever a study or a run uses."""
     retrained = ModelVersion.objects.filter(pk__in=Run.objects.values("candidate"), pruned_at=None)
@@ -22,7 +22,7 @@ def prune() -> None:
         Q(is_current=True)
         | Q(pk__in=Condition.objects.values("recipe__model_version"))
         | Q(pk__in=Study.objects.values("help_model"))
-        | Q(pk__in=runs.active().values("parent"))
+        | Q(pk__in=Run.objects.unfinished().values("parent"))
         | Q(pk__in=Run.objects.filter(state=Run.State.PASSED).values("candidate"))
     )
     old = {

@@ -5,8 +5,10 @@ from datetime import UTC, datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from editorapp.core.locks import exclusive
+from editorapp.drafting.versions import MODELS_LOCK
 from editorapp.learning import runs
-from editorapp.learning.models import Schedule
+from editorapp.learning.models import Run, Schedule
 
 _PERIODS: dict[str, timedelta] = {
     Schedule.Frequency.HOURLY: timedelta(hours=1),
@@ -30,6 +32,7 @@ def next_time(schedule: Schedule) -> datetime | None:
     return due
 
 
+@transaction.atomic
 def save_schedule(schedule: Schedule) -> None:
     """A time that has already passed today does not start a run."""
     schedule.handled_until = timezone.now()
@@ -45,7 +48,8 @@ def tick() -> None:
     if (due := next_time(schedule)) is None or due > now:
         return
     is_enough = runs.new_summaries() >= max(1, schedule.least_new)
-    with transaction.atomic():
+    with exclusive(MODELS_LOCK):
         unhandled = Schedule.objects.filter(handled_until=schedule.handled_until)
-        if unhandled.update(handled_until=now) and is_enough and not runs.active().exists():
+        is_ours = unhandled.update(handled_until=now)
+        if is_ours and is_enough and not Run.objects.unfinished().exists():
             runs.request(None)

@@ -1,22 +1,19 @@
 """Carrying out a retraining. It brings torch, so it is for workers only."""
 
-import logging
 import shutil
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext_noop
 
 from editorapp.drafting import verifiers, versions
-from editorapp.drafting.verify_requests import NoAnswerError, RemoteVerifier
+from editorapp.drafting.remote_verifier import NoAnswerError, RemoteVerifier
 from editorapp.learning import promotion, runs, verdicts
 from editorapp.learning.material import Material, gather
 from editorapp.learning.models import Run
-from editorapp.learning.progress import Interrupted, Progress
+from editorapp.learning.progress import Progress
 from summarizer.device import free_memory
 from summarizer.errors import InputError
 from summarizer.evaluation.cases import examples_of, is_about
@@ -33,36 +30,27 @@ _TOO_FEW = gettext_noop(
     "changed from its draft, or that comes from an archive."
 )
 
-logger = logging.getLogger(__name__)
 
-
-def carry_out(run: Run, is_stopping: Callable[[], bool]) -> None:
-    """The folder has the checkpoint. It is this worker's own, and only spares a second attempt."""
+def carry_out(run: Run) -> None:
+    """Retrain. The checkpoint is in this worker's own folder, and only spares a second attempt."""
+    runs.begin(run)
     folder = settings.TANZAKU_HOME / "training" / str(run.pk)
     for other in folder.parent.glob("*"):
         if other != folder:
             shutil.rmtree(other, ignore_errors=True)
     try:
-        _retrain(run, folder, Progress(run, is_stopping))
-    except Interrupted:
-        runs.put_back(run)
-    except (OperationalError, InterfaceError) as error:  # The heartbeat will put the run back.
-        logger.warning("The retraining lost the database: %s", error)
-        return
+        _retrain(run, folder, Progress(run))
     except InputError as error:
-        runs.fail(run, str(error))
-    except Exception as error:
-        logger.exception("The retraining failed")
-        runs.fail(run, f"{type(error).__name__}: {error}")
+        run.fail(str(error))
     finally:
         free_memory()
-    if not runs.active().filter(pk=run.pk).exists():
-        shutil.rmtree(folder, ignore_errors=True)
+        if not Run.objects.unfinished().filter(pk=run.pk).exists():
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _retrain(run: Run, folder: Path, progress: Progress) -> None:
     material = gather(run.created_at, seed=run.pk)
-    runs.note(run, counts=material.counts)
+    run.save_progress(counts=material.counts)
     cases = material.held_out
     if (
         not material.training
@@ -89,7 +77,7 @@ def _retrain(run: Run, folder: Path, progress: Progress) -> None:
 
 
 def _parent_files(run: Run) -> ModelFiles:
-    assert run.parent_id is not None  # Set when the run was claimed.
+    assert run.parent_id is not None  # Set when the run began.
     try:
         return versions.files_of(run.parent_id)
     except InputError as error:

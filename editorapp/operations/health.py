@@ -5,8 +5,8 @@ from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from editorapp.drafting.models import DRAFT_QUEUE, Worker
-from editorapp.drafting.waking import broker_fault
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Queue, broker_fault
 
 
 @login_not_required
@@ -14,7 +14,7 @@ from editorapp.drafting.waking import broker_fault
 def healthz(request: HttpRequest) -> JsonResponse:
     """200 when a draft can be made: the database and the broker answer, and a worker is ready."""
     try:
-        status = "ok" if Worker.alive(DRAFT_QUEUE).exists() else "no worker"
+        status = "ok" if Worker.alive(Queue.DRAFT).exists() else "no worker"
     except DatabaseError:
         status = "no database"
     if status == "ok" and broker_fault():

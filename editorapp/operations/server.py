@@ -1,13 +1,12 @@
 """The web server, which `run` and `serve` share."""
 
 import errno
-import gc
 import ipaddress
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -20,32 +19,31 @@ from waitress.server import create_server
 
 from editorapp.core.database import reaching_the_database
 from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
-from editorapp.operations.turns import in_turns
 
 LOOPBACK = "127.0.0.1"
 _MAX_REQUEST_BYTES = 80 * 2**20
 """Above the limits of uploads and of the API, so that their own refusals are the usual ones."""
-_MIGRATING = int.from_bytes(b"migrate")
+_MIGRATION_LOCK = int.from_bytes(b"migrate")
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @contextmanager
-def listening(host: str, port: int) -> Iterator[socket.socket]:
-    """A signal to stop ends the block quietly."""
+def until_stopped() -> Iterator[None]:
+    """End the block quietly on a signal to stop."""
     for stop in _STOPS:
         signal.signal(stop, _interrupt)
-    with suppress(KeyboardInterrupt), _listen(host, port) as listener:
-        yield listener
+    with suppress(KeyboardInterrupt):
+        yield
 
 
 def migrate() -> None:
-    """Servers that start together take turns. The lock ends with the connection."""
-    with reaching_the_database():
-        if connection.vendor == "postgresql":
-            connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATING])
-        gc.freeze()  # Or a first start would look through all of Django again and again.
+    """Migrate the database. Servers that start together take turns."""
+    with reaching_the_database(), closing(connection), closing(connection.copy()) as guard:
+        if guard.vendor == "postgresql":
+            # On a connection of its own, since a lock outside a transaction fails behind a pooler.
+            guard.set_autocommit(False)
+            guard.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
         call_command("migrate", verbosity=0)
-    connection.close()
 
 
 def prepared_server(listener: socket.socket) -> Callable[[], None]:
@@ -56,7 +54,7 @@ def prepared_server(listener: socket.socket) -> Callable[[], None]:
         "trusted_proxy_headers": {"x-forwarded-proto"},
     }
     server = create_server(
-        in_turns(get_wsgi_application()),
+        get_wsgi_application(),
         sockets=[listener],
         threads=8,
         connection_limit=500,
@@ -65,10 +63,6 @@ def prepared_server(listener: socket.socket) -> Callable[[], None]:
         **(behind_proxy if settings.TANZAKU_URL else {}),
     )
     import_module("editorapp.celery")  # Or the first request for help would wait for it.
-    gc.collect()
-    gc.freeze()  # Or collections would stall requests to look through all of Django.
-    # A thread gives up the GIL at each query, and must get it back soon from a long export.
-    sys.setswitchinterval(0.0005)
     return server.run
 
 
@@ -94,7 +88,7 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise CommandError(f"{port} is not a port. Give a number up to 65535.")
     try:

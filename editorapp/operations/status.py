@@ -1,13 +1,14 @@
 """The status page: workers, queues, and what has failed."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db import connection
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -15,22 +16,12 @@ from django.utils.translation import gettext as _
 
 from editorapp.core.admin_pages import admin_page
 from editorapp.desk.models import Reservation
-from editorapp.drafting import help_requests, jobs, languages, verifiers
-from editorapp.drafting.models import (
-    BEAT,
-    DRAFT_QUEUE,
-    HELP_QUEUE,
-    TRAIN_QUEUE,
-    VERIFY_QUEUE,
-    Draft,
-    HelpRequest,
-    Job,
-    ModelVersion,
-    Worker,
-)
-from editorapp.drafting.waking import broker_fault
+from editorapp.drafting import languages, orders, verifiers
+from editorapp.drafting.models import Draft, DraftJob, HelpRequest, ModelVersion, VerifierVersion
+from editorapp.jobs.models import BEAT, JobQuerySet, JobState, Worker
+from editorapp.jobs.queues import Queue, broker_fault
 from editorapp.learning.models import Run
-from editorapp.sources.models import Source
+from editorapp.sources.models import Source, Upload
 
 _PAGE = 25
 
@@ -40,16 +31,19 @@ def status(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _retry(request)
     alive = set(Worker.alive().values_list("pk", flat=True))
-    failed = jobs.failed().select_related("revision", "slot").order_by("-finished_at", "-pk")
+    failed = orders.failed_jobs().select_related("revision", "slot").order_by("-finished_at", "-pk")
     page = Paginator(failed, _PAGE).get_page(request.GET.get("page"))
     reserved = set(Reservation.objects.filter(is_lifted=False).values_list("article", flat=True))
     last_run = Run.objects.order_by("pk").last()
     context = {
         "workers": [(one, one.pk in alive) for one in Worker.objects.order_by("queues", "name")],
         "queues": [
-            _queue(DRAFT_QUEUE, _("Drafts"), Job.objects.filter(kind=Job.Kind.DRAFT)),
-            _queue(HELP_QUEUE, _("Help for editors"), help_requests.recent()),
-            _queue(TRAIN_QUEUE, _("Retraining"), Run.objects.all()),
+            _queue(Queue.DRAFT, _("Drafts"), DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT)),
+            _queue(Queue.HELP, _("Help for editors"), HelpRequest.objects.all()),
+            _queue(Queue.TRAIN, _("Retraining"), Run.objects.all()),
+            _queue(
+                Queue.IMPORT, _("Uploads and feeds"), Upload.objects.all(), Source.objects.all()
+            ),
         ],
         "verifier": _verifier(),
         "has_beat": Worker.alive(BEAT).exists(),
@@ -57,7 +51,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "has_redis": bool(settings.REDIS_URL),
         "broker_fault": broker_fault(),
         "failed_help": HelpRequest.objects.filter(
-            state=Job.State.FAILED, created_at__gte=timezone.now() - timedelta(hours=1)
+            state=JobState.FAILED, created_at__gte=timezone.now() - timedelta(hours=1)
         ).count(),
         "damaged": ModelVersion.objects.without_files().exclude(fault=""),
         "no_model": languages.missing_english_model(),
@@ -70,38 +64,37 @@ def status(request: HttpRequest) -> HttpResponse:
     return render(request, "operations/status.html", context)
 
 
-def _queue(
-    name: str, label: str, work: QuerySet[Job] | QuerySet[HelpRequest] | QuerySet[Run]
-) -> dict[str, object]:
+def _queue(queue: Queue, label: str, *jobs: JobQuerySet[Any]) -> dict[str, object]:
     return {
-        "name": name,
+        "name": queue,
         "label": label,
-        "workers": Worker.alive(name).count(),
-        "waiting": work.filter(state=Job.State.WAITING).count(),
-        "running": work.filter(state=Job.State.RUNNING).count(),
+        "workers": Worker.alive(queue).count(),
+        "waiting": sum(some.waiting().count() for some in jobs),
+        "running": sum(some.running().count() for some in jobs),
     }
 
 
 def _verifier() -> dict[str, object] | None:
     if not verifiers.is_on():
         return None
-    workers = Worker.alive(VERIFY_QUEUE).order_by("name")
+    reports = Worker.alive(Queue.VERIFY).order_by("name").values_list("details", flat=True)
+    names = dict(VerifierVersion.objects.values_list("pk", "name"))
     queued = Draft.objects.filter(
         is_current=True, revision__entry__isnull=False, slot__is_active=True
     )
     return {
-        "workers": workers.values("verifier__name", "downloaded", "fault"),
+        "workers": [report | {"name": names.get(report["verifier_id"])} for report in reports],
         **queued.aggregate(drafts=Count("pk"), verified=Count("verifier")),
     }
 
 
 def _retry(request: HttpRequest) -> HttpResponse:
-    chosen, failed = request.POST.get("job", ""), jobs.failed()
+    chosen, failed = request.POST.get("job", ""), orders.failed_jobs()
     if chosen != "all":
         if not (chosen.isdecimal() and len(chosen) < 19):
             raise BadRequest
         failed = failed.filter(pk=int(chosen))
     messages.success(
-        request, _("Drafts to be tried again: %(number)s.") % {"number": jobs.repeat(failed)}
+        request, _("Drafts to be tried again: %(number)s.") % {"number": orders.retry(failed)}
     )
     return redirect("status")

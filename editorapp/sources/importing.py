@@ -1,11 +1,10 @@
-"""What the beat does with an upload: reads it for the preview, and again to store it."""
+"""What a worker does with an upload: reads it for the preview, and again to store it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_noop
@@ -15,8 +14,10 @@ from editorapp.articles.formats.reading import read
 from editorapp.articles.incoming import Incoming, Item, WireStatus
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Status
-from editorapp.sources import claims, uploads
-from editorapp.sources.models import Upload
+from editorapp.desk.claims import is_desk_busy
+from editorapp.jobs.running import stop_if_asked
+from editorapp.sources import uploads
+from editorapp.sources.models import Upload, skipped_fields, storable
 from summarizer.errors import InputError
 
 _SHOWN = 5
@@ -35,54 +36,45 @@ class _Contents:
     faults: list[str] = field(default_factory=list)
 
 
-def to_preview() -> QuerySet[Upload]:
-    return Upload.objects.filter(state=Upload.State.READING).order_by("pk")
-
-
-def to_store() -> QuerySet[Upload]:
-    return Upload.objects.filter(state=Upload.State.IMPORTING).order_by("pk")
-
-
 def preview(upload: Upload) -> None:
     contents = _read(upload)
-    found = {
-        "format": ", ".join(sorted(contents.formats)),
-        "total": len(contents.items),
-        "skipped": claims.listed(contents.skipped),
-        "skipped_count": len(contents.skipped),
-        "faults": [claims.storable(fault) for fault in contents.faults],
-    }
+    upload.save_progress(
+        format=", ".join(sorted(contents.formats)),
+        total=len(contents.items),
+        faults=[storable(fault) for fault in contents.faults],
+        **skipped_fields(contents.skipped),
+    )
     if contents.items:
-        claims.release(upload, state=Upload.State.READY, preview=_preview(contents.items), **found)
+        upload.finish(Upload.State.READY, preview=_preview(contents.items))
     else:
-        claims.note(upload, **found)
-        fail(upload, gettext_noop("There is nothing to import."))
+        upload.fail(gettext_noop("There is nothing to import."))
+        uploads.drop_files()
 
 
 def store(upload: Upload) -> None:
-    """Goes on from the last checkpoint, if it was interrupted."""
-    items, counts = _read(upload).items, Counter(upload.counts)
-    if len(items) != upload.total:  # Tanzaku was upgraded after the preview.
-        fail(upload, gettext_noop("It no longer reads as in the preview. Upload it again."))
-        return
-    claims.note(upload, was_interrupted=upload.attempts > 1 or upload.done > 0)
+    """Import a confirmed upload. If it was interrupted, go on from the last checkpoint."""
+    items = _read(upload).items
+    if len(items) == upload.total:
+        _store_remaining(upload, items)
+        upload.finish()
+    else:  # Tanzaku was upgraded after the preview.
+        upload.fail(gettext_noop("It no longer reads as in the preview. Upload it again."))
+    uploads.drop_files()
+
+
+def _store_remaining(upload: Upload, items: Sequence[Item]) -> None:
+    counts = Counter(upload.counts)
+    upload.save_progress(was_interrupted=upload.attempts > 1 or upload.done > 0)
     for stretch in _stretches(items[counts.total() :]):
-        with claims.processor:
+        stop_if_asked()
+        with Upload.parser_lock:
             outcomes = receive(
-                stretch, on_progress=lambda done: claims.note(upload, done=counts.total() + done)
+                stretch,
+                is_desk_busy=is_desk_busy,
+                on_progress=lambda done: upload.save_progress(done=counts.total() + done),
             )
         counts.update(outcomes.values())
-        claims.note(upload, counts=counts, done=counts.total())
-    _end(upload, state=Upload.State.DONE)
-
-
-def fail(upload: Upload, error: str) -> None:
-    _end(upload, state=Upload.State.FAILED, error=error)
-
-
-def _end(upload: Upload, **changes: Any) -> None:
-    claims.release(upload, preview={}, **changes)
-    uploads.drop_files()
+        upload.save_progress(counts=counts, done=counts.total())
 
 
 def _read(upload: Upload) -> _Contents:
@@ -94,10 +86,10 @@ def _read(upload: Upload) -> _Contents:
                 f"or {MAX_ITEMS:,} items. Upload it separately."
             )
             continue
-        pieces = upload.pieces.filter(file=position).order_by("number")
-        data = b"".join(pieces.values_list("data", flat=True))
+        chunks = upload.chunks.filter(file=position).order_by("number")
+        data = b"".join(chunks.values_list("data", flat=True))
         try:
-            with claims.processor:
+            with Upload.parser_lock:
                 reading = read(data, name)
         except InputError as error:
             contents.faults.append(str(error))

@@ -1,20 +1,18 @@
-"""What the beat does with a source."""
+"""Polling a source."""
 
 import hashlib
 import logging
 from collections import Counter
-from datetime import timedelta
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Now
+from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from editorapp.articles.formats.reading import read
 from editorapp.articles.intake import receive
-from editorapp.sources import claims
+from editorapp.desk.claims import is_desk_busy
 from editorapp.sources.fetching import Document, FetchError, fetch
-from editorapp.sources.models import Source
+from editorapp.sources.models import Source, skipped_fields
 from summarizer.errors import InputError
 
 _ANY_TEXT = "plain text"
@@ -23,14 +21,7 @@ _ANY_TEXT = "plain text"
 logger = logging.getLogger(__name__)
 
 
-def due() -> QuerySet[Source]:
-    """By the database's clock. One that is claimed stays due, in case its beat dies."""
-    wanted = Q(is_wanted=True) | Q(is_paused=False, due_at__lte=Now()) | ~Q(worker="")
-    return Source.objects.filter(wanted).order_by(F("due_at").asc(nulls_first=True))
-
-
 def poll(source: Source) -> None:
-    claims.note(source, is_wanted=False)
     try:
         document = fetch(
             source.url,
@@ -40,16 +31,16 @@ def poll(source: Source) -> None:
         )
         news = _take_in(source, document) if document else {}
     except FetchError as error:
-        fail(source, error.message, error.detail)
+        _fail(source, error.message, error.detail)
     except InputError as error:
         message = gettext_noop("The feed cannot be read, so nothing was imported from it.")
-        fail(source, message, str(error))
+        _fail(source, message, str(error))
     else:
-        _end(source, error="", error_detail="", succeeded_at=Now(), **news)
+        source.finish(error_detail="", succeeded_at=timezone.now(), **news)
 
 
-def fail(source: Source, error: str, detail: str = "") -> None:
-    _end(source, error=error, error_detail=claims.storable(detail))
+def _fail(source: Source, error: str, detail: str) -> None:
+    source.fail(error, detail)
     if error != source.error:
         logger.warning("The source %r fails: %s", source.name, error)
 
@@ -59,21 +50,15 @@ def _take_in(source: Source, document: Document) -> dict[str, Any]:
     seen = {"etag": document.etag, "last_modified": document.last_modified, "checksum": checksum}
     if checksum == source.checksum:
         return seen
-    with claims.processor:
+    with Source.parser_lock:
         reading = read(document.data, source.name)
         if reading.format == _ANY_TEXT:
             raise InputError(f"{source}: this is {_ANY_TEXT}, not a feed.")
-        claims.note(source)
-        outcomes = receive(reading.items)
+        source.save_progress()  # The source may have been changed or removed meanwhile.
+        outcomes = receive(reading.items, is_desk_busy=is_desk_busy)
     return seen | {
-        "changed_at": Now(),
+        "changed_at": timezone.now(),
         "format": reading.format,
         "counts": Counter(outcomes.values()),
-        "skipped": claims.listed(reading.skipped),
-        "skipped_count": len(reading.skipped),
+        **skipped_fields(reading.skipped),
     }
-
-
-def _end(source: Source, **changes: Any) -> None:
-    due_at = Now() + timedelta(minutes=source.minutes)
-    claims.release(source, polled_at=Now(), due_at=due_at, **changes)

@@ -1,38 +1,61 @@
-"""What an admin does with a source."""
+"""What an admin does with a source, and when each is polled."""
+
+from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
+from editorapp.jobs.models import UNFINISHED, JobState
+from editorapp.jobs.queues import Queue, Task
 from editorapp.sources.models import Source
 
+POLL_TASK = Task("tanzaku.poll", Queue.IMPORT)
 _SETTINGS = ("name", "url", "minutes", "allows_private")
-_OF_THE_ADDRESS = ("etag", "last_modified", "checksum", "format", "error", "error_detail")
+_FIELDS_OF_OLD_URL = ("etag", "last_modified", "checksum", "format", "error", "error_detail")
 
 
 @transaction.atomic
 def save(source: Source) -> None:
-    """A poll under way was made on the old terms, so it loses its claim."""
+    """Store the settings and poll at once. A poll under way had the old ones, so it is dropped."""
     if source.pk is None:
         source.save()
-        return
-    stored = Source.objects.filter(pk=source.pk)
-    stored.exclude(url=source.url).update(**dict.fromkeys(_OF_THE_ADDRESS, ""), changed_at=None)
-    settings = {name: getattr(source, name) for name in _SETTINGS}
-    stored.update(worker="", attempts=0, due_at=None, **settings)
-    stored.filter(is_paused=False).update(is_wanted=True)
+    else:
+        stored = Source.objects.filter(pk=source.pk)
+        moved = stored.exclude(url=source.url)
+        moved.update(**dict.fromkeys(_FIELDS_OF_OLD_URL, ""), changed_at=None)
+        stored.update(state=JobState.DONE, **{name: getattr(source, name) for name in _SETTINGS})
+        stored.filter(is_paused=False).update(state=JobState.WAITING, attempts=0)
+    POLL_TASK.send()
 
 
 def poll_now(source: Source) -> None:
-    Source.objects.filter(pk=source.pk).update(is_wanted=True)
+    """Poll it, even if it is paused. Its last error stays in sight until the poll succeeds."""
+    idle = Source.objects.filter(pk=source.pk).exclude(state__in=UNFINISHED)
+    idle.update(state=JobState.WAITING, attempts=0)
+    POLL_TASK.send()
+
+
+def poll_due() -> None:
+    """Poll the sources whose interval has passed, and any whose message was lost."""
+    now = timezone.now()
+    for source in Source.objects.exclude(state=JobState.RUNNING):
+        interval = timedelta(minutes=source.minutes)
+        is_due = not source.finished_at or source.finished_at + interval <= now
+        if source.state == JobState.WAITING or (is_due and not source.is_paused):
+            poll_now(source)
 
 
 def pause(source: Source) -> None:
-    Source.objects.filter(pk=source.pk).update(is_paused=True, is_wanted=False)
+    stored = Source.objects.filter(pk=source.pk)
+    stored.update(is_paused=True)
+    stored.waiting().update(state=JobState.DONE)
 
 
 def resume(source: Source) -> None:
-    Source.objects.filter(pk=source.pk).update(is_paused=False, is_wanted=True)
+    Source.objects.filter(pk=source.pk).update(is_paused=False)
+    poll_now(source)
 
 
 def remove(source: Source) -> None:
-    """Its articles stay."""
+    """Delete the source. Its articles stay."""
     Source.objects.filter(pk=source.pk).delete()

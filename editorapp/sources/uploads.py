@@ -7,61 +7,66 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.utils import timezone
 
-from editorapp.sources.models import Piece, Upload
+from editorapp.core.locks import exclusive
+from editorapp.jobs.models import JobQuerySet
+from editorapp.jobs.queues import Queue, Task
+from editorapp.sources.models import Upload, UploadChunk
 
 MAX_MEGABYTES = 64
-_PIECE = 2**20
-_ABANDONED = timedelta(days=1)
-_REMEMBERED = timedelta(days=90)
+_CHUNK_BYTES = 2**20
+_KEEP_UNCONFIRMED = timedelta(days=1)
+PREVIEW_TASK = Task("tanzaku.preview_upload", Queue.IMPORT)
+STORE_TASK = Task("tanzaku.store_upload", Queue.IMPORT)
 
 
 def add(files: Sequence[UploadedFile], sender: User) -> Upload:
     """The same files again, while their upload is open, complete that one and make no other."""
-    tidy()
     files = sorted(files, key=_place)
     names, checksum = [file.name for file in files], _checksum(files)
-    with transaction.atomic():
-        upload = Upload.objects.filter(
-            sender=sender, checksum=checksum, state__in=Upload.OPEN
-        ).first() or Upload.objects.create(sender=sender, checksum=checksum, names=names)
+    with exclusive(f"upload {checksum}"):
+        same = Upload.objects.filter(sender=sender, checksum=checksum, state__in=Upload.OPEN)
+        upload = same.first() or Upload.objects.create(
+            sender=sender, checksum=checksum, names=names
+        )
     if upload.state == Upload.State.ARRIVING:
         for position, file in enumerate(files):
             _store(upload, position, file)
         arriving = Upload.objects.filter(pk=upload.pk, state=Upload.State.ARRIVING)
-        arriving.update(state=Upload.State.READING)
+        arriving.update(state=Upload.State.WAITING)
+        PREVIEW_TASK.send()
     return upload
 
 
 def confirm(upload: Upload) -> None:
     ready = Upload.objects.filter(pk=upload.pk, state=Upload.State.READY)
-    ready.update(state=Upload.State.IMPORTING)
+    ready.update(state=Upload.State.WAITING, is_confirmed=True, attempts=0, finished_at=None)
+    STORE_TASK.send()
 
 
 def discard(upload: Upload) -> None:
-    unconfirmed = Upload.objects.filter(pk=upload.pk, state__in=Upload.UNCONFIRMED)
-    unconfirmed.update(state=Upload.State.DISCARDED, worker="", preview={})
+    _unconfirmed().filter(pk=upload.pk).end(Upload.State.DISCARDED)
     drop_files()
 
 
-def tidy() -> None:
-    now = timezone.now()
-    old = Upload.objects.filter(created_at__lt=now - _ABANDONED)
-    for abandoned in old.filter(state__in=Upload.UNCONFIRMED):
-        discard(abandoned)
+def clean_up() -> None:
+    """Discard the uploads that nobody confirmed, and drop the files of all that have ended."""
+    abandoned = _unconfirmed().filter(created_at__lt=timezone.now() - _KEEP_UNCONFIRMED)
+    abandoned.end(Upload.State.DISCARDED)
     drop_files()
-    for forgotten in old.filter(created_at__lt=now - _REMEMBERED).exclude(state__in=Upload.OPEN):
-        forgotten.delete()
 
 
 def drop_files() -> None:
-    """Those of every upload that has ended."""
-    for pk in list(
-        Piece.objects.exclude(upload__state__in=Upload.OPEN).values_list("pk", flat=True)
-    ):
-        Piece.objects.filter(pk=pk).delete()
+    """Delete the files and the preview of every upload that has ended, a chunk at a time."""
+    ended = Upload.objects.exclude(state__in=Upload.OPEN)
+    ended.exclude(preview={}).update(preview={})
+    for pk in list(UploadChunk.objects.filter(upload__in=ended).values_list("pk", flat=True)):
+        UploadChunk.objects.filter(pk=pk).delete()
+
+
+def _unconfirmed() -> JobQuerySet[Upload]:
+    return Upload.objects.filter(state__in=Upload.OPEN, is_confirmed=False)
 
 
 def _place(file: UploadedFile) -> str:
@@ -80,6 +85,6 @@ def _checksum(files: Sequence[UploadedFile]) -> str:
 
 def _store(upload: Upload, position: int, file: UploadedFile) -> None:
     file.seek(0)
-    for number, data in enumerate(iter(lambda: file.read(_PIECE), b"")):
-        piece = Piece(upload=upload, file=position, number=number, data=data)
-        Piece.objects.bulk_create([piece], ignore_conflicts=True)
+    for number, data in enumerate(iter(lambda: file.read(_CHUNK_BYTES), b"")):
+        chunk = UploadChunk(upload=upload, file=position, number=number, data=data)
+        UploadChunk.objects.bulk_create([chunk], ignore_conflicts=True)

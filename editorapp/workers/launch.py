@@ -7,26 +7,37 @@ from pathlib import Path
 from typing import NoReturn
 
 from django.conf import settings
+from django.core.management.base import CommandError
 from django.db import connection
 
 import editorapp
-from editorapp.drafting.models import VERIFY_QUEUE
+from editorapp.jobs.queues import Queue
 
 _CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "editorapp.celery"]
 PACKAGES = Path(editorapp.__file__).parent.parent
 """Where Celery runs, so that it finds a checkout that is not installed."""
 
-# One answers editors while the other works ahead. With less prefetching, this pool leaves a
-# message waiting for up to two seconds.
-_TWO_THREADS = ["--pool", "threads", "--concurrency", "2", "--prefetch-multiplier", "1000"]
+_THREADS = {Queue.VERIFY: 2, Queue.IMPORT: 12}
+"""Verify has one for editors and one to work ahead. Import has eight for polls, and the rest."""
+_SHARABLE = (Queue.DRAFT, Queue.HELP)
 BEAT_COMMAND = [*_CELERY, "beat"]
 
 
-def worker_command(queues: Sequence[str]) -> list[str]:
-    naming = ["--queues", ",".join(queues), "--hostname", f"{queues[0]}@%h"]
-    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    pool = _TWO_THREADS if VERIFY_QUEUE in queues else []
-    return [*_CELERY, "worker", *naming, *alone, *pool]
+def check_queues(queues: Sequence[str]) -> None:
+    for queue in queues:
+        if queue not in list(Queue):
+            raise CommandError(f"{queue!r} is not one of the queues: {', '.join(Queue)}.")
+        if queue not in _SHARABLE and len(queues) > 1:
+            raise CommandError(f"Give `{queue}` a worker of its own, or drafts would wait for it.")
+
+
+def worker_command(*queues: str) -> list[str]:
+    command = [*_CELERY, "worker", "--queues", ",".join(queues), "--hostname", f"{queues[0]}@%h"]
+    command += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    if threads := _THREADS.get(Queue(queues[0])):
+        # With less prefetching, this pool leaves a message waiting for up to two seconds.
+        command += ["--pool=threads", f"--concurrency={threads}", "--prefetch-multiplier=1000"]
+    return command
 
 
 def environment() -> dict[str, str]:
@@ -49,7 +60,7 @@ def environment() -> dict[str, str]:
 def warn_without_redis() -> None:
     if connection.vendor == "postgresql" and not settings.REDIS_URL:
         print(
-            "warning: REDIS_URL is not set. Help and scheduled retraining will fail unless every "
+            "warning: REDIS_URL is not set. Help will fail unless every "
             f"part shares the folder {settings.TANZAKU_HOME}.",
             file=sys.stderr,
             flush=True,

@@ -1,81 +1,126 @@
-"""The tasks. Each asks the database what there is to do, so none minds being sent twice."""
+"""Every Celery task. Each asks the database what there is to do, so none minds being sent twice.
 
-import os
-import socket
+Modules that bring torch are imported inside the tasks, since the import worker needs none.
+"""
+
 import threading
-import uuid
+from collections.abc import Callable
+from functools import wraps
 
-from celery.worker import state
+from django.core.management import call_command
 
 from editorapp.celery import app
-from editorapp.desk import meaning
-from editorapp.drafting import help_requests, jobs, verify_requests
-from editorapp.learning import runs, schedule
-from editorapp.workers.verifier_loading import loader
+from editorapp.desk.meaning import CHECK_TASK
+from editorapp.drafting.help_requests import HELP_TASK
+from editorapp.drafting.orders import DRAFT_TASK, VERIFY_TASK, order_missing
+from editorapp.drafting.remote_verifier import ASSESS_TASK
+from editorapp.jobs.recovery import delete_expired
+from editorapp.jobs.running import is_stopping, run_all
+from editorapp.learning import schedule
+from editorapp.learning.models import Run
+from editorapp.learning.runs import TRAIN_TASK
+from editorapp.sources import importing, polling, uploads
+from editorapp.sources.models import Source, Upload
+from editorapp.sources.subscriptions import POLL_TASK, poll_due
+from editorapp.sources.uploads import PREVIEW_TASK, STORE_TASK
 
-NAME = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
-busy = threading.Lock()
-"""Held while this worker has claimed work."""
+SENT_WHEN_IDLE = [DRAFT_TASK, HELP_TASK, VERIFY_TASK, TRAIN_TASK, PREVIEW_TASK, STORE_TASK]
+"""An idle worker's heartbeat sends those of its own queues, which makes up for lost messages."""
 
 
-def _is_stopping() -> bool:
-    return state.should_stop is not None
+def _max_threads(count: int) -> Callable[[Callable[[], None]], Callable[[], None]]:
+    """Leave a worker's other threads to other tasks. Those already at work take the new jobs."""
+    free = threading.Semaphore(count)
+
+    def decorate(task: Callable[[], None]) -> Callable[[], None]:
+        @wraps(task)
+        def limited() -> None:
+            if free.acquire(blocking=False):
+                try:
+                    task()
+                finally:
+                    free.release()
+
+        return limited
+
+    return decorate
 
 
-@app.task(name=jobs.TASK)
+@app.task(name=DRAFT_TASK.name)
 def draft(revision_id: int | None = None) -> None:
-    from editorapp.drafting.batches import draft_batch
+    from editorapp.drafting.batches import draft_next_batch
 
-    with busy:
-        while not _is_stopping() and draft_batch(NAME, revision_id):
-            pass
-
-
-@app.task(name=help_requests.TASK)
-def answer(request_id: int) -> None:
-    from editorapp.drafting import batches
-
-    batches.answer(request_id)
+    while not is_stopping() and draft_next_batch(revision_id):
+        pass
 
 
-@app.task(name=jobs.VERIFY_TASK)
+@app.task(name=HELP_TASK.name)
+def answer() -> None:
+    from editorapp.drafting.answering import answer_all
+
+    answer_all()
+
+
+@app.task(name=VERIFY_TASK.name)
+@_max_threads(1)
 def verify() -> None:
-    from editorapp.workers.verifying import work_ahead
-
-    if not busy.acquire(blocking=False):  # The worker's second thread is kept for editors.
-        return
-    try:
-        if verifier_id := loader.ready(_is_stopping):
-            while not _is_stopping() and work_ahead(NAME, verifier_id):
-                pass
-    finally:
-        busy.release()
-
-
-@app.task(name=meaning.TASK)
-def check(claim_id: int) -> None:
-    from editorapp.workers.verifying import check_claim
-
-    check_claim(claim_id)
-
-
-@app.task(name=verify_requests.TASK)
-def assess(request_id: int) -> None:
     from editorapp.workers import verifying
 
-    if request := verify_requests.waiting().filter(pk=request_id).first():
-        verifying.answer(request)
+    verifying.work_ahead()
 
 
-@app.task(name=runs.TASK)
+@app.task(name=CHECK_TASK.name)
+def check(claim_id: int) -> None:
+    from editorapp.workers import verifying
+
+    verifying.check_claim(claim_id)
+
+
+@app.task(name=ASSESS_TASK.name)
+def assess() -> None:
+    from editorapp.workers import verifying
+
+    verifying.answer_urgent_requests()
+
+
+@app.task(name=TRAIN_TASK.name)
 def train() -> None:
     from editorapp.learning.training import carry_out
 
-    with busy:
-        if not _is_stopping() and (run := runs.claim(NAME)):
-            carry_out(run, _is_stopping)
+    run_all(Run.objects.all(), carry_out)
+
+
+@app.task(name=PREVIEW_TASK.name)
+@_max_threads(1)
+def preview_uploads() -> None:
+    run_all(Upload.objects.filter(is_confirmed=False).order_by("pk"), importing.preview)
+
+
+@app.task(name=STORE_TASK.name)
+@_max_threads(1)
+def store_uploads() -> None:
+    run_all(Upload.objects.filter(is_confirmed=True).order_by("pk"), importing.store)
+
+
+@app.task(name=POLL_TASK.name)
+@_max_threads(8)
+def poll() -> None:
+    run_all(Source.objects.order_by("finished_at"), polling.poll)
 
 
 @app.task(name="tanzaku.tick")
 def tick() -> None:
+    """Start what is due. Uploads too, since a worker that polls all the time is never idle."""
+    poll_due()
+    PREVIEW_TASK.send()
+    STORE_TASK.send()
     schedule.tick()
+
+
+@app.task(name="tanzaku.clean_up")
+@_max_threads(1)
+def clean_up() -> None:
+    uploads.clean_up()
+    delete_expired()
+    call_command("clearsessions")
+    order_missing()

@@ -4,7 +4,6 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import psutil
@@ -12,6 +11,7 @@ from django.conf import settings
 from django.db import DatabaseError
 
 from editorapp.drafting import verifiers
+from editorapp.jobs.running import is_stopping
 from summarizer.errors import InputError
 from summarizer.verifier.adapter import Adapter, read_adapter
 from summarizer.verifier.base import base_folder
@@ -42,15 +42,15 @@ class VerifierLoader:
         self._loading = threading.Lock()
 
     def report(self) -> dict[str, Any]:
-        """Return the fields of the worker's row that tell of its verifier."""
+        """Return the `details` of the worker's heartbeat."""
         return {"verifier_id": self.verifier_id, "downloaded": self._percent, "fault": self._fault}
 
-    def ready(self, is_stopping: Callable[[], bool]) -> int | None:
+    def ready(self) -> int | None:
         """Return the id of the settings' verifier, loading it unless that has just failed."""
         if self.verifier_id or time.monotonic() < self._next_attempt:
             return self.verifier_id
         try:
-            self._load(is_stopping)
+            self._load()
         except DatabaseError:
             raise
         except Exception as error:  # Whatever it is, drafting goes on, and Status tells of it.
@@ -62,8 +62,10 @@ class VerifierLoader:
             self._percent = None
         return self.verifier_id
 
-    def get(self, verifier_id: int) -> Loaded:
-        """Besides its own, a worker holds at most one that a study has pinned."""
+    def get(self, pinned_id: int | None) -> Loaded:
+        """Return the verifier that a study has pinned, or else our own. One of each is kept."""
+        verifier_id = pinned_id or self.verifier_id
+        assert verifier_id is not None  # No work is claimed before our own is ready.
         if loaded := self._loaded.get(verifier_id):  # Even while another one is being loaded.
             return loaded
         with self._loading:
@@ -72,7 +74,7 @@ class VerifierLoader:
                 self._loaded[verifier_id] = _in_memory(verifiers.adapter_of(verifier_id))
             return self._loaded[verifier_id]
 
-    def _load(self, is_stopping: Callable[[], bool]) -> None:
+    def _load(self) -> None:
         def show(received: int, size: int) -> None:
             if is_stopping():
                 raise InputError("The worker is stopping.")

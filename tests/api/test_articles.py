@@ -9,7 +9,7 @@ from editorapp.api import limits
 from editorapp.articles.models import Article, Dispatch
 from editorapp.desk import claims
 from editorapp.desk.models import ArticleView, QueueEntry
-from editorapp.drafting.models import Job
+from editorapp.drafting.models import DraftJob
 from tests.api.conftest import refusal
 from tests.editorapp.work import finish
 
@@ -39,7 +39,7 @@ def test_an_article_comes_back_under_its_senders_id_exactly_as_sent(cms, key):
 def test_a_sent_article_is_queued_and_drafted_like_a_pasted_one(caller):
     [receipt] = caller("editor").post("articles/", {"body": "地震。"}).json()["results"]
     assert QueueEntry.objects.get().article.key == receipt["id"]
-    assert Job.objects.count() == 2
+    assert DraftJob.objects.count() == 2
 
 
 def test_the_last_text_sent_stands_and_all_are_kept(cms):

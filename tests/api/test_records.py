@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from editorapp.core.roles import set_roles
 from editorapp.desk import claims
 from editorapp.desk.models import ArticleView
-from editorapp.drafting.models import Job, ModelVersion
+from editorapp.drafting.models import DraftJob, ModelVersion
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.running import lifecycle
 from tests.api.conftest import Caller, refusal
@@ -86,7 +86,7 @@ def test_a_study_is_exported_once_started_but_not_to_an_editor_still_in_it(calle
 
 def test_only_a_failed_job_is_tried_again(admin, add_article, slots):
     job = add_article().jobs.get(slot=slots[0])
-    Job.objects.filter(pk=job.pk).update(state="failed", error="Broke.")
+    DraftJob.objects.filter(pk=job.pk).update(state="failed", error="Broke.")
     assert admin.results("jobs/?state=failed&article=a1", "error") == ["Broke."]
     assert admin.post(f"jobs/{job.pk}/retry/").json()["state"] == "waiting"
     assert refusal(admin.post(f"jobs/{job.pk}/retry/")) == (409, "conflict")

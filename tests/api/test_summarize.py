@@ -8,9 +8,12 @@ from django.utils import timezone
 
 from editorapp.api import limits
 from editorapp.articles.models import Article
-from editorapp.drafting import batches, text_requests
-from editorapp.drafting.models import HelpRequest, Job, TextRequest, Worker
+from editorapp.drafting import answering, drafters
+from editorapp.drafting.models import DraftJob, HelpRequest, TextRequest
 from editorapp.drafting.versions import install_starter
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Task
+from editorapp.jobs.recovery import delete_expired
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.text.counting import Rule, count
 from tests.api.conftest import refusal
@@ -23,12 +26,12 @@ TEXT = {"title": SAMPLES[1]["title"], "body": SAMPLES[1]["body"], "limit": 17}
 def worker(db, monkeypatch):
     """It answers as soon as it is woken."""
     Worker.objects.create(name="worker", seen_at=timezone.now() + timedelta(hours=1))
-    monkeypatch.setattr(text_requests, "wake", lambda _, number, queue: batches.answer(number))
+    monkeypatch.setattr(Task, "send", lambda _: answering.answer_all())
 
 
 @pytest.fixture
 def starter(worker):
-    batches.drafter_for.cache_clear()
+    drafters.drafter_for.cache_clear()
     install_starter(read_folder(STARTER))
 
 
@@ -39,7 +42,7 @@ def test_drafts_differ_and_fit_by_the_rule_and_nothing_of_the_text_is_kept(cms, 
     asked = TEXT | {"limit": 28, "form": "sentences", "count": 1}
     [sentence] = cms.post("summarize/", asked).json()["results"]
     assert sentence["text"].endswith("。")
-    assert not any(table.objects.exists() for table in (Article, Job, TextRequest))
+    assert not any(table.objects.exists() for table in (Article, DraftJob, TextRequest))
 
 
 def test_a_text_that_yields_no_draft_or_has_no_model_is_told_why(cms, starter):
@@ -48,12 +51,13 @@ def test_a_text_that_yields_no_draft_or_has_no_model_is_told_why(cms, starter):
     assert refusal(english) == (503, "no_model")
 
 
-def test_editors_who_wait_are_helped_first(cms, starter, add_article, slots, monkeypatch):
+def test_editors_who_wait_are_helped_first(cms, starter, add_article, slots):
     asked = HelpRequest.objects.create(kind="finish", revision=add_article(), slot=slots[0])
-    states = []
-    monkeypatch.setattr(text_requests, "take", lambda: states.append(HelpRequest.objects.get()))
-    batches.answer(text_requests.ANY)
-    assert [(one.pk, one.state) for one in states] == [(asked.pk, "done")]
+    text = TextRequest.objects.create(**TEXT, language="ja", rule="characters", form="headline")
+    answering.answer_all()
+    asked.refresh_from_db()
+    text.refresh_from_db()
+    assert asked.finished_at < text.claimed_at
 
 
 def test_without_a_worker_for_help_the_caller_is_told_at_once(cms, worker):
@@ -62,11 +66,11 @@ def test_without_a_worker_for_help_the_caller_is_told_at_once(cms, worker):
 
 
 def test_a_worker_that_is_silent_or_breaks_leaves_no_text(cms, starter, monkeypatch, caplog):
-    monkeypatch.setattr(batches, "drafter_for", lambda _: 1 / 0)
+    monkeypatch.setattr(answering, "drafter_for", lambda _: 1 / 0)
     assert refusal(cms.post("summarize/", TEXT)) == (503, "no_worker")
     assert "ZeroDivisionError" in caplog.text
-    monkeypatch.setattr(text_requests, "wake", lambda *_, queue: None)
-    monkeypatch.setattr(text_requests, "PATIENCE", timedelta(0))
+    monkeypatch.setattr(Task, "send", lambda _: None)
+    monkeypatch.setattr(TextRequest, "timeout", timedelta(0))
     assert refusal(cms.post("summarize/", TEXT)) == (503, "no_worker")
     assert not TextRequest.objects.exists()
 
@@ -74,7 +78,8 @@ def test_a_worker_that_is_silent_or_breaks_leaves_no_text(cms, starter, monkeypa
 def test_a_text_left_by_a_dead_server_is_deleted_and_not_drafted(db):
     TextRequest.objects.create(body="地震。", limit=17)
     TextRequest.objects.update(created_at=timezone.now() - timedelta(minutes=1))
-    assert text_requests.take() is None
+    assert TextRequest.objects.claim() == []
+    delete_expired()
     assert not TextRequest.objects.exists()
 
 

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from editorapp.desk import claims, review
 from editorapp.desk.models import Summary
 from editorapp.drafting import jobs
-from editorapp.learning import runs
 from editorapp.studies.planning import changes
 from editorapp.studies.running import lifecycle, participation
 from tests.browser.steps import headline, notice, submit
@@ -105,9 +104,11 @@ def test_the_pages_of_a_study(page, audit, visit, admin_user, editor, slots):
 def test_the_pages_of_models_and_status(page, audit, visit, admin_user, add_article):
     learning.archive(learning.stories(2, held_out=True))
     ended = learning.end(learning.begin())
-    runs.note(learning.begin(), stage="mle", total=4, done=2, curves={"mle": [[1, 0.9], [2, 0.8]]})
-    jobs.request_drafts([add_article(drafts={})])
-    jobs.fail(jobs.claim_jobs("worker")[0], "A reason.")
+    learning.begin().save_progress(
+        stage="mle", total=4, done=2, curves={"mle": [[1, 0.9], [2, 0.8]]}
+    )
+    add_article(drafts={})
+    jobs.claim_batch()[0].fail("A reason.")
     for address in ("", "runs/", f"runs/{ended.pk}/", "schedule/", "archives/", "../status/"):
         visit(admin_user, f"/models/{address}")
         audit()

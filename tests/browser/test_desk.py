@@ -6,7 +6,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from editorapp.desk.models import RATINGS, Claim, Edit
-from editorapp.drafting.models import Draft, Job, Worker
+from editorapp.drafting.models import Draft, DraftJob
+from editorapp.jobs.models import Worker
 from tests.browser.steps import headline, notice, sign_in, submit, summary
 from tests.conftest import DRAFTS
 from tests.files import COUNTING_CASES
@@ -173,7 +174,7 @@ def test_a_late_draft_fills_an_empty_box_but_never_replaces_typing(page, open_de
 
 def test_a_failed_draft_shows_its_reason(page, open_desk):
     open_desk(drafts={})
-    Job.objects.update(state="failed", error="Not Japanese.")
+    DraftJob.objects.update(state="failed", error="Not Japanese.")
     expect(notice(page, "No draft could be made")).to_contain_text("Not Japanese.")
 
 

@@ -32,12 +32,12 @@ choices = {"least_new": 1, "promotes_itself": True, "handled_until": "2020-01-01
 Schedule.objects.update_or_create(pk=1, defaults=choices)
 """
 EVERY_MESSAGE_TWICE = """
-from editorapp.drafting.waking import wake
+from editorapp.jobs.queues import Queue, Task
 for _ in range(2):
-    wake("tanzaku.draft")
-    wake("tanzaku.draft", 1, queue="help")
-    wake("tanzaku.train", queue="train")
-    wake("tanzaku.tick", queue="train")
+    Task("tanzaku.draft", Queue.DRAFT).send()
+    Task("tanzaku.draft", Queue.HELP).send(1)
+    Task("tanzaku.train", Queue.TRAIN).send()
+    Task("tanzaku.tick", Queue.IMPORT).send()
 """
 
 
@@ -125,7 +125,7 @@ def test_a_worker_killed_while_drafting_and_messages_delivered_twice(page, stack
 def test_two_beats_start_one_run_which_survives_its_workers_death(page, stack):
     desk = Desk(page, stack)
     stack.spawn("beat")
-    wait_for(lambda: len(stack.rows("select id from drafting_worker where queues = 'beat'")) == 2)
+    wait_for(lambda: len(stack.rows("select id from jobs_worker where queues = 'beat'")) == 2)
     drafters = [stack.worker_pid(queue) for queue in ("draft", "help")]
     stack.shell(ARCHIVE + OVERDUE)
     [worker] = run_reaches(stack, "stage = 'mle' and done > 5")
@@ -156,7 +156,7 @@ def test_a_corrupt_model_gives_way_to_the_one_before(page, stack):
     desk = Desk(page, stack)
     stack.shell("""
 from pathlib import Path
-from editorapp.drafting import versions
+from editorapp.drafting import versions, drafters, orders
 from summarizer.models.folder import read_folder
 ours = versions.add_version(read_folder(Path("tests/summarizer/format-1")), "ours")
 versions.ModelVersion.objects.filter(name="ours").update(weights=ours.weights[:1000])
@@ -181,7 +181,7 @@ def test_an_article_that_kills_every_worker_ends_with_a_reason(page, stack):
     desk.gets_drafts_and_help()
     desk.visit("/status/")
     expect(page.get_by_role("row", name="毒のある記事")).to_contain_text(
-        "The worker stopped each time"
+        "The worker stopped during each"
     )
 
 

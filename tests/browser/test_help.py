@@ -5,7 +5,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from editorapp.desk.models import Edit
-from editorapp.drafting.models import HelpRequest, Worker
+from editorapp.drafting.models import HelpRequest
+from editorapp.jobs.models import Worker
 from tests.browser.steps import headline, notice, submit
 from tests.conftest import DRAFTS
 from tests.servers import wait_for

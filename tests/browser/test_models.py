@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from editorapp.learning import runs
+from editorapp.learning.models import Run
 from tests.browser.steps import notice
 from tests.learning.steps import begin, current, end
 
@@ -12,7 +12,7 @@ def test_an_admin_watches_a_retraining_promotes_it_and_goes_back(page, visit, ad
     run = begin()
     visit(admin_user, "/models/")
     expect(notice(page, "Gathering the data")).to_be_visible()
-    runs.note(run, stage="mle", done=2, total=8, curves={"mle": [[1, 0.9], [2, 0.8]]})
+    run.save_progress(stage="mle", done=2, total=8, curves={"mle": [[1, 0.9], [2, 0.8]]})
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "2")
     expect(page.locator("polyline")).to_have_attribute("points", "56.0,12.0 198.7,150.0")
     end(run)
@@ -26,4 +26,4 @@ def test_an_admin_watches_a_retraining_promotes_it_and_goes_back(page, visit, ad
     page.reload()
     page.get_by_role("button", name="Cancel the retraining").click()
     expect(page.get_by_role("button", name="Retrain now")).to_be_visible()
-    assert not runs.active().exists()
+    assert not Run.objects.unfinished().exists()

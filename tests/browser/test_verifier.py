@@ -41,7 +41,7 @@ def test_the_desk_gets_verified_drafts_warnings_and_help(page, stack, tiny_verif
 
 def test_without_its_base_everything_else_works(page, stack, tiny_verifier, tmp_path):
     start(stack, tmp_path, tiny_verifier.adapter, tmp_path / "missing")
-    wait_for(lambda: stack.column("select fault from drafting_worker where fault != ''"))
+    wait_for(lambda: "config.json" in str(stack.column("select details from jobs_worker")))
     sign_in(page, stack.url, "admin", stack.password)
     start_editing(page)
     wait_for_drafts(page)

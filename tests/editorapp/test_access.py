@@ -15,7 +15,7 @@ from editorapp.core.roles import Role, roles_of, set_roles
 from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
 from editorapp.desk.models import Claim, FeedToken, HelpUse, Summary
-from editorapp.drafting.models import HelpRequest, Job, ModelVersion
+from editorapp.drafting.models import DraftJob, HelpRequest, ModelVersion
 from editorapp.learning.models import Archive, Run
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
@@ -209,7 +209,7 @@ def ids(add_article, editor, colleague, review_is_on):
         "plan": plan,
         "running": running,
         "closed": closed,
-        "job": Job.objects.first(),
+        "job": DraftJob.objects.first(),
         "model": ModelVersion.objects.first(),
         "run": Run.objects.create(),
         "archive": Archive.objects.create(name=MARKUP, articles=0, summaries=0),

@@ -5,9 +5,11 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 from kombu import Connection
 
-from editorapp.drafting import batches, jobs
-from editorapp.drafting.models import SILENCE, Draft, Job, ModelVersion, Recipe, Worker
+from editorapp.drafting import batches, drafters, jobs, orders
+from editorapp.drafting.models import Draft, DraftJob, ModelVersion, Recipe
 from editorapp.drafting.versions import articles_learnt, install_starter
+from editorapp.jobs.models import Worker
+from editorapp.jobs.recovery import recover_jobs
 from summarizer.decoding.drafter import Drafter
 from summarizer.models.folder import STARTER, ModelFiles, read_folder, write_folder
 from tests.files import ROOT, SAMPLES
@@ -17,24 +19,27 @@ from tests.servers import IS_STACK
 @pytest.fixture
 def queued(add_article):
     def add(*bodies):
-        batches.drafter_for.cache_clear()
+        drafters.drafter_for.cache_clear()
         install_starter(read_folder(STARTER))
         revisions = [add_article(f"a{n}", body, drafts={}) for n, body in enumerate(bodies)]
-        jobs.request_missing_drafts()
+        orders.order_missing()
         return revisions
 
     return add
 
 
 def work():
-    while batches.draft_batch("worker"):
+    while batches.draft_next_batch():
         pass
 
 
-def test_each_slot_gets_one_draft_however_often_it_is_asked_for(queued):
+def test_each_slot_gets_one_draft_however_often_it_is_asked_for(queued, slots):
     revisions = queued(SAMPLES[0]["body"], SAMPLES[1]["body"])
     work()
-    jobs.request_drafts(revisions)
+    orders.order_now(revisions[0], slots)
+    DraftJob.objects.all().delete()  # As the clean-up does in time.
+    orders.order_now(revisions[0], slots)
+    orders.order_missing()
     work()
     assert Draft.objects.count() == 4
     assert all(0 < len(draft.text) <= draft.slot.limit for draft in Draft.objects.all())
@@ -60,26 +65,23 @@ def test_an_article_that_always_fails_gets_a_reason_and_spoils_no_other(queued, 
 
 def test_a_silent_workers_jobs_go_to_another_and_its_late_result_is_dropped(queued):
     queued(SAMPLES[0]["body"])
-    Worker.objects.create(name="slow", seen_at=timezone.now())
-    job, _ = jobs.claim_jobs("slow")
-    jobs.sweep()
-    assert jobs.claim_jobs("worker") == []
-    Worker.objects.update(seen_at=timezone.now() - 2 * SILENCE)
-    jobs.sweep()
+    job, _ = jobs.claim_batch()
+    recover_jobs()
     work()
-    jobs.finish([(job, Draft(revision=job.revision, slot=job.slot, text="遅い"))])
+    jobs.store_drafts({job: Draft(revision=job.revision, slot=job.slot, text="遅い")})
     assert Draft.objects.count() == 2
     assert not Draft.objects.filter(text="遅い").exists()
 
 
 @pytest.mark.skipif(IS_STACK, reason="the faults stop the real Redis")
+@pytest.mark.django_db(transaction=True)
 def test_a_broken_broker_loses_no_job(add_article, monkeypatch, caplog):
     def broken(*_, **__):
         raise OSError("disk full")
 
     monkeypatch.setattr("editorapp.broker.write_atomically", broken)
-    jobs.request_drafts([add_article(drafts={})])
-    assert Job.objects.filter(state="waiting").count() == 2
+    add_article(drafts={})
+    assert DraftJob.objects.filter(state="waiting").count() == 2
     assert "No worker could be woken" in caplog.text
 
 
@@ -97,7 +99,7 @@ def test_a_new_starter_replaces_an_old_one_but_not_the_newsrooms_own(db):
 
 def test_an_opened_article_is_drafted_out_of_turn(queued):
     opened, newer = queued(SAMPLES[0]["body"], SAMPLES[1]["body"])
-    batches.draft_batch("worker", opened.pk)
+    batches.draft_next_batch(opened.pk)
     assert (opened.drafts.count(), newer.drafts.count()) == (2, 0)
 
 
@@ -131,8 +133,8 @@ def test_a_reader_never_sees_half_a_message(tmp_path):
 def ordered(revisions, slots, decoding, model=None, **over):
     model = model or ModelVersion.objects.get(is_current=True)
     recipe = Recipe.objects.create(model_version=model, decoding=decoding, **over)
-    jobs.order_drafts([revision.pk for revision in revisions], slots, [recipe])
-    return Job.objects.filter(recipe=recipe).order_by("revision", "slot")
+    orders.order_for_study([revision.pk for revision in revisions], slots, [recipe])
+    return DraftJob.objects.filter(recipe=recipe).order_by("revision", "slot")
 
 
 def test_overlength_drafts_are_the_models_own_and_leave_the_desks_alone(queued, slots):
@@ -151,20 +153,20 @@ def test_overlength_drafts_are_the_models_own_and_leave_the_desks_alone(queued, 
 
 def test_between_the_desk_and_a_study_the_later_order_is_drafted_first(queued, slots):
     made = ordered(queued("昨日の記事。"), slots, "constrained")
-    assert set(jobs.claim_jobs("worker")) == set(made)
+    assert set(jobs.claim_batch()) == set(made)
     ordered([made[0].revision], slots, "free")
     queued("速報。")
-    assert {job.recipe for job in jobs.claim_jobs("worker")} == {None}
+    assert {job.recipe for job in jobs.claim_batch()} == {None}
 
 
 def test_free_decoding_by_an_imported_model_keeps_only_overruns(queued, slots):
     revisions = queued(*(sample["body"] for sample in SAMPLES[:3]))
-    Job.objects.all().delete()
+    DraftJob.objects.all().delete()
     call_command("import_model", ROOT / "tests/summarizer/format-1", name="toy")
     toy = ModelVersion.objects.get(name="toy", is_current=False)
     slots[0].limit = 3
     slots[0].save()
-    texts = batches.drafter_for(toy.pk).draft([r.content for r in revisions], 3, free=True)
+    texts = drafters.drafter_for(toy.pk).draft([r.content for r in revisions], 3, free=True)
     overruns = [outcome.text if len(outcome.text) > 3 else None for outcome in texts]
     made = ordered(revisions, slots[:1], "free", toy)
     fitting = ordered(revisions, slots[1:], "free")

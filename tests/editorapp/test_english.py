@@ -9,9 +9,10 @@ from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, tokens
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.publishing import live
-from editorapp.drafting import batches, jobs
-from editorapp.drafting.models import Job, ModelVersion, Slot, Worker
+from editorapp.drafting import answering, batches, drafters, orders
+from editorapp.drafting.models import DraftJob, ModelVersion, Slot
 from editorapp.drafting.versions import add_version, install_shipped_starter
+from editorapp.jobs.models import Worker
 from editorapp.learning import promotion
 from editorapp.learning.material import usable_summaries
 from editorapp.studies.forms.conditions import ConditionForm
@@ -31,7 +32,7 @@ JAPANESE, ENGLISH = ["17", "54"], ["en-40", "en-120"]
 
 @pytest.fixture
 def english_slots(slots):
-    batches.drafter_for.cache_clear()
+    drafters.drafter_for.cache_clear()
     return add_english_slots()
 
 
@@ -43,8 +44,8 @@ def model(english_slots):
 
 
 def work():
-    jobs.request_missing_drafts()
-    while batches.draft_batch("worker"):
+    orders.order_missing()
+    while batches.draft_next_batch():
         pass
 
 
@@ -86,17 +87,17 @@ def test_an_article_is_read_once_for_all_its_slots(model, monkeypatch):
 
 
 def test_without_english_slots_an_english_article_gets_the_japanese_ones(slots, editor):
-    batches.drafter_for.cache_clear()
+    drafters.drafter_for.cache_clear()
     install_shipped_starter()
     revision = add_english_article()
     work()
-    assert {job.error for job in jobs.failed()} == {
+    assert {job.error for job in orders.failed_jobs()} == {
         "The article does not begin with Japanese text."
     }
     assert slot_names(write(editor, revision).edits) == JAPANESE
     assert not usable_summaries().exists()
     add_english_slots()
-    assert not jobs.failed().exists()
+    assert not orders.failed_jobs().exists()
     update = write(editor, add_english_article(body=f"{BODY} He is ill."), "Man is ill.")
     assert sorted(slot_names(update.edits)) == sorted(JAPANESE + ENGLISH)
     assert not live().exclude(stale_at=None).exists()
@@ -212,7 +213,8 @@ def test_help_and_checks_answer_in_english(model, client, editor, monkeypatch):
         return client.post(f"/desk/{claim.pk}/{action}/", place | data, "application/json").json()
 
     def ask(kind, **details):
-        batches.answer(number := post("help", kind=kind, **details)["id"])
+        number = post("help", kind=kind, **details)["id"]
+        answering.answer_all()
         return post(f"help/{number}")
 
     [finished], [kept] = (
@@ -253,7 +255,7 @@ def test_a_study_is_in_one_language(model, english_slots, add_article, admin_cli
     english = add_english_article(body=f"A violin is missing. {BODY}")
     assert changes.add_articles(study, [add_article().pk, english.pk]) == 1
     work()
-    assert Job.objects.filter(draft__model_version=model, revision=english).count() == 2
+    assert DraftJob.objects.filter(draft__model_version=model, revision=english).count() == 2
     problems = [problem for problem in Outlook(study).problems if "language" in problem]
     assert problems == ["The model of condition ja is for another language than the slots."]
 

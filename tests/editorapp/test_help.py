@@ -4,9 +4,10 @@ import pytest
 from django.utils import timezone
 
 from editorapp.desk import claims
-from editorapp.drafting import batches, help_requests
-from editorapp.drafting.models import HelpRequest, Worker
+from editorapp.drafting import answering, drafters
+from editorapp.drafting.models import HelpRequest
 from editorapp.drafting.versions import install_starter
+from editorapp.jobs.models import Worker
 from summarizer.models.folder import STARTER, read_folder
 from tests.files import SAMPLES
 
@@ -20,19 +21,19 @@ def ask(client, add_article, editor, monkeypatch):
     client.force_login(editor)
     place = {"revision": claim.revision_id, "edit": claim.edits.get(slot__limit=17).pk, "text": ""}
 
-    def send(kind, work=batches.answer, **details):
+    def send(kind, work=answering.answer_all, **details):
         address = f"/desk/{claim.pk}/help/"
         answer = client.post(address, place | {"kind": kind} | details, "application/json").json()
         if answer["status"] != "waiting":
             return answer
-        work(answer["id"])
+        work()
         return client.post(f"{address}{answer['id']}/").json()
 
     return send
 
 
 def test_each_kind_of_help_fits_and_is_recorded_with_the_edit(ask):
-    batches.drafter_for.cache_clear()
+    drafters.drafter_for.cache_clear()
     install_starter(read_folder(STARTER))
     others = ask("alternatives")["texts"]
     [finished] = ask("finish", text="北瀬市に")["texts"]
@@ -59,30 +60,16 @@ def test_without_a_worker_for_help_the_page_is_told_at_once(ask):
 
 def test_a_worker_that_breaks_fails_the_request(ask, caplog, monkeypatch):
     install_starter(read_folder(STARTER))
-    monkeypatch.setattr(batches, "drafter_for", lambda _: 1 / 0)
+    monkeypatch.setattr(answering, "drafter_for", lambda _: 1 / 0)
     assert ask("alternatives")["status"] == "failed"
     assert "ZeroDivisionError" in caplog.text
-
-
-def test_drafting_ahead_stands_still_until_the_help_is_answered(ask, monkeypatch):
-    naps = []
-
-    def answer_during_the_second_nap(seconds):
-        naps.append(seconds)
-        if len(naps) == 2:
-            HelpRequest.objects.update(state="done")
-
-    monkeypatch.setattr(help_requests, "_RIGHT_OF_WAY", help_requests.PATIENCE)
-    monkeypatch.setattr(help_requests.time, "sleep", answer_during_the_second_nap)
-    ask("alternatives", lambda _: help_requests.give_way())
-    assert len(naps) == 2
 
 
 def test_a_request_that_nobody_answers_expires_and_is_not_worked_on_later(ask):
     install_starter(read_folder(STARTER))
 
-    def time_passes(request_id):
-        HelpRequest.objects.update(created_at=timezone.now() - help_requests.PATIENCE)
-        assert help_requests.take(request_id) is None
+    def time_passes():
+        HelpRequest.objects.update(created_at=timezone.now() - HelpRequest.timeout)
+        assert HelpRequest.objects.claim() == []
 
     assert ask("alternatives", time_passes)["status"] == "failed"

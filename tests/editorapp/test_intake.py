@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.desk import claims
 from editorapp.desk.models import Claim, Edit
-from editorapp.drafting.models import Job
+from editorapp.drafting.models import DraftJob
 from tests.files import write_lines
 from tests.formats.steps import SAMPLES, sample
 
@@ -29,7 +29,7 @@ def test_text_is_stored_as_received_and_queued_for_drafting(
     with django_capture_on_commit_callbacks(execute=True):
         assert import_rows(ROW) == "1 new, 0 updated, 0 unchanged"
     assert Revision.objects.values_list("title", "body").get() == (ROW["title"], ROW["body"])
-    assert sorted(Job.objects.values_list("slot__limit", flat=True)) == [17, 54]
+    assert sorted(DraftJob.objects.values_list("slot__limit", flat=True)) == [17, 54]
 
 
 def test_the_same_file_twice_makes_no_duplicates_even_without_ids(import_rows):
@@ -78,9 +78,9 @@ def test_a_retraction_can_bring_an_earlier_text_back(import_rows):
 def test_pasting_a_skipped_article_again_reopens_it(client, editor):
     client.force_login(editor)
     client.post("/paste/", {"body": "本文"})
-    claims.skip(claims.open_claim(editor))
+    claims.skip(claims.open_claims(editor).first())
     client.post("/paste/", {"body": "本文"})
-    assert claims.open_claim(editor).revision.body == "本文"
+    assert claims.open_claims(editor).first().revision.body == "本文"
 
 
 def test_a_bad_file_does_not_hold_up_a_good_one(tmp_path):

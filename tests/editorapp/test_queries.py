@@ -10,7 +10,7 @@ from editorapp.articles.models import Status
 from editorapp.core.roles import set_roles
 from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
-from editorapp.drafting.models import Job, ModelVersion
+from editorapp.drafting.models import DraftJob, ModelVersion
 from editorapp.learning.models import Archive, Run
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
@@ -31,7 +31,7 @@ def add_one_of_everything(add_article, editor, name):
     review.send_back(finish(claim("returned")), person, "直す")
     finish(claim("pending"))
     claims.skip(claim("skipped"))
-    Job.objects.filter(revision=claim("open").revision).update(state="failed", error="No.")
+    DraftJob.objects.filter(revision=claim("open").revision).update(state="failed", error="No.")
     feed_tokens.issue(name)
     api_tokens.issue(name, person)
     Study.objects.create(name=name)

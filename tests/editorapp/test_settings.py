@@ -6,7 +6,7 @@ from django.test import Client
 from editorapp.core.roles import roles_of
 from editorapp.desk import claims
 from editorapp.desk.checking import check
-from editorapp.drafting.models import Job, Slot
+from editorapp.drafting.models import DraftJob, Slot
 from tests.editorapp.work import finish
 
 SIGN = {"name": "sign-13", "limit": 13, "rule": "width", "charset": "jis-x-0208"}
@@ -16,7 +16,7 @@ def test_a_new_slot_is_drafted_and_on_the_next_article(admin_client, add_article
     add_article()
     admin_client.post("/settings/slots/", SIGN)
     slot = Slot.objects.get(name="sign-13")
-    assert (slot.form, Job.objects.filter(slot=slot).count()) == ("headline", 1)
+    assert (slot.form, DraftJob.objects.filter(slot=slot).count()) == ("headline", 1)
     assert sorted(edit.slot.limit for edit in claims.claim_next(editor).edits.all()) == [13, 17, 54]
 
 

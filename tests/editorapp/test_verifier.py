@@ -8,18 +8,14 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from editorapp.desk import claims, meaning, verified_drafts
+from editorapp.desk import claims, verified_drafts
 from editorapp.desk.models import Claim, MeaningCheck
-from editorapp.drafting import batches, jobs, verify_requests
-from editorapp.drafting.models import (
-    Draft,
-    Job,
-    ModelVersion,
-    VerifierVersion,
-    VerifyRequest,
-    Worker,
-)
+from editorapp.drafting import answering, batches, drafters, orders
+from editorapp.drafting.models import Draft, DraftJob, ModelVersion, VerifierVersion, VerifyRequest
+from editorapp.drafting.remote_verifier import RemoteVerifier
 from editorapp.drafting.versions import install_shipped_starter
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Task
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
 from editorapp.studies.planning.outlook import Outlook
@@ -37,7 +33,9 @@ from tests.verifier.tiny import Suspicious
 def verifier(db, settings, monkeypatch):
     settings.TANZAKU_VERIFIER = SHIPPED
     opinions, version = Suspicious("死亡"), VerifierVersion.objects.create(name="verifier-1")
-    Worker.objects.create(name="v", queues="verify help", seen_at=timezone.now(), verifier=version)
+    Worker.objects.create(
+        name="v", queues="verify help", seen_at=timezone.now(), details={"verifier_id": version.pk}
+    )
     monkeypatch.setattr(verifying.loader, "verifier_id", version.pk)
     monkeypatch.setattr(verifying.loader, "get", lambda _: Loaded(opinions, opinions))
     monkeypatch.setattr("editorapp.desk.views.assistance._WAIT_SECONDS", 0)
@@ -47,13 +45,13 @@ def verifier(db, settings, monkeypatch):
 
 @pytest.fixture
 def starter(db):
-    batches.drafter_for.cache_clear()
+    drafters.drafter_for.cache_clear()
     install_shipped_starter()
 
 
 def work_ahead(steps=99):
     for _ in range(steps):
-        if not verifying.work_ahead("v", verifying.loader.verifier_id):
+        if not verifying.work_one_step():
             return
 
 
@@ -69,7 +67,7 @@ def test_drafts_are_verified_in_the_queues_order_and_record_how(verifier, starte
     work_ahead(2)
     assert verified() == [("newer", 17), ("newer", 54), ("urgent", 17), ("urgent", 54)]
     work_ahead()
-    assert (len(verified()), Job.objects.filter(kind="verify").count()) == (6, 0)
+    assert (len(verified()), DraftJob.objects.filter(kind="verify").count()) == (6, 0)
     record = Draft.objects.filter(is_current=True).first().settings
     assert record["verdicts"]["good"] == 0.97
     assert record["weights"]["beam_size"] > 1
@@ -83,13 +81,13 @@ def test_a_draft_that_someone_has_opened_is_never_swapped(verifier, starter, add
     claims.claim_next(editor)
     work_ahead()
     assert verified() == []
-    assert not Job.objects.filter(kind="verify").exists()
+    assert not DraftJob.objects.filter(kind="verify").exists()
 
 
 def test_a_draft_that_is_made_again_is_verified_again(verifier, starter, add_article):
     add_article()
     work_ahead()
-    batches.draft_batch("w")
+    batches.draft_next_batch()
     assert verified() == []
     work_ahead()
     assert len(verified()) == 2
@@ -108,7 +106,9 @@ def test_an_article_that_crashes_the_verifier_keeps_its_draft(verifier, starter,
     add_article()
     work_ahead()
     assert Draft.objects.filter(is_current=True).count() == 2
-    assert {(job.kind, job.attempts) for job in jobs.failed()} == {("verify", jobs.MAX_ATTEMPTS)}
+    assert {(job.kind, job.attempts) for job in orders.failed_jobs()} == {
+        ("verify", DraftJob.max_attempts)
+    }
 
 
 def test_a_studys_drafts_are_chosen_by_the_verifier_that_it_pinned(verifier, starter, slots):
@@ -117,11 +117,11 @@ def test_a_studys_drafts_are_chosen_by_the_verifier_that_it_pinned(verifier, sta
     for name, own in (("verified", pinned), ("plain", None)):
         changes.add_condition(study, name, "in-length", ModelVersion.objects.get(), verifier=own)
     changes.add_articles(study, [revision.pk for revision in add_articles(1)])
-    while batches.draft_batch("w"):
+    while batches.draft_next_batch():
         pass
-    assert Job.objects.get(recipe__verifier=pinned).state == "waiting"
+    assert DraftJob.objects.get(recipe__verifier=pinned).state == "waiting"
     work_ahead()
-    made = Job.objects.exclude(recipe=None).values_list(
+    made = DraftJob.objects.exclude(recipe=None).values_list(
         "recipe__condition__name", "draft__verifier"
     )
     assert dict(made) == {"verified": pinned.pk, "plain": None}
@@ -155,16 +155,16 @@ def test_a_warning_marks_the_words_and_the_articles_passage(verifier, typed):
 
 def test_an_answer_about_an_earlier_text_is_dropped(verifier, typed):
     typed("3人死亡")
-    earlier = MeaningCheck.objects.get()
+    [earlier] = MeaningCheck.objects.claim()
     typed("3人けが")
-    meaning.finish(earlier, verifier.assess(Article("", ""), [earlier.text])[0].findings)
+    earlier.finish(findings=verifier.assess(Article("", ""), [earlier.text])[0].findings)
     assert typed("3人けが") == ("waiting", None)
     verifying.check_claim(typed.claim.pk)
     assert typed("3人けが") == ("done", {"warnings": [], "evidence": []})
 
 
 def test_the_page_is_told_when_meaning_is_not_checked(verifier, typed, settings):
-    Worker.objects.update(verifier=None)
+    Worker.objects.update(details={})
     assert typed("3人死亡") == ("unavailable", None)
     settings.TANZAKU_VERIFIER = None
     assert typed("3人死亡") == ("off", None)
@@ -218,16 +218,16 @@ def test_a_text_submitted_with_a_warning_is_marked_for_the_reviewer(
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("is_urgent", [True, False])
 def test_another_worker_gets_assessments_through_the_database(verifier, monkeypatch, is_urgent):
-    def answer_in_a_thread(*message, queue):
+    def answer_in_a_thread(task):
         def serve():
-            verifying.answer(verify_requests.waiting().get())
+            verifying.answer_urgent_requests() if is_urgent else verifying.work_one_step()
             connection.close()
 
         threading.Thread(target=serve).start()
 
-    monkeypatch.setattr(verify_requests, "wake", answer_in_a_thread)
+    monkeypatch.setattr(Task, "send", answer_in_a_thread)
     article, texts = Article("地震", "3人がけがをした。"), ["3人死亡", "3人けが"]
-    remote = verify_requests.RemoteVerifier(verifier.version.pk, is_urgent=is_urgent)
+    remote = RemoteVerifier(verifier.version.pk, is_urgent=is_urgent)
     assert remote.assess(article, texts) == Suspicious("死亡").assess(article, texts)
     assert not VerifyRequest.objects.exists()
 
@@ -236,17 +236,15 @@ def test_another_worker_gets_assessments_through_the_database(verifier, monkeypa
 def test_help_is_ranked_if_the_verifier_answers_and_comes_anyway(
     verifier, starter, add_article, editor, client, monkeypatch, answers
 ):
-    def wake(task, request_id, queue):
-        request = verify_requests.waiting().get(pk=request_id)
-        verifying.answer(request) if answers else verify_requests.finish(request, None)
-
-    monkeypatch.setattr(verify_requests, "wake", wake)
+    monkeypatch.setattr(Task, "send", lambda _: verifying.answer_urgent_requests())
+    if not answers:
+        verifier.assess = lambda *_: 1 / 0
     add_article(body=SAMPLES[1]["body"])
     claim = claims.claim_next(editor)
     client.force_login(editor)
     sent = {"revision": claim.revision_id, "edit": claim.edits.first().pk, "kind": "alternatives"}
     asked = client.post(f"/desk/{claim.pk}/help/", sent | {"text": ""}, "application/json").json()
-    batches.answer(asked["id"])
+    answering.answer_all()
     texts = client.post(f"/desk/{claim.pk}/help/{asked['id']}/").json()["texts"]
     assert len(texts) >= 3
     assert verifier.calls == ([texts] if answers else [])
@@ -265,8 +263,10 @@ def test_status_says_why_there_is_no_verifier(
     settings.TANZAKU_VERIFIER, settings.TANZAKU_VERIFIER_BASE = SHIPPED, base and tmp_path / base
     assert "No verify worker is running" in admin_client.get("/status/").text
     loader = VerifierLoader()
-    assert loader.ready(lambda: False) is None
-    Worker.objects.create(name="v", queues="verify", seen_at=timezone.now(), **loader.report())
+    assert loader.ready() is None
+    Worker.objects.create(
+        name="v", queues="verify", seen_at=timezone.now(), details=loader.report()
+    )
     assert reason in admin_client.get("/status/").text
-    Worker.objects.update(fault="", downloaded=37)
+    Worker.objects.update(details=loader.report() | {"fault": "", "downloaded": 37})
     assert 'value="37"' in admin_client.get("/status/").text

@@ -2,12 +2,14 @@
 
 from django.db import transaction
 
+from editorapp.articles.locks import lock_articles
 from editorapp.desk import editing
-from editorapp.desk.lookups import Work, edits_of
 from editorapp.desk.publishing import live, withdrawals
+from editorapp.desk.work import Work, edits_of
 
 
 def _work(claim):
+    lock_articles(pk=claim.article_id)
     claim.refresh_from_db()
     return Work(claim, edits_of(claim))
 

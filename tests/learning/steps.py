@@ -54,7 +54,9 @@ def begin():
     if not ModelVersion.objects.exists():
         install_starter(model_files("starter"))
     Run.objects.create()
-    return runs.claim("worker")
+    [run] = Run.objects.claim()
+    runs.begin(run)
+    return run
 
 
 def end(run, *objections, **options):

@@ -2,8 +2,8 @@ import pytest
 
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims
-from editorapp.drafting import jobs
-from editorapp.drafting.models import Draft, Job, ModelVersion
+from editorapp.drafting import orders
+from editorapp.drafting.models import Draft, DraftJob, ModelVersion
 from editorapp.drafting.versions import add_version, files_of
 from editorapp.learning import promotion, pruning, runs
 from editorapp.learning.effort import efforts
@@ -92,12 +92,12 @@ def test_a_damaged_candidate_is_never_promoted():
 def test_waiting_articles_are_drafted_anew_and_no_open_edit_changes(editor):
     run = end(begin())
     waiting, opened = arrive(story(0)), arrive(story(1))
-    jobs.request_missing_drafts()
-    Job.objects.update(state="done")
+    orders.order_missing()
+    DraftJob.objects.update(state="done")
     edits = claims.claim_next(editor).edits.order_by("pk").values()
     before = list(edits)
     promotion.promote(run)
-    assert {job.revision for job in Job.objects.filter(state="waiting")} == {waiting}
+    assert {job.revision for job in DraftJob.objects.filter(state="waiting")} == {waiting}
     make_drafts()
     assert (list(edits.all()), opened.drafts.count()) == (before, 2)
     assert (waiting.drafts.count(), Draft.objects.filter(is_current=True).count()) == (4, 4)

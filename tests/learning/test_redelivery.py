@@ -4,8 +4,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from editorapp.drafting.models import ModelVersion, Worker
-from editorapp.learning import runs
+from editorapp.drafting.models import ModelVersion
+from editorapp.jobs.models import Worker
+from editorapp.jobs.recovery import recover_jobs
 from editorapp.learning.models import Run
 from editorapp.workers import tasks
 from tests.learning.test_runs import JUDGED, carried_out, run  # noqa: F401
@@ -19,8 +20,8 @@ def test_training_that_outlasts_the_visibility_timeout_runs_once(run):  # noqa: 
         Worker.objects.update_or_create(
             name=run.worker, defaults={"seen_at": timezone.now() + timedelta(hours=1)}
         )
-        runs.sweep()
-        tasks.train()
+        recover_jobs()
+        assert Run.objects.claim() == []
         holders.append(Run.objects.get().worker)
         return False
 

@@ -1,12 +1,16 @@
 """A run's life, with real training on a toy model."""
 
+from unittest.mock import patch
+
 import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
 from editorapp.core.refusal import RefusalError
-from editorapp.drafting.models import ModelVersion, Worker
+from editorapp.drafting.models import ModelVersion
 from editorapp.drafting.versions import files_of, install_starter
+from editorapp.jobs import running
+from editorapp.jobs.recovery import recover_jobs
 from editorapp.learning import progress, promotion, runs, training
 from editorapp.learning.models import Run
 from summarizer.models.folder import read_folder
@@ -33,8 +37,10 @@ def run(slots, monkeypatch, settings, tmp_path):
     return begin()
 
 
-def carried_out(run, is_stopping=lambda: False):
-    training.carry_out(run, is_stopping)
+def carried_out(run=None, is_stopping=lambda: False):
+    """The run that has been claimed, or else the one that waits."""
+    with patch.object(running, "is_stopping", is_stopping):
+        running.run_batch([run] if run else Run.objects.claim(), lambda r: training.carry_out(*r))
     return Run.objects.get()
 
 
@@ -56,7 +62,7 @@ def test_a_run_goes_through_mle_and_golc_to_a_verdict(run, tmp_path):
     )
     assert (steps_on_the_curve(ended), len(ended.curves["valid"])) == ([1, 2, 3, 4, 5], 2)
     assert list((tmp_path / "training").iterdir()) == []
-    assert runs.claim("worker") is None  # A message delivered again finds nothing.
+    assert Run.objects.claim() == []  # A message delivered again finds nothing.
 
 
 def test_unchanged_drafts_have_no_say_in_which_weights_are_kept(run, editor):
@@ -70,14 +76,14 @@ def test_unchanged_drafts_have_no_say_in_which_weights_are_kept(run, editor):
 def test_a_stopped_worker_hands_the_run_back_and_it_resumes(run):
     stopped = carried_out(run, lambda: reached(2))
     assert (stopped.state, stopped.attempts, ModelVersion.objects.count()) == ("waiting", 0, 1)
-    ended = carried_out(runs.claim("worker"))
+    ended = carried_out()
     assert (ended.state in JUDGED, steps_on_the_curve(ended)) == (True, [1, 2, 4, 5])
 
 
 def test_a_damaged_checkpoint_only_costs_time(run, tmp_path):
     carried_out(run, lambda: reached(2))
     next(tmp_path.glob("training/*/checkpoint*")).write_bytes(b"half")
-    assert steps_on_the_curve(carried_out(runs.claim("worker"))) == [1, 2, 3, 4, 5]
+    assert steps_on_the_curve(carried_out()) == [1, 2, 3, 4, 5]
 
 
 def test_cancelling_stops_the_training(run, tmp_path):
@@ -93,9 +99,9 @@ def test_losing_the_database_at_the_end_loses_no_training(run, monkeypatch):
     with monkeypatch.context() as patched:
         patched.setattr(promotion, "conclude", lost)
         assert carried_out(run).state == "running"
-    runs.release_leftovers("worker")
+    recover_jobs()
     monkeypatch.setattr("summarizer.training.run.optimise", None)
-    assert carried_out(runs.claim("worker")).state in JUDGED
+    assert carried_out().state in JUDGED
 
 
 def test_unchanged_drafts_alone_are_too_little_and_the_page_says_so(slots, editor, admin_client):
@@ -104,19 +110,6 @@ def test_unchanged_drafts_alone_are_too_little_and_the_page_says_so(slots, edito
     assert carried_out(begin()).state == "failed"
     for address in ("/models/", "/status/"):
         assert "too little to check" in admin_client.get(address).text
-
-
-def test_a_run_that_kills_every_worker_fails_in_the_end(slots):
-    begin()
-    Worker.objects.create(name="worker", seen_at=timezone.now())
-    runs.sweep()
-    assert runs.claim("other") is None  # However long it takes, it runs once.
-    Worker.objects.all().delete()
-    for _ in range(2):
-        runs.sweep()
-        assert runs.claim("worker")
-    runs.sweep()
-    assert (Run.objects.get().state, runs.claim("worker")) == ("failed", None)
 
 
 def test_the_button_needs_data_and_starts_one_run(admin_client, admin_user):

@@ -58,7 +58,7 @@ def test_never_means_never(slots, editor):
 def test_summaries_are_new_until_a_run_has_judged_them(slots, editor):
     publish(editor, story(0))
     archive([story(1), story(2)])
-    runs.fail(begin(), "No memory.")
+    begin().fail("No memory.")
     assert runs.new_summaries() == 6
     run = begin()
     publish(editor, story(3))

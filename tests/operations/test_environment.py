@@ -60,7 +60,7 @@ def test_a_bad_value_is_named_and_no_secret_is_shown(monkeypatch, tmp_path, name
 def test_the_server_does_not_face_a_network_without_https(monkeypatch):
     monkeypatch.setattr("socket.create_server", None)
     with pytest.raises(CommandError, match="set TANZAKU_URL"):
-        server._listen("0.0.0.0", 0)
+        server.listen("0.0.0.0", 0)
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,19 @@
 import re
-import threading
+from datetime import timedelta
 
 import pytest
-from django.contrib.auth.models import User
-from django.db import connection, transaction
 from django.utils import timezone
 
 from editorapp.desk import reservations, tokens
-from editorapp.drafting import batches, jobs
-from editorapp.drafting.models import SILENCE, Draft, Job, ModelVersion, Worker
+from editorapp.drafting import batches, drafters, jobs, orders
+from editorapp.drafting.models import Draft, DraftJob, ModelVersion
 from editorapp.drafting.versions import (
     add_version,
     install_shipped_starter,
     make_current,
     set_aside,
 )
+from editorapp.jobs.models import Worker
 from editorapp.learning import promotion
 from summarizer.models.folder import read_folder
 from tests.files import ROOT
@@ -26,26 +25,28 @@ def text_of(client):
 
 
 def test_it_shows_workers_devices_and_queues(admin_client, add_article):
-    jobs.request_drafts([add_article(drafts={})])
+    add_article(drafts={})
     now = timezone.now()
     Worker.objects.create(name="gpu-1", queues="draft", device="cuda (T4)", seen_at=now)
-    Worker.objects.create(name="gone", queues="train", device="cpu", seen_at=now - SILENCE)
+    Worker.objects.create(
+        name="gone", queues="train", device="cpu", seen_at=now - timedelta(minutes=1)
+    )
     page = text_of(admin_client)
     for expected in ("draft 1 2 0", "train No worker 0 0", "gpu-1 draft cuda (T4)", "Silent"):
         assert expected in page
 
 
 def test_a_failed_job_is_shown_with_its_reason_and_can_be_retried(admin_client, add_article):
-    old = add_article("updated", "古い本文。", drafts={})
+    add_article("updated", "古い本文。", drafts={})
     studied = add_article("studied", drafts={})
-    jobs.request_drafts([old, studied, add_article("updated", "新しい本文。", drafts={})])
+    add_article("updated", "新しい本文。", drafts={})
     reservations.reserve([studied.article_id])
-    for job in jobs.claim_jobs("worker"):
-        jobs.fail(job, "100% broken")
+    for job in jobs.claim_batch():
+        job.fail("100% broken")
     page = text_of(admin_client)
     assert (page.count("100% broken"), page.count("An article of a study")) == (4, 2)
-    waiting = Job.objects.filter(state="waiting", attempts=0)
-    admin_client.post("/status/", {"job": jobs.failed().first().pk})
+    waiting = DraftJob.objects.filter(state="waiting", attempts=0)
+    admin_client.post("/status/", {"job": orders.failed_jobs().first().pk})
     assert waiting.count() == 1
     admin_client.post("/status/", {"job": "all"})
     assert waiting.count() == 4
@@ -60,33 +61,17 @@ def test_a_worker_that_only_trains_makes_no_drafts(db):
 @pytest.mark.parametrize("part", ["weights", "manifest"])
 @pytest.mark.parametrize("is_starter", [False, True])
 def test_a_damaged_model_is_never_served(admin_client, add_article, part, is_starter):
-    batches.drafter_for.cache_clear()
+    drafters.drafter_for.cache_clear()
     install_shipped_starter()
     if not is_starter:
         make_current(add_version(read_folder(ROOT / "tests/summarizer/format-1"), "ours"))
     damaged = ModelVersion.objects.filter(is_current=True)
     damaged.update(**{part: bytes(getattr(damaged.get(), part))[:-50]})
-    jobs.request_drafts([add_article(drafts={})])
-    batches.draft_batch("worker")
+    add_article(drafts={})
+    batches.draft_next_batch()
     assert [draft.model_version.is_starter for draft in Draft.objects.all()] == [True, True]
     # The starter is mended from the package.
     assert ("The model ours is damaged" in text_of(admin_client)) != is_starter
-
-
-@pytest.mark.django_db(transaction=True)
-def test_on_either_database_what_a_transaction_has_read_stays_true(editor):
-    def add_one():
-        for _ in range(10):
-            with transaction.atomic():
-                User.objects.update(last_name=f"{User.objects.get().last_name}x")
-        connection.close()
-
-    threads = [threading.Thread(target=add_one) for _ in range(6)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert User.objects.get().last_name == "x" * 60
 
 
 @pytest.mark.django_db(transaction=True)

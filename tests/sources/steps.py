@@ -1,18 +1,19 @@
-"""A feed's server on loopback, and a beat that works when it is told to."""
+"""A feed's server on loopback, and a worker that works when it is told to."""
 
 import json
 import re
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from html import unescape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.utils import timezone
+from django.db import connection
 
-from editorapp.drafting.models import BEAT, Worker
+from editorapp.jobs.recovery import recover_jobs
 from editorapp.sources.models import Upload
-from editorapp.workers.arrivals import Arrivals
+from editorapp.sources.subscriptions import poll_due
+from editorapp.workers import tasks
 
 
 def lines(*keys, body="汐見市で地震があった。"):
@@ -31,19 +32,22 @@ def text_of(response):
     return unescape(" ".join(re.sub("<.*?>", " ", response.text).split()))
 
 
-def beat(name="beat"):
-    """One that has reported, and will not fall silent however slow the test is."""
-    seen_at = timezone.now().replace(year=2200)
-    Worker.objects.update_or_create(name=name, defaults={"queues": BEAT, "seen_at": seen_at})
-    return Arrivals(name)
+def work():
+    """Does all that the import worker would, after a tick."""
+    recover_jobs()
+    poll_due()
+    for task in (tasks.preview_uploads, tasks.store_uploads, tasks.poll):
+        task()
 
 
-def work(name="beat"):
-    """Does all that is due."""
-    arrivals = beat(name)
-    while threads := arrivals.look():
-        for thread in threads:
-            thread.join()
+def polling_in_a_thread():
+    def poll():
+        with closing(connection):
+            tasks.poll()
+
+    thread = threading.Thread(target=poll)
+    thread.start()
+    return thread
 
 
 def answer(body=b"", status=200, **headers):

@@ -5,10 +5,11 @@ import pytest
 from django.utils import timezone
 
 from editorapp.articles.models import Article, Revision
-from editorapp.sources import claims, polling
+from editorapp.sources import polling
 from editorapp.sources.models import Source
+from editorapp.workers import tasks
 from tests.servers import wait_for
-from tests.sources.steps import answer, beat, lines, send, text_of, work
+from tests.sources.steps import answer, lines, polling_in_a_thread, send, text_of, work
 
 pytestmark = pytest.mark.django_db(transaction=True)
 LIST = "/settings/sources/"
@@ -25,7 +26,7 @@ def add(admin_client):
 
 
 def time_passes():
-    Source.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+    Source.objects.update(finished_at=timezone.now() - timedelta(minutes=5))
     work()
 
 
@@ -36,13 +37,12 @@ def held(server, path="/feed"):
     return go
 
 
-def test_a_feed_is_polled_at_once_and_then_at_its_interval(admin_client, add, server):
+def test_a_feed_is_finished_at_once_and_then_at_its_interval(admin_client, add, server):
     server.routes["/feed"] = answer(lines(1, 2))
     add()
     assert "No beat is running" in text_of(admin_client.get(LIST))
     work()
-    source = Source.objects.get()
-    assert abs(source.due_at - source.succeeded_at - timedelta(minutes=5)) < timedelta(seconds=1)
+    Source.objects.update(finished_at=timezone.now() - timedelta(minutes=4))
     assert "JSON lines · New: 2" in text_of(admin_client.get(LIST))
     server.routes["/feed"] = answer(lines(1) + lines(2, 3, body="続報。"))
     work()
@@ -137,35 +137,37 @@ def test_a_paused_source_is_polled_only_on_request(admin_client, add, server):
 )
 def test_a_poll_is_dropped_if_its_source_changes_meanwhile(admin_client, add, server, change):
     go, page = held(server), add()
-    [thread] = beat().look()
+    server.routes["/feed2"] = answer(lines("moved"))
+    thread = polling_in_a_thread()
     wait_for(lambda: server.requests)
     admin_client.post(page, change)
     go.set()
     thread.join()
-    assert (Article.objects.count(), Source.objects.exclude(polled_at=None).count()) == (0, 0)
+    expected = ["moved"] if "address" in change else []
+    assert list(Article.objects.values_list("key", flat=True)) == expected
 
 
-def test_a_slow_feed_holds_up_nothing_and_no_second_beat_polls_it(admin_client, add, server):
-    go, first = held(server), beat("first")
+def test_a_slow_feed_holds_up_nothing_and_is_not_polled_twice(admin_client, add, server):
+    go = held(server)
     add()
-    [slow] = first.look()
+    slow = polling_in_a_thread()
+    wait_for(lambda: server.requests)
     server.routes["/quick"] = answer(lines("quick"))
     add("http://wire.example/quick", "Quick")
     upload = send(admin_client, news=lines(1))
-    for thread in first.look():
-        thread.join()
+    tasks.preview_uploads()
+    tasks.poll()
     upload.refresh_from_db()
     assert (upload.state, Article.objects.get().key) == ("ready", "quick")
-    assert beat("second").look() == []
     go.set()
     slow.join()
     assert (Article.objects.count(), len(server.requests)) == (2, 2)
 
 
-def test_a_dead_beats_poll_is_taken_over(add, server):
+def test_a_dead_workers_poll_is_taken_over(add, server):
     server.routes["/feed"] = answer(lines(1))
     add()
-    Source.objects.update(worker="dead", attempts=1, is_wanted=False)
+    Source.objects.update(worker="dead", attempts=1, state="running")
     work()
     assert Article.objects.count() == 1
 
@@ -176,6 +178,6 @@ def test_a_crash_fails_the_poll_and_the_next_one_is_made(add, server, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr(polling, "read", lambda *_: 1 / 0)
         work()
-    assert Source.objects.get().error == claims.CRASHED
+    assert Source.objects.get().error.startswith("Tanzaku failed unexpectedly")
     time_passes()
     assert Article.objects.count() == 1

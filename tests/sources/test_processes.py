@@ -1,4 +1,7 @@
-"""A real beat, and no worker at all."""
+"""A real `beat`, with its import worker and no other."""
+
+import os
+import signal
 
 import pytest
 
@@ -23,7 +26,9 @@ uploads.confirm(uploads.Upload.objects.get())
 
 
 @pytest.mark.slow
-def test_an_import_survives_a_backup_a_database_restart_and_a_killed_beat(stack, server, tmp_path):
+def test_an_import_survives_a_backup_a_database_restart_and_a_killed_worker(
+    stack, server, tmp_path
+):
     def upload(column):
         return stack.column(f"select {column} from sources_upload")[0]
 
@@ -35,21 +40,19 @@ def test_an_import_survives_a_backup_a_database_restart_and_a_killed_beat(stack,
     assert earlier.manage("backup", tmp_path / "backup.zip").returncode == 0
     assert stack.manage("restore", tmp_path / "backup.zip").returncode == 0
 
-    first = stack.spawn("beat")
+    stack.spawn("beat")
     wait_for(lambda: upload("state") == "ready")
     wait_for(lambda: stack.column("select key from articles_article") == ["polled"])
     stack.spawn("shell", "--verbosity", 0, "--command", CONFIRMS)
     wait_for(lambda: upload("done"))
     if IS_STACK:
         POSTGRES.stop()
-        wait_for(lambda: "Imports must wait" in stack.output)
+        wait_for(lambda: "A job lost the database" in stack.output)
         POSTGRES.start()
         before = upload("done")
         wait_for(lambda: upload("done") > before)
-    first.kill()
-    first.wait()
-    assert upload("state") == "importing"
-    stack.spawn("beat")
+    os.kill(stack.worker_pid("import"), signal.SIGKILL)
     wait_for(lambda: upload("state") == "done" and not stack.rows("select id from sources_piece"))
     assert stack.column("select count(*) from articles_revision") == [ARTICLES + 1]
+    assert upload("attempts") == 2
     assert (upload("done"), "Traceback" in stack.output) == (ARTICLES, False)

@@ -10,11 +10,12 @@ from editorapp.articles.formats.reading import Reading
 from editorapp.articles.incoming import Incoming, Notice, WireStatus
 from editorapp.articles.models import Article, Revision, Status
 from editorapp.core.roles import set_roles
-from editorapp.sources import claims, importing, uploads
-from editorapp.sources.models import Piece, Source, Upload
-from editorapp.workers import arrivals
+from editorapp.jobs.models import WORKER_NAME, LeaseLostError, Worker
+from editorapp.sources import importing, uploads
+from editorapp.sources.models import Source, Upload, UploadChunk
+from editorapp.workers import tasks
 from summarizer.errors import InputError
-from tests.sources.steps import beat, lines, send, text_of, work
+from tests.sources.steps import lines, send, text_of, work
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -55,7 +56,7 @@ def test_chiefs_and_admins_import_and_only_admins_see_sources(client, chief):
 
 
 def test_nothing_is_stored_until_the_preview_is_confirmed(client, add_article, monkeypatch):
-    monkeypatch.setattr(uploads, "_PIECE", 7)  # So that characters are split between pieces.
+    monkeypatch.setattr(uploads, "_CHUNK_BYTES", 7)  # So that characters are split between pieces.
     add_article("1")
     upload = send(client, news=lines(1, 2))
     press(client, upload, "confirm")  # Too early to count.
@@ -69,7 +70,7 @@ def test_nothing_is_stored_until_the_preview_is_confirmed(client, add_article, m
     work()
     assert "New 1 Updated 1" in shown(client, upload)
     assert "news.jsonl chief" in text_of(client.get("/import/"))
-    assert (Revision.objects.count(), Piece.objects.count()) == (3, 0)
+    assert (Revision.objects.count(), UploadChunk.objects.count()) == (3, 0)
 
 
 def test_the_preview_marks_what_the_sender_says_and_lists_what_is_skipped(client, monkeypatch):
@@ -96,7 +97,7 @@ def test_a_bad_row_is_named_and_cannot_be_imported(client):
     work()
     page = shown(client, upload)
     assert ("nothing to import" in page, "news.jsonl, line 2" in page) == (True, True)
-    assert (Article.objects.count(), Piece.objects.count()) == (0, 0)
+    assert (Article.objects.count(), UploadChunk.objects.count()) == (0, 0)
 
 
 def test_a_message_that_quotes_a_nul_is_stored(client, monkeypatch):
@@ -146,9 +147,9 @@ def test_double_clicks_make_one_upload_and_one_import(client):
 
 
 def test_sending_again_completes_an_upload_that_was_cut_short(client, monkeypatch):
-    monkeypatch.setattr(uploads, "_PIECE", 50)
+    monkeypatch.setattr(uploads, "_CHUNK_BYTES", 50)
     upload = send(client, news=lines(1, 2))
-    Piece.objects.filter(number__gt=0).delete()
+    UploadChunk.objects.filter(number__gt=0).delete()
     Upload.objects.update(state="arriving")
     work()
     assert "upload it again" in shown(client, upload)
@@ -162,18 +163,19 @@ def test_the_file_of_a_discarded_or_abandoned_upload_is_dropped(client):
     work()
     press(client, discarded, "discard")
     press(client, discarded, "confirm")
-    assert Piece.objects.count() == 2
+    assert UploadChunk.objects.count() == 2
     for days, left in ((2, 3), (91, 2)):
         then = timezone.now() - timedelta(days=days)
         Upload.objects.filter(pk=abandoned.pk).update(created_at=then)
-        uploads.tidy()
-        assert (Piece.objects.get().upload, Upload.objects.count()) == (kept, left)
+        tasks.clean_up()
+        assert (UploadChunk.objects.get().upload, Upload.objects.count()) == (kept, left)
     assert "Nothing was imported" in shown(client, discarded)
 
 
-def test_an_import_goes_on_from_its_checkpoint_after_an_outage(client, monkeypatch):
+def test_an_import_goes_on_from_its_checkpoint_after_an_outage(client, monkeypatch, settings):
     monkeypatch.setattr(importing, "_STRETCH", 2)
-    monkeypatch.setattr(arrivals, "_OUTAGE_SECONDS", 0)
+    settings.TANZAKU_HEARTBEAT_SECONDS = 0
+    Worker.objects.create(name=WORKER_NAME, seen_at=timezone.now() + timedelta(hours=1))
     real, progress = importing.receive, []
 
     def receive(items, **options):
@@ -184,26 +186,25 @@ def test_an_import_goes_on_from_its_checkpoint_after_an_outage(client, monkeypat
 
     monkeypatch.setattr(importing, "receive", receive)
     upload = confirmed(client, news=lines(*range(5)))
-    work()
+    for _ in range(6):
+        work()
     assert progress == [0, 2, 2, 2, 2, 2, 2, 4]
     assert "New 5 It was interrupted" in shown(client, upload)
 
 
 @pytest.mark.parametrize(("deaths", "state"), [(2, "done"), (3, "failed")])
-def test_a_dead_beats_import_is_tried_three_times_in_all(client, deaths, state):
+def test_a_dead_workers_import_is_tried_three_times_in_all(client, deaths, state):
     confirmed(client, news=lines(1))
-    Upload.objects.update(worker="dead", attempts=deaths)
+    Upload.objects.update(state="running", worker="dead", attempts=deaths)
     work()
-    assert (Upload.objects.get().state, Piece.objects.count()) == (state, 0)
+    tasks.clean_up()
+    assert (Upload.objects.get().state, UploadChunk.objects.count()) == (state, 0)
 
 
-def test_one_beat_has_an_upload_and_loses_it_to_a_discard(client):
+def test_a_worker_loses_an_upload_to_a_discard(client):
     upload = send(client, news=lines(1))
-    assert claims.claim(importing.to_preview(), "not yet reported") is None
-    beat("first")
-    mine = claims.claim(importing.to_preview(), "first")
-    assert beat("second").look() == []
+    [mine] = Upload.objects.claim()
     press(client, upload, "discard")
-    with pytest.raises(claims.LostClaimError):
+    with pytest.raises(LeaseLostError):
         importing.preview(mine)
     assert Upload.objects.get().state == "discarded"

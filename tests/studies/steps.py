@@ -36,17 +36,18 @@ def add_model(name="model", manifest=b'{"fingerprints": []}', **details):
 
 def make_drafts(lacking=()):
     """Stands in for a worker. `lacking` are the articles that yield no overlength draft."""
-    while claimed := jobs.claim_jobs("worker"):
+    while claimed := jobs.claim_batch():
         for job in claimed:
             is_long = job.recipe and job.recipe.decoding != "constrained"
             if is_long and job.revision.article.key in lacking:
-                jobs.fail(job, "None.")
+                job.fail("None.")
                 continue
             text = job.revision.title + "、予算案" * (job.slot.limit // 4 if is_long else 0)
             model = job.recipe and job.recipe.model_version
             settings = {"decoding": job.recipe.decoding} if job.recipe else {}
             place = {"revision": job.revision, "slot": job.slot}
-            jobs.finish([(job, Draft(**place, text=text, model_version=model, settings=settings))])
+            draft = Draft(**place, text=text, model_version=model, settings=settings)
+            jobs.store_drafts({job: draft})
 
 
 def plan(editors=1, articles=4, kinds=("overlength", "in-length"), limits=(17,), **rules):

@@ -8,7 +8,7 @@ from editorapp.articles.incoming import Incoming
 from editorapp.articles.intake import receive, set_urgent
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims
-from editorapp.drafting.models import Draft, Job, ModelVersion
+from editorapp.drafting.models import Draft, DraftJob, ModelVersion
 from editorapp.studies.models import Study, Trial
 from editorapp.studies.planning import changes
 from editorapp.studies.planning.outlook import Outlook
@@ -141,7 +141,7 @@ def test_starting_freezes_the_plan_and_pins_its_drafts_and_models(client):
 
 def test_drafting_stops_for_what_is_taken_out_of_a_plan():
     study = plan(articles=4)
-    ordered = Job.objects.exclude(recipe=None)
+    ordered = DraftJob.objects.exclude(recipe=None)
     assert ordered.count() == 8
     changes.remove_condition(study.conditions.first())
     assert ordered.count() == 4
@@ -160,7 +160,7 @@ def test_a_plans_slot_cannot_be_removed_and_blocks_the_start_if_retired(admin_cl
 
 def test_a_model_that_cannot_draft_is_reported(client):
     study = plan()
-    Job.objects.update(state="failed", attempts=3, error="InputError: an unknown kind")
+    DraftJob.objects.update(state="failed", attempts=3, error="InputError: an unknown kind")
     assert client.get(f"/studies/{study.pk}/").text.count("an unknown kind") == 1
 
 

@@ -8,7 +8,8 @@ from editorapp.articles.intake import receive
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, listing, queue
 from editorapp.desk.models import RATINGS, Claim, Edit, Event, HelpUse, QueueEntry, Summary
-from editorapp.drafting.models import Draft, HelpRequest, Worker
+from editorapp.drafting.models import Draft, HelpRequest
+from editorapp.jobs.models import Worker
 from editorapp.studies.models import Trial
 from editorapp.studies.planning.outlook import Outlook
 from editorapp.studies.records import study_records

@@ -11,7 +11,8 @@ from editorapp.api.errors import ApiError
 from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
 from editorapp.api.shapes import FORMS, LANGUAGES, RULES, ArticleId, Moment, Output, SlotName
 from editorapp.core.roles import Ability
-from editorapp.drafting import jobs, models
+from editorapp.drafting import models, orders
+from editorapp.jobs.models import JobState
 
 
 class Slot(Output):
@@ -41,7 +42,7 @@ class Job(Output):
     id = serializers.IntegerField()
     article = ArticleId("Null if a study keeps it secret.", source="key", allow_null=True)
     slot = SlotName(source="slot.name")
-    state = serializers.ChoiceField(models.Job.State.values)
+    state = serializers.ChoiceField(JobState.values)
     attempts = serializers.IntegerField()
     error = serializers.CharField(help_text="Why it failed, or empty.")
     created_at = Moment()
@@ -51,7 +52,7 @@ class Job(Output):
 class JobQuery(PageQuery):
     article = ArticleId(required=False)
     slot = SlotName(required=False)
-    state = serializers.ChoiceField(models.Job.State.values, required=False)
+    state = serializers.ChoiceField(JobState.values, required=False)
 
 
 class Slots(Endpoint):
@@ -81,16 +82,16 @@ class Jobs(Endpoint):
 
 class OneJob(Endpoint):
     @Call("get_job", Job, Ability.ADMINISTER, errors=("not_found",))
-    def get(self, request: Request, id: int) -> models.Job:
+    def get(self, request: Request, id: int) -> models.DraftJob:
         """Read a job."""
         return _job(id)
 
 
 class Retry(Endpoint):
     @Call("retry_job", Job, Ability.ADMINISTER, errors=("not_found", "conflict"))
-    def post(self, request: Request, id: int) -> models.Job:
+    def post(self, request: Request, id: int) -> models.DraftJob:
         """Try a failed job again."""
-        if not jobs.repeat(jobs.failed().filter(pk=_job(id).pk)):
+        if not orders.retry(orders.failed_jobs().filter(pk=_job(id).pk)):
             raise ApiError("conflict", "That job has not failed, or its draft is no longer wanted.")
         return _job(id)
 
@@ -99,12 +100,12 @@ def _jobs() -> QuerySet[Any]:
     # An admin may be one of a study's editors, who must not see its articles beforehand.
     is_secret = Q(recipe__isnull=False) | Q(revision__article__reservation__is_lifted=False)
     key = Case(When(is_secret, then=None), default=F("revision__article__key"))
-    drafting = models.Job.objects.exclude(kind=models.Job.Kind.VERIFY, recipe=None)
+    drafting = models.DraftJob.objects.exclude(kind=models.DraftJob.Kind.VERIFY, recipe=None)
     return drafting.select_related("slot").annotate(key=key)
 
 
-def _job(pk: int) -> models.Job:
-    job: models.Job | None = _jobs().filter(pk=pk).first()
+def _job(pk: int) -> models.DraftJob:
+    job: models.DraftJob | None = _jobs().filter(pk=pk).first()
     if job is None:
         raise ApiError("not_found", "No job has this id.")
     return job

@@ -13,8 +13,11 @@ from editorapp.api.shapes import FORMS, RULES, ArticleId, Input, Moment, Output,
 from editorapp.articles.models import MAX_BODY_LENGTH, MAX_TITLE_LENGTH
 from editorapp.core.roles import Ability, signed_in
 from editorapp.desk.reservations import record_views
-from editorapp.drafting import models, text_requests
+from editorapp.drafting import models
+from editorapp.drafting.help_requests import HELP_TASK
 from editorapp.drafting.languages import why_no_model
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Queue
 from summarizer.corpus import MAX_SUMMARY_LENGTH
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
@@ -109,13 +112,14 @@ class Summarize(Endpoint):
         The text does not join the queue, and is deleted when the call ends. The call waits up to
         15 seconds for a worker, which helps editors first.
         """
-        if not models.Worker.alive(models.HELP_QUEUE).exists():
+        if not Worker.alive(Queue.HELP).exists():
             raise _no_worker("No worker is running for the `help` queue.")
         language = Language.of(f"{body['title']}\n{body['body']}")
         body.setdefault("form", Form.for_limit(body["limit"], language).value)
+        answered = models.TextRequest(language=language.value, **body)
         with limits.SUMMARIZING.take():
-            answered = text_requests.ask(models.TextRequest(language=language.value, **body))
-        if answered is None:
+            is_done = answered.call(HELP_TASK)
+        if not is_done:
             if reason := why_no_model(language):
                 raise ApiError("no_model", reason, retry_after=60)
             raise _no_worker("The worker failed, or did not answer within 15 seconds.")

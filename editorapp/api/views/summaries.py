@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import Q
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -66,16 +66,16 @@ class Summaries(Endpoint):
         except OverflowError:
             raise paging.bad_cursor() from None
         found = paging.narrowed(
-            publishing.outgoing(),
+            publishing.changes(),
             query,
             article="article__key",
             slot="slot__name",
-            since="modified_at__gte",
+            since="changed_at__gte",
         )
         # Changes are dated by writers who take turns, so none can turn up behind a cursor.
-        found = found.filter(Q(modified_at__gt=moment) | Q(pk__gt=pk), modified_at__gte=moment)
-        found = found.select_related("article", "slot").order_by("modified_at", "pk")
-        page = paging.cut(request, found, query["size"], lambda s: [_ticks(s.modified_at), s.pk])
+        found = found.filter(Q(listed_at__gt=moment) | Q(pk__gt=pk), listed_at__gte=moment)
+        found = found.select_related("article", "slot").order_by("listed_at", "pk")
+        page = paging.cut(request, found, query["size"], lambda s: [_ticks(s.listed_at), s.pk])
         return paging.Page([_summary(one) for one in page.results], page.next, page.cursor or start)
 
 
@@ -93,7 +93,7 @@ class Withdraw(Endpoint):
             raise ApiError("not_found", "No summary has this id.")
         if not publishing.withdraw(summary, signed_in(request), body["reason"]):
             raise ApiError("conflict", "That text had been replaced or withdrawn already.")
-        return _summary(models.Summary.objects.annotate(modified_at=F("changed_at")).get(pk=id))
+        return _summary(models.Summary.objects.get(pk=id))
 
 
 def _ticks(moment: datetime) -> int:
@@ -101,7 +101,7 @@ def _ticks(moment: datetime) -> int:
 
 
 def _summary(summary: Any) -> dict[str, Any]:
-    state = "withdrawn" if summary.withdrawn_at else "held" if summary.is_held_back else "published"
+    state = "withdrawn" if summary.withdrawn_at else "held" if summary.hold else "published"
     return {
         "id": summary.pk,
         "article": summary.article.key,
@@ -110,5 +110,5 @@ def _summary(summary: Any) -> dict[str, Any]:
         "text": summary.text if state == "published" else None,
         "stale": summary.stale_at is not None,
         "published_at": summary.published_at,
-        "modified_at": summary.modified_at,
+        "modified_at": summary.changed_at,
     }

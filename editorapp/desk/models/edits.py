@@ -5,7 +5,8 @@ from django.db import models
 from editorapp.articles.models import Revision
 from editorapp.desk.models.claims import Claim, Purpose
 from editorapp.desk.timing import Action, Phase
-from editorapp.drafting.models import Draft, HelpRequest, Job, Slot
+from editorapp.drafting.models import Draft, HelpRequest, Slot
+from editorapp.jobs.models import Job
 
 RATINGS = (
     "draft_readability",
@@ -80,16 +81,18 @@ class HelpUse(models.Model):
         return str(self.request)
 
 
-class MeaningCheck(models.Model):
+class MeaningCheck(Job):
     """The verifier's warnings on an edit's latest text. After a submission, the reviewer's too."""
+
+    max_attempts = 1
 
     edit = models.OneToOneField(Edit, models.CASCADE, primary_key=True)
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
     text = models.TextField(blank=True)
-    state = models.CharField(
-        max_length=16, choices=Job.State, default=Job.State.WAITING, db_index=True
-    )
     findings = models.JSONField(default=list)
+
+    class Meta:
+        indexes = (models.Index(fields=["state"], name="checks_by_state"),)
 
     def __str__(self) -> str:
         return self.text

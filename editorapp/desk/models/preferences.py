@@ -2,8 +2,6 @@
 
 from django.db import models
 
-from editorapp.prepared import Prepared
-
 
 class Preferences(models.Model):
     """How the desk works. There is at most one row."""
@@ -19,7 +17,4 @@ class Preferences(models.Model):
 
     @classmethod
     def current(cls) -> "Preferences":
-        return next(iter(_stored()), None) or cls(pk=1)
-
-
-_stored = Prepared(lambda: Preferences.objects.all())
+        return cls.objects.first() or cls(pk=1)

@@ -9,6 +9,12 @@ from editorapp.desk.models.edits import Edit
 from editorapp.drafting.models import Slot
 
 
+class SummaryQuerySet(models.QuerySet["Summary"]):
+    def change(self, **fields: object) -> int:
+        """Update in a way that readers of the feeds and the API will hear of."""
+        return self.update(changed_at=timezone.now(), is_listed=False, **fields)
+
+
 class Summary(models.Model):
     """The published text for an article and slot. Rows that are not current are its history."""
 
@@ -36,6 +42,12 @@ class Summary(models.Model):
     hold = models.CharField(max_length=16, choices=Hold, blank=True, default="")
     changed_at = models.DateTimeField(default=timezone.now)
     """The latest of the three times, or when a hold began or ended."""
+    listed_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    """Its place in the API's list of changes, which `publishing.changes` gives it."""
+    is_listed = models.BooleanField(default=False)
+    """Whether `listed_at` is that of its latest change."""
+
+    objects = SummaryQuerySet.as_manager()
 
     class Meta:
         indexes = (
@@ -49,6 +61,9 @@ class Summary(models.Model):
                 fields=["article"],
                 condition=models.Q(is_current=True, hold__gt=""),
                 name="held_summaries",
+            ),
+            models.Index(
+                fields=["id"], condition=models.Q(is_listed=False), name="unlisted_summaries"
             ),
         )
         constraints = (

@@ -9,6 +9,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editorapp.articles.locks import lock_articles
 from editorapp.core.roles import Ability, needs
 from editorapp.desk import checking, meaning
 from editorapp.desk.models import Claim, HelpUse
@@ -16,7 +17,9 @@ from editorapp.desk.views.endpoints import own_claim, own_work, parsed
 from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
 from editorapp.drafting import help_requests, verifiers
 from editorapp.drafting.languages import why_no_model
-from editorapp.drafting.models import HELP_QUEUE, HelpRequest, Job, Worker
+from editorapp.drafting.models import HelpRequest
+from editorapp.jobs.models import JobState, Worker
+from editorapp.jobs.queues import Queue
 
 _WAIT_SECONDS = 1
 """Then the page asks again, so that a slow worker cannot tie up the server's threads."""
@@ -51,21 +54,22 @@ def check_meaning(request: Request, pk: int) -> Response:
     if not verifiers.ready():
         return Response({"status": "unavailable", "checks": exempt})
     with transaction.atomic():  # A late call must not displace the check of a submitted text.
+        lock_articles(pk=claim.article_id)
         if not Claim.objects.filter(pk=claim.pk, state=Claim.State.EDITING).exists():
             return Response({"status": "over", "checks": exempt})
         meaning.ask(claim, revision, texts)
     meaning.wait_for(claim, _WAIT_SECONDS)
     checks = [meaning.check_of(edit, revision, text) for edit, text in texts.items()]
-    states = {check.state if check else Job.State.WAITING for check in checks}
-    status = "unavailable" if Job.State.FAILED in states else "waiting"
+    states = {check.state if check else JobState.WAITING for check in checks}
+    status = "unavailable" if JobState.FAILED in states else "waiting"
     return Response(
         {
-            "status": "done" if states == {Job.State.DONE} else status,
+            "status": "done" if states == {JobState.DONE} else status,
             "checks": exempt
             | {
                 check.pk: checking.meaning_report(check, revision)
                 for check in checks
-                if check and check.state == Job.State.DONE
+                if check and check.state == JobState.DONE
             },
         }
     )
@@ -76,7 +80,7 @@ def check_meaning(request: Request, pk: int) -> Response:
 def ask_for_help(request: Request, pk: int) -> Response:
     work = own_work(request, pk)
     data = parsed(request, work, HelpSerializer)
-    if not Worker.alive(HELP_QUEUE).exists():
+    if not Worker.alive(Queue.HELP).exists():
         return Response({"status": "no-worker"})
     edit = data.pop("edit")
     asked = HelpRequest(slot=edit.slot, model_version_id=work.claim.help_model_id, **data)
@@ -95,9 +99,10 @@ def wait_for_help(request: Request, pk: int, request_id: int) -> Response:
 
 
 def _outcome(asked: HelpRequest) -> Response:
-    if not help_requests.wait_for(asked, _WAIT_SECONDS):
+    help_requests.wait_for(asked, _WAIT_SECONDS)
+    if asked.is_unfinished:
         return Response({"status": "waiting", "id": asked.pk})
-    status = "done" if asked.state == Job.State.DONE else "failed"
+    status = "done" if asked.state == JobState.DONE else "failed"
     if status == "failed" and (reason := why_no_model(asked.slot.language)):
         return Response({"status": "no-model", "reason": _(reason)})
     return Response({"status": status, "texts": asked.answers})

@@ -8,7 +8,8 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -18,14 +19,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from editorapp.articles.locks import lock_articles
 from editorapp.core.refusal import RefusalError
 from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.desk import claims, editing
 from editorapp.desk.events import record_events
-from editorapp.desk.lookups import Work, claim_numbered, edits_of
 from editorapp.desk.models import Claim, Edit
 from editorapp.desk.state import claim_state, desk_context, draft_statuses
 from editorapp.desk.views import serializers
+from editorapp.desk.work import Work, edits_of
 from summarizer.text.language import Language
 
 
@@ -49,15 +51,14 @@ def submit(request: Request, pk: int) -> Response:
     with _receiving(request, pk, serializers.SubmissionSerializer) as (work, report):
         claim, texts = work.claim, {row["edit"].pk: row["text"] for row in report["texts"]}
         is_first = editing.submit(work, texts, report["withdrawn"])
-        following = _following(request, claim) if claim.state == Claim.State.DONE else None
     if "refusal" in report:
         return _answer(work, report)
     if is_first and claim.is_daily:
         text = next(filter(None, texts.values()), "")
         language = Language.of(text or claim.revision.label).value
         receipt = {"claim": claim, "copied": report["copied"], "text": text, "language": language}
-        messages.success(request._request, render_to_string("desk/receipt.html", receipt))
-    return _next(request, following) if claim.state == Claim.State.DONE else _answer(work, report)
+        messages.success(request, render_to_string("desk/receipt.html", receipt))
+    return _next(request, claim) if claim.state == Claim.State.DONE else _answer(work, report)
 
 
 @api_view(["POST"])
@@ -68,8 +69,7 @@ def rate(request: Request, pk: int) -> Response:
         for row in report["ratings"]:
             ratings[row["edit"]][row["name"]] = row["score"]
         editing.rate(work, ratings)
-        following = _following(request, work.claim)
-    return _answer(work, report) if "refusal" in report else _next(request, following)
+    return _answer(work, report) if "refusal" in report else _next(request, work.claim)
 
 
 @api_view(["POST"])
@@ -77,15 +77,12 @@ def rate(request: Request, pk: int) -> Response:
 def skip(request: Request, pk: int) -> Response:
     with _receiving(request, pk, serializers.SkipSerializer) as (work, report):
         claims.skip(work.claim, report["reason"], report["note"])
-        following = _following(request, work.claim)
-    return _next(request, following)
+    return _next(request, work.claim)
 
 
 def own_claim(request: HttpRequest, pk: int) -> Claim:
-    claim = claim_numbered(pk)
-    if claim is None or claim.editor_id != request.user.pk:
-        raise Http404
-    return claim
+    found = Claim.objects.select_related("revision", "article__dispatch")
+    return get_object_or_404(found.defer("revision__search_text"), pk=pk, editor=request.user.pk)
 
 
 def own_work(request: HttpRequest, pk: int) -> Work:
@@ -107,11 +104,12 @@ def _receiving(
 ) -> Iterator[tuple[Work, dict[str, Any]]]:
     """Stores the events and texts that come with every call, even if the call is refused.
 
-    The block shares the transaction, so that a call waits for its turn, and for the disk, once.
+    The block shares the transaction, and with it the article's lock.
     A refusal ends the block, and goes into the report. Answer afterwards: rendering can be slow.
     """
     received_at = timezone.now()
     with transaction.atomic():
+        lock_articles(claims=pk, claims__editor=request.user.pk)
         work = own_work(request, pk)
         report = parsed(request, work, kind)
         if "revision" in report and report["revision"].pk > work.claim.revision_id:
@@ -133,14 +131,10 @@ def _answer(work: Work, report: dict[str, Any]) -> Response:
     return Response(state | told, status.HTTP_409_CONFLICT if "refusal" in told else None)
 
 
-def _following(request: Request, finished: Claim) -> Claim | None:
-    """A study's page has its own way on."""
-    return claims.claim_next(signed_in(request), stale_first=True) if finished.is_daily else None
-
-
-def _next(request: Request, claim: Claim | None) -> Response:
-    """The next article comes along, which spares a page load."""
+def _next(request: Request, finished: Claim) -> Response:
+    """Answer with the next article, which spares a page load. A study's page has its own way on."""
+    claim = claims.claim_next(signed_in(request), stale_first=True) if finished.is_daily else None
     if claim is None:
         return Response({"next": reverse("home")})
-    html = render_to_string("desk/workbench.html", desk_context(claim), request._request)
+    html = render_to_string("desk/workbench.html", desk_context(claim), request)
     return Response({"next": reverse("desk", args=[claim.pk]), "html": html})

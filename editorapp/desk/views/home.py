@@ -12,7 +12,7 @@ from editorapp.desk import claims, queue
 from editorapp.desk.listing import Show, described, listed
 from editorapp.desk.models import Claim
 from editorapp.drafting import languages
-from editorapp.drafting.models import Worker
+from editorapp.jobs.models import Worker
 
 _ROWS = 50
 

@@ -18,7 +18,7 @@ from editorapp.desk.models import Claim, Edit, Preferences
 from editorapp.desk.publishing import live, withdrawals
 from editorapp.desk.state import article_context, withdrawal_note
 from editorapp.desk.views.pages import get_or_post
-from editorapp.drafting.models import Job
+from editorapp.jobs.models import JobState
 
 _LISTED = 10
 
@@ -73,7 +73,7 @@ def _row(claim: Claim, edit: Edit) -> dict[str, Any]:
     withdrawn = withdrawals(claim).get(edit.slot_id)
     checked = meaning.check_of(edit, claim.revision, edit.text)
     found = meaning_report(checked, claim.revision) if checked else {"warnings": [], "evidence": []}
-    is_done = checked and checked.state == Job.State.DONE
+    is_done = checked and checked.state == JobState.DONE
     return {
         "edit": edit,
         "meaning_warnings": found["warnings"],

@@ -11,7 +11,9 @@ from django.utils.translation import gettext as _
 
 from editorapp.core.admin_pages import admin_page
 from editorapp.core.refusal import RefusalError
-from editorapp.drafting.models import TRAIN_QUEUE, ModelVersion, Worker
+from editorapp.drafting.models import ModelVersion
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Queue
 from editorapp.learning import promotion, runs, verdicts
 from editorapp.learning.curves import charts
 from editorapp.learning.models import Run
@@ -58,7 +60,7 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
 def run_context(run: Run) -> dict[str, Any]:
     versions = ModelVersion.objects.filter(pk__in=(run.parent_id, run.candidate_id))
     names = dict(versions.values_list("pk", "name"))
-    workers = Worker.alive(TRAIN_QUEUE)
+    workers = Worker.alive(Queue.TRAIN)
     return {
         "run": run,
         "parent": names.get(run.parent_id or 0),

@@ -13,7 +13,8 @@ from editorapp.core.admin_pages import admin_page
 from editorapp.core.refusal import RefusalError
 from editorapp.core.roles import signed_in
 from editorapp.drafting import languages
-from editorapp.drafting.models import BEAT, ModelVersion, Worker
+from editorapp.drafting.models import ModelVersion
+from editorapp.jobs.models import BEAT, Worker
 from editorapp.learning import promotion, runs
 from editorapp.learning.effort import LATEST, efforts
 from editorapp.learning.models import LANGUAGE, Run, Schedule
@@ -63,7 +64,7 @@ def models(request: HttpRequest) -> HttpResponse:
         "no_model": languages.missing_english_model(),
         "latest_edits": LATEST,
         "shown": [run_context(run) for run in shown.order_by("-pk")],
-        "is_active": runs.active().exists(),
+        "is_active": Run.objects.unfinished().exists(),
         "schedule": schedule,
         "next_time": next_time(schedule),
         "new_summaries": runs.new_summaries(),

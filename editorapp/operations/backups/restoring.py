@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from editorapp.core.database import database_name
-from editorapp.drafting.models import Worker
+from editorapp.jobs.models import Worker
 from editorapp.operations.backups import tables
 from editorapp.operations.backups.reading import Backup, opened
 from summarizer.errors import InputError

@@ -12,7 +12,13 @@ from django.db.migrations.loader import MigrationLoader
 FORMAT = 1
 MANIFEST = "manifest.json"
 # Who is signed in, which processes live, and calls in flight mean nothing in another installation.
-PASSING = ("django_session", "drafting_worker", "drafting_textrequest", "drafting_verifyrequest")
+PASSING = (
+    "django_session",
+    "drafting_worker",
+    "jobs_worker",
+    "drafting_textrequest",
+    "drafting_verifyrequest",
+)
 
 Table = type[models.Model]
 Migration = tuple[str, str]

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_http_methods
 
 from editorapp.core.admin_pages import plain_labels, posted
 from editorapp.core.roles import Ability, View, needs, signed_in
-from editorapp.drafting.models import BEAT, Worker
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Queue
 from editorapp.sources import uploads
 from editorapp.sources.forms import UploadForm, too_large
 from editorapp.sources.models import Upload
@@ -35,7 +36,7 @@ def imports(request: HttpRequest) -> HttpResponse:
         "too_large": too_large(),
         "page": page,
         "is_live": any(one.is_under_way for one in page),
-        "has_beat": Worker.alive(BEAT).exists(),
+        "has_beat": Worker.alive(Queue.IMPORT).exists(),
     }
     return render(request, "sources/imports.html", context)
 
@@ -49,5 +50,5 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
         elif "discard" in request.POST:
             uploads.discard(found)
         return redirect("upload", pk)
-    context = {"upload": found, "has_beat": Worker.alive(BEAT).exists()}
+    context = {"upload": found, "has_beat": Worker.alive(Queue.IMPORT).exists()}
     return render(request, "sources/upload.html", context)

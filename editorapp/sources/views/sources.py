@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from editorapp.core.admin_pages import admin_page, plain_labels, posted
-from editorapp.drafting.models import BEAT, Worker
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Queue
 from editorapp.sources import subscriptions
 from editorapp.sources.forms import SourceForm
 from editorapp.sources.models import Source
@@ -29,8 +30,8 @@ def sources(request: HttpRequest) -> HttpResponse:
     context = {
         "form": plain_labels(form),
         "sources": found,
-        "is_live": any(one.is_under_way for one in found),
-        "has_beat": Worker.alive(BEAT).exists(),
+        "is_live": any(one.is_unfinished for one in found),
+        "has_beat": Worker.alive(Queue.IMPORT).exists(),
     }
     return render(request, "sources/sources.html", context)
 

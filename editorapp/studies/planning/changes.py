@@ -4,13 +4,13 @@ import random
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Revision
+from editorapp.core.locks import exclusive
 from editorapp.core.refusal import RefusalError
-from editorapp.drafting.jobs import order_drafts
-from editorapp.drafting.models import Job, ModelVersion, Recipe, VerifierVersion
+from editorapp.drafting.models import DraftJob, ModelVersion, Recipe, VerifierVersion
+from editorapp.drafting.orders import order_for_study
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.eligibility import obstacles
 
@@ -26,15 +26,15 @@ BY_MODEL = frozenset(_DECODINGS)
 @contextmanager
 def changing(study: Study) -> Iterator[None]:
     """Refuses once the study has started. Otherwise nothing else changes it meanwhile."""
-    with transaction.atomic():
+    with exclusive("study plans"):
         planning = Study.objects.filter(state=Study.State.PLANNING)
-        if not planning.filter(pk=study.pk).update(state=Study.State.PLANNING):
+        if not planning.filter(pk=study.pk).exists():
             raise RefusalError(_("The study has started, so its plan cannot be changed."))
         yield
-        Job.objects.filter(state=Job.State.WAITING, attempts=0).exclude(recipe=None).delete()
+        DraftJob.objects.waiting().filter(attempts=0).exclude(recipe=None).delete()
         for plan in planning:
             recipes = Recipe.objects.filter(condition__study=plan).distinct()
-            order_drafts(
+            order_for_study(
                 list(plan.candidates.values_list("pk", flat=True)), list(plan.slots.all()), recipes
             )
 

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from editorapp.core.roles import Ability, abilities_of
 from editorapp.drafting import verifiers
-from editorapp.drafting.jobs import MAX_ATTEMPTS
 from editorapp.drafting.languages import why_no_model
-from editorapp.drafting.models import Draft, Job, Slot
+from editorapp.drafting.models import Draft, DraftJob, Slot
 from editorapp.drafting.versions import articles_learnt
+from editorapp.jobs.models import JobState
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.eligibility import Obstacle, models_of, obstacles
 from editorapp.studies.statistics.assignment import Item, deal
@@ -38,15 +38,15 @@ class Outlook:
         self.candidates = list(study.candidates.values_list("pk", flat=True))
         self.barred = obstacles(study, self.candidates)
         self.eligible = {pk for pk in self.candidates if pk not in self.barred}
-        jobs = Job.objects.filter(
+        jobs = DraftJob.objects.filter(
             recipe__in=study.conditions.values("recipe"),
             revision__in=study.candidates.all(),
             slot__in=self.slots,
         )
         # Counted before the drafts are read, so that none can arrive between the two unnoticed.
         self.ordered = jobs.count()
-        self.made = jobs.filter(state__in=(Job.State.DONE, Job.State.FAILED)).count()
-        crashed = jobs.filter(state=Job.State.FAILED, attempts__gte=MAX_ATTEMPTS)
+        self.made = jobs.filter(state__in=(JobState.DONE, JobState.FAILED)).count()
+        crashed = jobs.filter(state=JobState.FAILED, attempts__gte=DraftJob.max_attempts)
         self.errors = crashed.values_list("error", flat=True).distinct()[:3]
         self.drafts = {
             condition: {Item(draft.revision_id, draft.slot_id): draft for draft in found}
@@ -67,7 +67,7 @@ class Outlook:
         )
 
     @staticmethod
-    def _drafts(condition: Condition, jobs: QuerySet[Job]) -> list[Draft] | None:
+    def _drafts(condition: Condition, jobs: QuerySet[DraftJob]) -> list[Draft] | None:
         if condition.kind == Condition.Kind.NO_DRAFT:
             return None
         if condition.kind == Condition.Kind.UPLOADED:

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Revision
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, reservations
@@ -22,6 +23,7 @@ def start(study: Study, digest: str) -> None:
     """Freezes the plan, provided that it is still the one whose `digest` the researcher saw."""
     with changing(study):
         study.refresh_from_db()
+        lock_articles(pk__in=study.candidates.values("article"))  # No editor opens one meanwhile.
         outlook = Outlook(study)
         if outlook.problems:
             raise RefusalError(outlook.problems[0])
@@ -40,6 +42,7 @@ def start(study: Study, digest: str) -> None:
 @transaction.atomic
 def close(study: Study) -> None:
     """Ends the editing for good, and gives the articles back to the queue."""
+    lock_articles(pk__in=_article_ids(study))
     running = Study.objects.filter(pk=study.pk, state=Study.State.RUNNING)
     if running.update(state=Study.State.CLOSED, closed_at=timezone.now()):
         claims.abandon(Claim.objects.filter(trial__participant__study=study))

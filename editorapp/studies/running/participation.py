@@ -9,6 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from editorapp.articles.locks import lock_articles
+from editorapp.core.locks import lock_names
 from editorapp.desk.models import Claim, Edit, Purpose
 from editorapp.desk.reservations import record_views
 from editorapp.drafting.models import HelpRequest
@@ -69,6 +71,7 @@ def statement(study: Study) -> str:
     return f"{standard}\n\n{study.consent}".strip()
 
 
+@transaction.atomic
 def consent(participant: Participant) -> None:
     _active(participant).filter(consented_at=None).update(
         consented_at=timezone.now(), consented_to=statement(participant.study)
@@ -78,12 +81,14 @@ def consent(participant: Participant) -> None:
 @transaction.atomic
 def open_next(participant: Participant) -> Trial | None:
     """The item in hand, or else the next. `None` if they have no more to do, or may not."""
-    # Writing first makes a second request, or a withdrawal, wait for this one.
-    consenting = _active(participant).exclude(consented_at=None)
-    if not consenting.update(withdrawn_at=None):
-        return None
+    _lock(participant)
     trial = participant.trials.exclude(claim__state__in=_OVER).order_by("position").first()
-    if trial and trial.claim is None:
+    if trial is None:
+        return None
+    lock_articles(pk=trial.revision.article_id)  # Closing the study needs this lock too.
+    if not _active(participant).exclude(consented_at=None).exists():
+        return None
+    if trial.claim is None:
         note_copies(trial)
         trial.claim = _claim(trial, participant.study)
         trial.save(update_fields=["claim"])
@@ -94,6 +99,8 @@ def open_next(participant: Participant) -> Trial | None:
 @transaction.atomic
 def withdraw(participant: Participant) -> None:
     """Deletes all that they did. The plan keeps their list, so that drop-outs can be counted."""
+    _lock(participant)
+    lock_articles(pk__in=participant.trials.values("revision__article"))
     Participant.objects.filter(pk=participant.pk, withdrawn_at=None).update(
         withdrawn_at=timezone.now(), consented_at=None, consented_to=""
     )
@@ -102,6 +109,10 @@ def withdraw(participant: Participant) -> None:
     theirs.delete()
     HelpRequest.objects.filter(pk__in=[request.pk for request in requests]).delete()
     forget_unused(participant.study)
+
+
+def _lock(participant: Participant) -> None:
+    lock_names([f"participant {participant.pk}"])
 
 
 def _active(participant: Participant) -> QuerySet[Participant]:

@@ -12,7 +12,8 @@ from editorapp.articles.intake import set_urgent
 from editorapp.articles.models import Revision
 from editorapp.core.roles import signed_in
 from editorapp.drafting import verifiers
-from editorapp.drafting.models import DRAFT_QUEUE, Worker
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Queue
 from editorapp.studies.exports.archive import archive
 from editorapp.studies.forms.rules import HELP_LABELS
 from editorapp.studies.models import Participant, Study, trials_of
@@ -65,7 +66,7 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
         outlook = Outlook(study)
         context = _plan(study, outlook.left_out_counts, list(outlook.sizes.values()))
         is_verified = study.conditions.filter(recipe__verifier__isnull=False).exists()
-        has_worker = Worker.alive(DRAFT_QUEUE).exists() and (not is_verified or verifiers.ready())
+        has_worker = Worker.alive(Queue.DRAFT).exists() and (not is_verified or verifiers.ready())
         context |= {"outlook": outlook, "has_worker": has_worker}
         return render(request, "studies/outlook.html", context)
     counted = trials_of(study).filter(is_practice=False)

@@ -10,7 +10,7 @@ from editorapp.articles.intake import receive
 from editorapp.articles.models import Article
 from editorapp.drafting.versions import install_shipped_starter
 from editorapp.operations import server
-from editorapp.operations.supervisor import embedded_workers
+from editorapp.workers.supervisor import embedded_children, supervising
 from summarizer.errors import InputError
 
 
@@ -22,10 +22,10 @@ class Command(BaseCommand):
         parser.add_argument("--articles", type=Path, metavar="FILE", help="import these first")
 
     def handle(self, *args: Any, port: int, articles: Path | None, **options: Any) -> None:
-        with server.listening(server.LOOPBACK, port) as listener:
+        with server.until_stopped(), server.listen(server.LOOPBACK, port) as listener:
             self._prepare(articles)
             serve = server.prepared_server(listener)
-            with embedded_workers():
+            with supervising(embedded_children()):
                 self.stdout.write(server.greeting(listener))
                 place = settings.TANZAKU_HOME if connection.vendor == "sqlite" else "PostgreSQL"
                 self.stdout.write(f"The data is in {place}. Ctrl-C stops everything.")

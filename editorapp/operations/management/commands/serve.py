@@ -14,7 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, metavar="N")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        with server.listening(host, port) as listener:
+        with server.until_stopped(), server.listen(host, port) as listener:
             warn_without_redis()
             server.migrate()
             serve = server.prepared_server(listener)

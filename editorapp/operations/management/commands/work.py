@@ -1,8 +1,8 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
-from editorapp.drafting.models import DRAFT_QUEUE, HELP_QUEUE, LONE_QUEUES, QUEUES
+from editorapp.jobs.queues import Queue
 from editorapp.workers import launch
 
 
@@ -14,16 +14,11 @@ class Command(BaseCommand):
             "queues",
             nargs="*",
             metavar="QUEUE",
-            help="draft, help, train or verify (default: draft help)",
+            help="draft, help, train, verify or import (default: draft help)",
         )
 
     def handle(self, *args: Any, queues: list[str], **options: Any) -> None:
-        chosen = sorted(set(queues)) or [DRAFT_QUEUE, HELP_QUEUE]
-        if unknown := [queue for queue in chosen if queue not in QUEUES]:
-            raise CommandError(f"{unknown[0]!r} is not one of the queues: {', '.join(QUEUES)}.")
-        if len(chosen) > 1 and (lone := [queue for queue in chosen if queue in LONE_QUEUES]):
-            raise CommandError(
-                f"Give `{lone[0]}` a worker of its own, or drafts would wait for it."
-            )
+        chosen = sorted(set(queues)) or [Queue.DRAFT, Queue.HELP]
+        launch.check_queues(chosen)
         self.stderr.write(f"Starting a worker for: {', '.join(chosen)}.", style_func=str)
-        launch.become(launch.worker_command(chosen))
+        launch.become(launch.worker_command(*chosen))

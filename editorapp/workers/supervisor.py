@@ -1,44 +1,59 @@
-"""The embedded workers and beat: real Celery processes that live as long as the server."""
+"""Running Celery's processes as children, for `run` and `beat`."""
 
 import logging
 import os
 import socket
 import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
+from django.conf import settings
 from django.db import DatabaseError, connection
 
 from editorapp.drafting import verifiers
-from editorapp.drafting.models import DRAFT_QUEUE, HELP_QUEUE, TRAIN_QUEUE, VERIFY_QUEUE, Worker
+from editorapp.jobs.heartbeat import PARENT_PID
+from editorapp.jobs.models import Worker
+from editorapp.jobs.queues import Queue
 from editorapp.workers import launch
 
-_RESTART_SECONDS, _MAX_RESTART_SECONDS = 3, 300
+_MAX_RESTART_SECONDS = 300
 _GRACE_SECONDS = 10
-_HEAD_START_SECONDS = 15
 
 logger = logging.getLogger(__name__)
 
 
-@contextmanager
-def embedded_workers() -> Iterator[None]:
-    """Starts them, starts again any that dies, and stops them all on leaving the block."""
-    stopping = threading.Event()
-    delays_and_commands = [
-        (0, launch.worker_command([HELP_QUEUE])),
-        (0, launch.worker_command([DRAFT_QUEUE])),
-        (0, launch.BEAT_COMMAND),
-        # The first drafts need the cores more.
-        (_HEAD_START_SECONDS, launch.worker_command([TRAIN_QUEUE])),
+class Child(NamedTuple):
+    command: list[str]
+    delay: float = 0
+    """Seconds before its first start."""
+
+
+def beat_children() -> list[Child]:
+    return [Child(launch.BEAT_COMMAND), Child(launch.worker_command(Queue.IMPORT))]
+
+
+def embedded_children() -> list[Child]:
+    """Return all that `run` needs. Some start late, since the first drafts need the cores more."""
+    delay = settings.TANZAKU_TICK_SECONDS
+    children = [
+        Child(launch.worker_command(Queue.HELP)),
+        Child(launch.worker_command(Queue.DRAFT)),
+        Child(launch.worker_command(Queue.TRAIN), delay),
+        *beat_children(),
     ]
     if verifiers.is_on():
-        delays_and_commands.append(
-            (_HEAD_START_SECONDS // 3, launch.worker_command([VERIFY_QUEUE]))
-        )
+        children.append(Child(launch.worker_command(Queue.VERIFY), delay / 2))
+    return children
+
+
+@contextmanager
+def supervising(children: Sequence[Child]) -> Iterator[None]:
+    """Start the children, start again any that dies, and stop them all on leaving the block."""
+    stopping = threading.Event()
     watchers = [
-        threading.Thread(target=_watch, args=(command, delay, stopping), daemon=True)
-        for delay, command in delays_and_commands
+        threading.Thread(target=_watch, args=(*child, stopping), daemon=True) for child in children
     ]
     try:
         for watcher in watchers:
@@ -51,12 +66,12 @@ def embedded_workers() -> Iterator[None]:
 
 
 def _watch(command: list[str], delay: float, stopping: threading.Event) -> None:
-    restart = _RESTART_SECONDS
+    restart = settings.TANZAKU_HEARTBEAT_SECONDS
     while not stopping.wait(delay):
         process = subprocess.Popen(
             command,
             cwd=launch.PACKAGES,
-            env=launch.environment() | {"TANZAKU_PARENT_PID": str(os.getpid())},
+            env=launch.environment() | {PARENT_PID: str(os.getpid())},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             process_group=0,  # Ctrl-C reaches only the server, which then stops the worker once.
@@ -68,7 +83,7 @@ def _watch(command: list[str], delay: float, stopping: threading.Event) -> None:
             logger.error("A worker ended with status %s. Starting another.", process.returncode)
         _forget(process)
         delay = restart
-        if VERIFY_QUEUE in command:  # If the system killed it for its memory, it will do so again.
+        if Queue.VERIFY in command:  # If the system killed it for its memory, it will do so again.
             restart = min(2 * restart, _MAX_RESTART_SECONDS)
 
 
@@ -82,7 +97,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 def _forget(process: subprocess.Popen[bytes]) -> None:
-    """Its work then goes to another at once, without waiting out its silence."""
+    """Delete its heartbeat, so that its jobs go to another worker at once."""
     with suppress(DatabaseError):
         Worker.objects.filter(name__startswith=f"{socket.gethostname()}-{process.pid}-").delete()
     connection.close()

@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from editorapp.articles.files import describe, read_file
 from editorapp.articles.intake import receive
 from editorapp.core.database import require_migrated
+from editorapp.desk.claims import is_desk_busy
 from summarizer.errors import InputError
 
 
@@ -33,7 +34,7 @@ class Command(BaseCommand):
             except InputError as error:
                 errors.append(f"{error} Nothing was imported from this file.")
             else:
-                outcomes = receive(reading.items, revert=revert)
+                outcomes = receive(reading.items, revert=revert, is_desk_busy=is_desk_busy)
                 self.stdout.write(describe(path, outcomes, reading.skipped))
         if errors:
             raise CommandError("\n".join(errors))

@@ -1,0 +1,92 @@
+"""Ordering drafts. An order is a `DraftJob`, and ordering twice does no harm."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q
+
+from editorapp.articles.models import Revision
+from editorapp.drafting import languages
+from editorapp.drafting.models import Draft, DraftJob, Recipe, Slot
+from editorapp.jobs.models import JobQuerySet, JobState
+from editorapp.jobs.queues import Queue, Task
+
+DRAFT_TASK = Task("tanzaku.draft", Queue.DRAFT)
+DRAFT_NOW_TASK = Task(DRAFT_TASK.name, Queue.HELP)
+VERIFY_TASK = Task("tanzaku.verify", Queue.VERIFY)
+_MAX_BACKFILL = 1000
+
+
+def order_for_new(revisions: Sequence[Revision], **signal: Any) -> None:
+    """Order the desk's drafts of revisions that are being stored, in the same transaction."""
+    slots = languages.active_slots()
+    DraftJob.objects.bulk_create(
+        DraftJob(revision_id=revision.pk, slot_id=slot.pk)
+        for revision in revisions
+        for slot in languages.slots_for(revision.language, slots)
+    )
+
+
+def wake_drafter(**signal: Any) -> None:
+    DRAFT_TASK.send()
+
+
+def order_now(revision: Revision, slots: Collection[Slot]) -> None:
+    """Put the drafts of an article that an editor has opened before all others."""
+    drafts = Draft.objects.filter(revision=revision, slot=OuterRef("pk"), is_current=True)
+    jobs = DraftJob.objects.filter(revision=revision, slot=OuterRef("pk"), recipe=None)
+    missing = Slot.objects.filter(~Exists(drafts), ~Exists(jobs), is_active=True)
+    _order([revision.pk], missing.filter(pk__in=[slot.pk for slot in slots]))
+    DRAFT_NOW_TASK.send(revision.pk)
+
+
+def order_missing() -> None:
+    """Order drafts for a slot that is new or in use again: the newest articles, a few at a time."""
+    for slot in languages.active_slots():
+        jobs = DraftJob.objects.filter(revision=OuterRef("pk"), slot=slot, recipe=None)
+        drafts = Draft.objects.filter(revision=OuterRef("pk"), slot=slot, is_current=True)
+        missing = Revision.objects.filter(~Exists(jobs), ~Exists(drafts), is_current=True)
+        missing = missing.exclude(languages.belongs_elsewhere(slot.language)).order_by("-pk")
+        if newest := list(missing.values_list("pk", flat=True)[:_MAX_BACKFILL]):
+            _order(newest, [slot])
+            DRAFT_TASK.send()
+
+
+def order_again(revision_ids: Collection[int], slots: Collection[Slot]) -> None:
+    """Order new drafts for the desk. Each old one stays current until it is replaced."""
+    _order(revision_ids, slots)
+    jobs = DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT, recipe=None)
+    retry(jobs.filter(revision__in=revision_ids, slot__in=slots))
+
+
+def order_for_study(
+    revision_ids: Collection[int], slots: Sequence[Slot], recipes: Iterable[Recipe]
+) -> None:
+    """Order each recipe's drafts, unless they exist. A job that crashed gets new attempts."""
+    for recipe in recipes:
+        kind = DraftJob.Kind.VERIFY if recipe.verifier_id else DraftJob.Kind.DRAFT
+        for slot in slots:
+            jobs = DraftJob.objects.filter(recipe=recipe, slot=slot)
+            jobs.filter(state=JobState.FAILED, attempts__gte=DraftJob.max_attempts).retry()
+            missing = set(revision_ids) - set(jobs.values_list("revision", flat=True))
+            _order(sorted(missing), [slot], kind=kind, recipe=recipe)
+    DRAFT_TASK.send()
+
+
+def failed_jobs() -> JobQuerySet[DraftJob]:
+    """Return the jobs of drafts that the desk still lacks, and a study's that crashed."""
+    for_desk = Q(recipe=None, revision__is_current=True, slot__is_active=True)
+    for_desk &= languages.is_for_its_slot()
+    crashed = Q(recipe__isnull=False, attempts__gte=DraftJob.max_attempts)
+    return DraftJob.objects.filter(for_desk | crashed, state=JobState.FAILED)
+
+
+def retry(jobs: JobQuerySet[DraftJob]) -> int:
+    count = jobs.retry()
+    DRAFT_TASK.send()
+    return count
+
+
+def _order(revision_ids: Collection[int], slots: Iterable[Slot], **fields: Any) -> None:
+    jobs = [DraftJob(revision_id=pk, slot=slot, **fields) for slot in slots for pk in revision_ids]
+    DraftJob.objects.bulk_create(jobs, ignore_conflicts=True)

@@ -1,1 +1,0 @@
-"""A database engine: Django's PostgreSQL backend, with writers that take turns."""
