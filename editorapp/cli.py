@@ -7,8 +7,8 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, ManagementUtility
 
-from editorapp.operations.logs import PlainOutput
-from editorapp.operations.safety import refuse_unsafe_settings
+from editorapp.operations.logs import SafeOutput
+from editorapp.operations.startup_checks import refuse_unsafe_settings
 
 _SERVICES = ("run", "serve", "work", "beat")
 
@@ -19,7 +19,7 @@ class _CommandLine(ManagementUtility):
             refuse_unsafe_settings()
         command = super().fetch_command(subcommand)
         if type(command).__module__.startswith("editorapp."):  # Django's own write in colour.
-            command.stdout, command.stderr = PlainOutput(sys.stdout), PlainOutput(sys.stderr)
+            command.stdout, command.stderr = SafeOutput(sys.stdout), SafeOutput(sys.stderr)
             command.stderr.style_func = command.style.ERROR
         return command
 

@@ -53,10 +53,11 @@ INSTALLED_APPS = [
     "editorapp.learning",
     "editorapp.sources",
     "editorapp.api",
+    "editorapp.accounts",
     "editorapp.operations",
 ]
 MIDDLEWARE = [
-    "editorapp.operations.headers.protective_headers",
+    "editorapp.middleware.security_headers",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -112,9 +113,9 @@ WHITENOISE_MAX_AGE = 0
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "editorapp.operations.logs.PlainText"}},
-    "filters": {"unexpected": {"()": "editorapp.operations.logs.OnlyUnexpected"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"safe": {"()": "editorapp.operations.logs.SafeFormatter"}},
+    "filters": {"unexpected": {"()": "editorapp.operations.logs.UnexpectedStatusFilter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django.request": {"level": "ERROR", "filters": ["unexpected"]},

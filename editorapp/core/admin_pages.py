@@ -16,17 +16,17 @@ def admin_page(view: View) -> View:
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
+    """Return the data to bind a form to: none, unless the request is a POST."""
     return request.POST if request.method == "POST" else None
 
 
 def plain_labels(form: forms.BaseForm) -> forms.BaseForm:
+    """Remove the colon that Django puts after each label."""
     form.label_suffix = ""
-    for field in form.fields.values():
-        field.label_suffix = ""
     return form
 
 
 def form_page(
     request: HttpRequest, template: str, form: forms.BaseForm, **context: Any
 ) -> HttpResponse:
-    return render(request, f"operations/{template}.html", {"form": plain_labels(form), **context})
+    return render(request, template, {"form": plain_labels(form), **context})

@@ -11,8 +11,6 @@ from django.db import models, transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.prepared import Prepared
-
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
@@ -30,20 +28,15 @@ class Ability(Enum):
     ADMINISTER = frozenset({Role.ADMIN})
 
 
-@Prepared
-def _groups_of(user_id: int) -> models.QuerySet[Group]:
-    return Group.objects.filter(user=user_id)
-
-
 def roles_of(user: User) -> list[Role]:
-    """An account that was never given a role edits, and with staff status also sees timings."""
-    is_prefetched = "groups" in getattr(user, "_prefetched_objects_cache", ())
-    groups = user.groups.all() if is_prefetched else _groups_of(user.pk)
-    names = {group.name for group in groups} & set(Role) - {Role.ADMIN}
+    """Return the user's roles. Someone without any is an editor, and staff are also researchers."""
+    names = {group.name for group in user.groups.all()} & {Role.EDITOR, Role.CHIEF, Role.RESEARCHER}
     if user.is_superuser:
         names.add(Role.ADMIN)
     else:
-        names = (names or {Role.EDITOR}) | ({Role.RESEARCHER} if user.is_staff else set())
+        names = names or {Role.EDITOR}
+        if user.is_staff:
+            names.add(Role.RESEARCHER)
     return [role for role in Role if role in names]
 
 
@@ -61,24 +54,26 @@ def abilities_of(user: User) -> list[Ability]:
 
 
 def people_who_can(ability: Ability) -> models.QuerySet[User]:
-    """Of those who may sign in."""
+    """Return the active accounts that have this ability."""
     active = User.objects.filter(is_active=True)
     able = [user.pk for user in active.prefetch_related("groups") if ability in abilities_of(user)]
     return active.filter(pk__in=able).order_by("username")
 
 
 def signed_in(request: HttpRequest) -> User:
-    return cast("User", request.user)  # Strangers have been turned away before any view.
+    return cast("User", request.user)  # LoginRequiredMiddleware turns away anyone else.
 
 
 def needs(ability: Ability) -> Callable[[View], View]:
-    def guard(view: View) -> View:
+    """Make a view answer 403 to anyone without this ability."""
+
+    def decorator(view: View) -> View:
         @wraps(view)
-        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        def wrapper(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if ability not in abilities_of(signed_in(request)):
                 raise PermissionDenied
             return view(request, *args, **kwargs)
 
-        return cast("View", guarded)
+        return cast("View", wrapper)
 
-    return guard
+    return decorator

@@ -1,1 +1,1 @@
-"""Starting, stopping and checking an installation."""
+"""Running an installation: its commands, health check, status page and backups."""

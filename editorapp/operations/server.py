@@ -18,8 +18,8 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
+from editorapp.accounts.first_admin import FIRST_ADMIN, create_first_admin
 from editorapp.core.database import reaching_the_database
-from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
 from editorapp.operations.turns import in_turns
 
 LOOPBACK = "127.0.0.1"

@@ -14,7 +14,7 @@ from editorapp.drafting.models import Job, ModelVersion
 from editorapp.learning.models import Archive, Run
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
-from tests.editorapp.test_access import ALLOWED, ids, keys_of, send  # noqa: F401 (fixtures)
+from tests.editorapp.routes import ALLOWED, credentials
 from tests.editorapp.work import finish
 
 
@@ -42,8 +42,8 @@ def add_one_of_everything(add_article, editor, name):
     Source.objects.create(name=name, url=f"http://127.0.0.1/{name}", is_paused=True)
 
 
-def test_queries_do_not_grow_with_the_data(send, ids, add_article, editor):  # noqa: F811
-    (session, token), (sign, _) = keys_of("admin", editor), keys_of("sign", editor)
+def test_queries_do_not_grow_with_the_data(send, ids, add_article, editor):
+    (session, token), (sign, _) = credentials("admin", editor), credentials("sign", editor)
     addresses = [address.format(**ids) for address in ALLOWED if "GET" in ALLOWED[address]]
 
     def queries(address):

@@ -1,9 +1,7 @@
 """The admin's pages."""
 
 import pytest
-from django.test import Client
 
-from editorapp.core.roles import roles_of
 from editorapp.desk import claims
 from editorapp.desk.checking import check
 from editorapp.drafting.models import Job, Slot
@@ -65,27 +63,6 @@ def test_the_word_list_reaches_the_checks(admin_client, add_article, slots):
     assert warnings() == ["“子供”: the house spelling is “子ども”."]
     refusal = admin_client.post("/settings/words/", {"equivalents": "a,b\n米 アメリカ"})
     assert "Line 2 has only “米 アメリカ”" in refusal.text
-
-
-def test_an_admin_changes_roles_and_resets_a_password(admin_client, editor):
-    session = Client()
-    session.force_login(editor)
-    address = f"/settings/people/{editor.pk}/"
-    admin_client.post(address, {"roles": ["chief", "researcher"], "is_active": "on"})
-    assert roles_of(editor) == ["chief", "researcher"]
-    admin_client.post(
-        f"{address}password/", dict.fromkeys(["new_password1", "new_password2"], "a new phrase")
-    )
-    assert session.get("/").status_code == 302
-    assert session.login(username="editor", password="a new phrase")
-    admin_client.post(address, {"roles": ["editor"]})
-    assert session.get("/").status_code == 302
-
-
-@pytest.mark.parametrize("form", [{"roles": "editor", "is_active": "on"}, {"roles": "admin"}])
-def test_admins_cannot_lock_themselves_out(admin_client, admin_user, form):
-    assert "lock yourself out" in admin_client.post(f"/settings/people/{admin_user.pk}/", form).text
-    assert admin_client.get("/settings/").status_code == 200
 
 
 def test_editors_see_their_own_figures_and_no_one_elses(client, add_article, editor, colleague):

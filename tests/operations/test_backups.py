@@ -16,13 +16,13 @@ from tests.installation import Installation
 FROZEN = Path(__file__).with_name("backup-1.zip")
 # Types that the two databases store differently, and text that a careless format would change.
 AWKWARD = """
-from editorapp.articles.incoming import Incoming, Notice, Sending
+from editorapp.articles.incoming import Incoming, Notice, WireStatus
 from editorapp.articles.intake import receive
 from editorapp.desk.models import Claim, Page
 from editorapp.drafting.versions import install_starter
 from tests.learning import steps
 receive([Incoming("", "𠮷\\u2028\\r\\n\\\\ \\"か\\u3099' %s", "awkward")])
-receive([Notice(key, Sending("withheld", version=2**62)) for key in ("awkward", "yet to come")])
+receive([Notice(key, WireStatus("withheld", version=2**62)) for key in ("awkward", "yet to come")])
 moment = "2026-01-02 03:04:05.678901Z"
 Page.objects.create(claim=Claim.objects.first(), key="1" * 32, opened_at=moment)
 install_starter(steps.model_files("\\0\\xff"))
@@ -80,25 +80,37 @@ def test_a_backup_in_format_1_of_an_earlier_release_is_restored_and_migrated(sta
     assert "汐見市で地震\u30003人けが" in stack.column("select text from desk_summary")
 
 
+@pytest.mark.slow
+def test_login_attempts_from_before_the_accounts_app_are_restored_and_migrated(stack, tmp_path):
+    source = Installation(tmp_path / "source")
+    succeeds(source.manage("migrate", "operations", "0001"))
+    insert = "insert into operations_guess values (1, 'a key', '2026-01-02 03:04:05')"
+    source.shell(f"from django.db import connection; connection.cursor().execute({insert!r})")
+    succeeds(source.manage("backup", tmp_path / "backup.zip"))
+    succeeds(stack.manage("restore", tmp_path / "backup.zip"))
+    script = "from editorapp.accounts import models; print(models.LoginAttempt.objects.get().key)"
+    assert stack.shell(script) == "a key"
+
+
 @pytest.mark.django_db(transaction=True)
 def test_editors_work_on_during_a_backup_which_shows_one_moment(
     add_article, editor, tmp_path, monkeypatch
 ):
     add_article()
-    real = writing._write
+    real = writing._write_table
 
     def edit():
         finish(claims.claim_next(editor))
         connection.close()
 
-    def write(archive, name, table):
-        if name == "desk_edit":  # The claims have been read by now.
+    def write(archive, table, model):
+        if table == "desk_edit":  # The claims have been read by now.
             thread = threading.Thread(target=edit)
             thread.start()
             thread.join()
-        return real(archive, name, table)
+        return real(archive, table, model)
 
-    monkeypatch.setattr(writing, "_write", write)
+    monkeypatch.setattr(writing, "_write_table", write)
     counts = writing.back_up(tmp_path / "backup.zip")
     assert (counts["desk_claim"], counts["desk_edit"], editor.claim_set.count()) == (0, 0, 1)
 

@@ -4,13 +4,14 @@ import logging
 
 import pytest
 
-from editorapp.operations.logs import PlainOutput, PlainText
+from editorapp.operations.logs import SafeFormatter, SafeOutput
 
 
 @pytest.fixture
 def logged(caplog):
     """As the settings have the console write it."""
-    [formatter] = [h.formatter for h in logging.root.handlers if isinstance(h.formatter, PlainText)]
+    formatters = [handler.formatter for handler in logging.root.handlers]
+    [formatter] = [each for each in formatters if isinstance(each, SafeFormatter)]
     return lambda: [formatter.format(record) for record in caplog.records]
 
 
@@ -43,6 +44,6 @@ def test_a_file_cannot_steer_the_terminal_through_a_commands_error(installation,
 
 def test_json_that_a_command_prints_keeps_its_meaning():
     row, output = {"body": "地震\r\n\t\x1b\x7f\x9b\u2028\u202e\\"}, io.StringIO()
-    PlainOutput(output).write(json.dumps(row, ensure_ascii=False, indent=2))
+    SafeOutput(output).write(json.dumps(row, ensure_ascii=False, indent=2))
     assert json.loads(output.getvalue()) == row
     assert output.getvalue().replace("\n", "").isprintable()

@@ -1,1 +1,1 @@
-"""A whole database as one file, which either kind of database can take back."""
+"""Backups: a whole database as one ZIP file, which SQLite and PostgreSQL can both restore."""

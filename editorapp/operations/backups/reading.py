@@ -9,68 +9,64 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from django.core.exceptions import ValidationError
+from django.core.management.base import CommandError
 from django.db.migrations.loader import MigrationLoader
 
 from editorapp.operations.backups import tables
-from summarizer.errors import InputError
 
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, RuntimeError)
-_NONSENSE = (ValueError, KeyError, TypeError, ValidationError)
+_ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, RuntimeError)
+_CONTENT_ERRORS = (ValueError, KeyError, TypeError, ValidationError)
+_NOT_A_BACKUP = "not a file that `backup` wrote, or only a part of one."
+_TOO_NEW = "written by a newer release. Upgrade Tanzaku."
 
 
 class Backup:
-    """Making one reads the whole file once, so that damage shows before anything is changed."""
+    """An open backup. It is read through once, so that damage shows before anything is changed."""
 
-    def __init__(self, archive: ZipFile, path: Path) -> None:
-        self._archive, self._path = archive, path
-        with self._reading(tables.MANIFEST):
-            if tables.MANIFEST not in archive.namelist():
-                raise _not_a_backup(path)
-            manifest = json.loads(archive.read(tables.MANIFEST))
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        path = archive.filename
+        with self._reporting_damage(tables.MANIFEST):
+            has_manifest = tables.MANIFEST in archive.namelist()
+            manifest = json.loads(archive.read(tables.MANIFEST)) if has_manifest else {}
             if "tanzaku_backup" not in manifest:
-                raise _not_a_backup(path)
-            newer = InputError(f"{path}: written by a newer release. Upgrade Tanzaku.")
-            if manifest["tanzaku_backup"] != tables.FORMAT:
-                raise newer
+                raise CommandError(f"{path}: {_NOT_A_BACKUP}")
+            if manifest["tanzaku_backup"] != tables.FORMAT_VERSION:
+                raise CommandError(f"{path}: {_TOO_NEW}")
             self.migrations = [(app, name) for app, name in manifest["migrations"]]
             if not MigrationLoader(None).graph.nodes.keys() >= set(self.migrations):
-                raise newer
-            self.tables = tables.tables_after(self.migrations)
-            self.counts: dict[str, int] = {name: manifest["rows"][name] for name in self.tables}
-            if not self.counts or self.counts != manifest["rows"]:
+                raise CommandError(f"{path}: {_TOO_NEW}")
+            self.models = tables.models_by_table(self.migrations)
+            self.row_counts = {table: manifest["rows"][table] for table in self.models}
+            if not self.row_counts or self.row_counts != manifest["rows"]:
                 raise ValueError("its tables do not match its migrations")
-        for name, expected in self.counts.items():
-            if (found := sum(1 for _ in self.rows(name))) != expected:
-                raise InputError(f"{path}: damaged. {name} has {found} of its {expected} rows.")
+        for table, expected in self.row_counts.items():
+            if (found := sum(1 for _ in self.rows(table))) != expected:
+                raise CommandError(f"{path}: damaged. {table} has {found} of its {expected} rows.")
 
-    def rows(self, name: str) -> Iterator[list[Any]]:
-        """Values in the order of `tables.fields_of`."""
-        fields = tables.fields_of(self.tables[name])
-        with self._reading(f"{name}.jsonl"), self._archive.open(f"{name}.jsonl") as file:
-            for line in file:
-                row = json.loads(line)
-                values = [(field, row[field.attname]) for field in fields]
-                yield [None if value is None else field.to_python(value) for field, value in values]
+    def rows(self, table: str) -> Iterator[dict[str, Any]]:
+        """Yield each row as keyword arguments for the table's model."""
+        fields = self.models[table]._meta.concrete_fields
+        with self._reporting_damage(f"{table}.jsonl"), self._archive.open(f"{table}.jsonl") as file:
+            for row in map(json.loads, file):
+                yield {field.attname: field.to_python(row[field.attname]) for field in fields}
 
     @contextmanager
-    def _reading(self, part: str) -> Iterator[None]:
+    def _reporting_damage(self, part: str) -> Iterator[None]:
         try:
             yield
-        except (*_DAMAGE, *_NONSENSE) as error:
-            raise InputError(f"{self._path}: damaged, in {part} ({error}).") from error
+        except (*_ZIP_ERRORS, *_CONTENT_ERRORS) as error:
+            path = self._archive.filename
+            raise CommandError(f"{path}: damaged, in {part} ({error}).") from error
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Backup]:
+def open_backup(path: Path) -> Iterator[Backup]:
     try:
         archive = ZipFile(path)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
-    except (*_DAMAGE, ValueError) as error:
-        raise _not_a_backup(path) from error
+        raise CommandError(f"{path}: cannot be read ({error.strerror}).") from error
+    except (*_ZIP_ERRORS, ValueError) as error:
+        raise CommandError(f"{path}: {_NOT_A_BACKUP}") from error
     with archive:
-        yield Backup(archive, path)
-
-
-def _not_a_backup(path: Path) -> InputError:
-    return InputError(f"{path}: not a file that `backup` wrote, or only a part of one.")
+        yield Backup(archive)

@@ -3,79 +3,67 @@
 from itertools import islice
 from pathlib import Path
 
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from editorapp.core.database import database_name
 from editorapp.drafting.models import Worker
 from editorapp.operations.backups import tables
-from editorapp.operations.backups.reading import Backup, opened
-from summarizer.errors import InputError
+from editorapp.operations.backups.reading import Backup, open_backup
 
-_SIGNS_OF_USE = ("auth_user", "articles_article")
-_BATCH = 100
+_MUST_BE_EMPTY = ("auth_user", "articles_article")
 
 
 def restore(path: Path) -> dict[str, int]:
-    """Returns the number of rows in each table. After a failure it is safe to repeat."""
-    with opened(path) as backup:
+    """Restore a backup, and return each table's number of rows. A failed run can be repeated."""
+    with open_backup(path) as backup:
         _clear_unused_database()
-        executor = MigrationExecutor(connection)
-        latest = dict(sorted(backup.migrations))  # Of each app, since their names are numbered.
-        executor.migrate(list(latest.items()))
+        latest_by_app = dict(sorted(backup.migrations))  # Their names begin with a number.
+        MigrationExecutor(connection).migrate(list(latest_by_app.items()))
         try:
-            _load(backup)
+            _load_rows(backup)
         except (DataError, IntegrityError) as error:
             cause = str(error).splitlines()[0]
-            raise InputError(f"{path}: the database refused its rows ({cause}).") from error
+            raise CommandError(f"{path}: the database refused its rows ({cause}).") from error
     call_command("migrate", verbosity=0)
-    return backup.counts
+    return backup.row_counts
 
 
 def _clear_unused_database() -> None:
-    """One that has only been migrated may be ahead of the backup, so its tables are dropped."""
-    present, quote = set(connection.introspection.table_names()), connection.ops.quote_name
+    """Drop Tanzaku's tables, which may be newer than the backup. Refuse if they are in use."""
+    present = set(connection.introspection.table_names())
+    quote = connection.ops.quote_name
     with connection.cursor() as cursor:
-        for name in present.intersection(_SIGNS_OF_USE):
-            cursor.execute(f"SELECT 1 FROM {quote(name)} LIMIT 1")
+        for table in present.intersection(_MUST_BE_EMPTY):
+            cursor.execute(f"SELECT 1 FROM {quote(table)} LIMIT 1")
             if cursor.fetchone():
-                raise InputError(
+                raise CommandError(
                     f"{database_name()}: already has accounts or articles, so nothing was changed. "
                     "Name an empty database in DATABASE_URL, or without that, a new TANZAKU_HOME."
                 )
     if Worker._meta.db_table in present and Worker.alive().exists():
-        raise InputError("A worker or beat is using the database. Stop them all first.")
-    leaves = MigrationLoader(None).graph.leaf_nodes()
-    ours = {*tables.tables_after(leaves), *tables.PASSING, "django_migrations"}
+        raise CommandError("A worker or beat is using the database. Stop them all first.")
+    latest = MigrationLoader(None).graph.leaf_nodes()
+    ours = {*tables.models_by_table(latest), *tables.EXCLUDED, "django_migrations"}
     with connection.schema_editor() as editor:
-        for name in sorted(present & ours):
-            editor.execute(editor.sql_delete_table % {"table": quote(name)})
+        for table in sorted(present & ours):
+            editor.execute(editor.sql_delete_table % {"table": quote(table)})
 
 
-def _load(backup: Backup) -> None:
-    """In one transaction, at whose end the references between tables are checked."""
-    quote = connection.ops.quote_name
+def _load_rows(backup: Backup) -> None:
+    """Insert every row in one transaction, so that foreign keys are checked only at its end."""
     with transaction.atomic(), connection.cursor() as cursor:
-        for name in backup.tables:
-            cursor.execute(f"DELETE FROM {quote(name)}")  # Migrations add the first slots.
-        for name, table in backup.tables.items():
-            fields = tables.fields_of(table)
-            columns = ", ".join(quote(str(field.column)) for field in fields)
-            insert = (
-                f"INSERT INTO {quote(name)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-            )
-            # Not through the models, which would stamp each row with the present time.
-            rows = (
-                [
-                    field.get_db_prep_save(v, connection)
-                    for field, v in zip(fields, row, strict=True)
-                ]
-                for row in backup.rows(name)
-            )
-            while batch := list(islice(rows, 1 if tables.has_files(table) else _BATCH)):
-                cursor.executemany(insert, batch)
-        for statement in connection.ops.sequence_reset_sql(no_style(), [*backup.tables.values()]):
+        for table, model in backup.models.items():
+            # Migrations add some rows, such as the first slots.
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
+            for field in model._meta.concrete_fields:
+                if isinstance(field, models.DateField | models.TimeField):
+                    field.auto_now = field.auto_now_add = False  # Keep the backup's times.
+            instances = (model(**row) for row in backup.rows(table))
+            while batch := list(islice(instances, tables.batch_size(model))):
+                model._default_manager.bulk_create(batch)
+        for statement in connection.ops.sequence_reset_sql(no_style(), [*backup.models.values()]):
             cursor.execute(statement)

@@ -1,55 +1,36 @@
-"""What a backup holds. docs/newsroom.md describes the format."""
+"""Which tables a backup holds. docs/newsroom.md describes the format."""
 
-import base64
 from collections.abc import Iterable
-from datetime import date, time
-from typing import Any
-from uuid import UUID
 
 from django.db import models
 from django.db.migrations.loader import MigrationLoader
 
-FORMAT = 1
+FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 # Who is signed in, which processes live, and calls in flight mean nothing in another installation.
-PASSING = ("django_session", "drafting_worker", "drafting_textrequest", "drafting_verifyrequest")
+EXCLUDED = ("django_session", "drafting_worker", "drafting_textrequest", "drafting_verifyrequest")
 
-Table = type[models.Model]
 Migration = tuple[str, str]
 
 
-def tables_after(migrations: Iterable[Migration]) -> dict[str, Table]:
-    """As they were then, so that a backup does not depend on the release that reads it."""
+def models_by_table(migrations: Iterable[Migration]) -> dict[str, type[models.Model]]:
+    """Return the models as these migrations left them, so that later releases read the same."""
     apps = MigrationLoader(None).project_state(list(migrations)).apps
     found = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
-    return {name: found[name] for name in sorted(found) if name not in PASSING}
+    return {table: found[table] for table in sorted(found) if table not in EXCLUDED}
 
 
-def fields_of(table: Table) -> list["models.Field[Any, Any]"]:
-    return list(table._meta.concrete_fields)
+def batch_size(model: type[models.Model]) -> int:
+    """Return how many rows to hold in memory. A row with a file in it may be many megabytes."""
+    has_files = any(isinstance(field, models.BinaryField) for field in model._meta.concrete_fields)
+    return 1 if has_files else 500
 
 
-def has_files(table: Table) -> bool:
-    """Its rows are megabytes each, so they go one at a time."""
-    return any(isinstance(field, models.BinaryField) for field in fields_of(table))
-
-
-def as_json(value: object) -> str:
-    """For what JSON lacks. A field's `to_python` reads each of these back."""
-    if isinstance(value, bytes | memoryview):
-        return base64.b64encode(value).decode()
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, UUID):
-        return str(value)
-    raise TypeError(f"A backup cannot hold a {type(value).__name__}.")
-
-
-def summary(counts: dict[str, int]) -> str:
-    told = {
+def describe(row_counts: dict[str, int]) -> str:
+    tables = {
         "Accounts": "auth_user",
         "articles": "articles_article",
         "edits": "desk_edit",
         "models": "drafting_modelversion",
     }
-    return ", ".join(f"{label}: {counts.get(name, 0):,}" for label, name in told.items()) + "."
+    return ", ".join(f"{label}: {row_counts.get(table, 0):,}" for label, table in tables.items())

@@ -1,49 +1,50 @@
 """Backing up a database that is in use."""
 
+import base64
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date, time
 from pathlib import Path
-from typing import Any
+from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.core.management.base import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
 from django.utils import timezone
 
 from editorapp.operations.backups import tables
 from summarizer.atomic import replacing
-from summarizer.errors import InputError
-
-_PAGE = 500
 
 
 def back_up(path: Path) -> dict[str, int]:
-    """Returns the number of rows in each table. The file appears only once it is whole."""
+    """Write a backup, and return each table's number of rows. The file appears only when whole."""
     if path.exists():
-        raise InputError(f"{path}: exists already. Choose another name.")
+        raise CommandError(f"{path}: exists already. Choose another name.")
     if not path.parent.is_dir():
-        raise InputError(f"{path.parent}: there is no such folder.")
+        raise CommandError(f"{path.parent}: there is no such folder.")
     with _snapshot():
         migrations = _applied_migrations()
         with replacing(path, mode=0o600) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
-            counts = {
-                name: _write(archive, name, table)
-                for name, table in tables.tables_after(migrations).items()
+            row_counts = {
+                table: _write_table(archive, table, model)
+                for table, model in tables.models_by_table(migrations).items()
             }
             manifest = {
-                "tanzaku_backup": tables.FORMAT,
+                "tanzaku_backup": tables.FORMAT_VERSION,
                 "created_at": timezone.now().isoformat(),
                 "migrations": migrations,
-                "rows": counts,
+                "rows": row_counts,
             }
             archive.writestr(tables.MANIFEST, json.dumps(manifest, indent=1))
-    return counts
+    return row_counts
 
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Not `atomic`, which would keep every editor from saving until the backup was done."""
+    """Read the database as of one moment. On SQLite, `atomic` would keep editors from saving."""
     is_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
         cursor.execute("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -57,29 +58,31 @@ def _applied_migrations() -> list[tables.Migration]:
     loader = MigrationLoader(connection)
     applied = sorted(loader.applied_migrations)
     if not applied:
-        raise InputError(
+        raise CommandError(
             "The database has not been set up, so there is nothing to back up. "
             "Check TANZAKU_HOME or DATABASE_URL."
         )
     if not loader.graph.nodes.keys() >= set(applied):
-        raise InputError("The database is from a newer release. Back it up with that release.")
+        raise CommandError("The database is from a newer release. Back it up with that release.")
     return applied
 
 
-def _write(archive: ZipFile, name: str, table: tables.Table) -> int:
-    count = 0
-    with archive.open(f"{name}.jsonl", "w", force_zip64=True) as file:
-        for row in _rows(table):
-            file.write(f"{json.dumps(row, ensure_ascii=False, default=tables.as_json)}\n".encode())
-            count += 1
-    return count
+def _write_table(archive: ZipFile, table: str, model: type[Model]) -> int:
+    rows = remaining = model._default_manager.order_by("pk").values()
+    with archive.open(f"{table}.jsonl", "w", force_zip64=True) as file:
+        while batch := list(remaining[: tables.batch_size(model)]):
+            for row in batch:
+                file.write(f"{json.dumps(row, ensure_ascii=False, default=_to_string)}\n".encode())
+            remaining = rows.filter(pk__gt=batch[-1][model._meta.pk.attname])
+    return rows.count()
 
 
-def _rows(table: tables.Table) -> Iterator[dict[str, Any]]:
-    fields = tables.fields_of(table)
-    size = 1 if tables.has_files(table) else _PAGE
-    rows = table._base_manager.order_by("pk").values(*(field.attname for field in fields))
-    page = list(rows[:size])
-    while page:
-        yield from page
-        page = list(rows.filter(pk__gt=page[-1][table._meta.pk.attname])[:size])
+def _to_string(value: object) -> str:
+    """Encode a value that JSON has no type for, in the form that its field's `to_python` reads."""
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, UUID):
+        return str(value)
+    raise TypeError(f"A backup cannot hold a {type(value).__name__}.")

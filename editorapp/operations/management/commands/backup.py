@@ -4,9 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from editorapp.core.database import reaching_the_database
-from editorapp.operations.backups.tables import summary
+from editorapp.operations.backups.tables import describe
 from editorapp.operations.backups.writing import back_up
-from summarizer.errors import InputError
 
 
 class Command(BaseCommand):
@@ -18,9 +17,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
             with reaching_the_database():
-                counts = back_up(file)
-        except InputError as error:
-            raise CommandError(str(error)) from error
+                row_counts = back_up(file)
         except OSError as error:
             raise CommandError(f"{file}: cannot be written ({error.strerror}).") from error
-        self.stdout.write(f"{file}: backed up. {summary(counts)}")
+        self.stdout.write(f"{file}: backed up. {describe(row_counts)}.")

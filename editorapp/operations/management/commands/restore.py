@@ -1,12 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
 from editorapp.core.database import reaching_the_database
 from editorapp.operations.backups.restoring import restore
-from editorapp.operations.backups.tables import summary
-from summarizer.errors import InputError
+from editorapp.operations.backups.tables import describe
 
 
 class Command(BaseCommand):
@@ -16,9 +15,6 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="what `backup` wrote")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        try:
-            with reaching_the_database():
-                counts = restore(file)
-        except InputError as error:
-            raise CommandError(str(error)) from error
-        self.stdout.write(f"{file}: restored. {summary(counts)}")
+        with reaching_the_database():
+            row_counts = restore(file)
+        self.stdout.write(f"{file}: restored. {describe(row_counts)}.")

@@ -53,7 +53,8 @@ def people(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("%(name)s can now sign in.") % {"name": user.username})
         return redirect("people")
     users = User.objects.prefetch_related("groups").order_by("-is_active", "username")
-    return form_page(request, "people", form, people=[(user, roles_of(user)) for user in users])
+    roles = {user: roles_of(user) for user in users}
+    return form_page(request, "accounts/people.html", form, roles_by_person=roles)
 
 
 @admin_page
@@ -62,14 +63,15 @@ def person(request: HttpRequest, pk: int) -> HttpResponse:
     initial = {"roles": roles_of(user), "is_active": user.is_active}
     form = PersonForm(posted(request), initial=initial)
     if form.is_valid():
-        roles, user.is_active = form.cleaned_data["roles"], form.cleaned_data["is_active"]
+        roles = form.cleaned_data["roles"]
+        user.is_active = form.cleaned_data["is_active"]
         if user == request.user and not (user.is_active and Role.ADMIN in roles):
             form.add_error(None, _("You would lock yourself out. Ask another admin to do this."))
         else:
             set_roles(user, roles)
             messages.success(request, _("Saved."))
             return redirect("people")
-    return form_page(request, "form", form, title=user.username)
+    return form_page(request, "settings_form.html", form, title=user.username)
 
 
 @admin_page
@@ -83,4 +85,4 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, _("%(name)s has a new password.") % {"name": user.username})
         return redirect("people")
     title = _("New password for %(name)s") % {"name": user.username}
-    return form_page(request, "form", form, title=title)
+    return form_page(request, "settings_form.html", form, title=title)

@@ -1,5 +1,3 @@
-"""What every response tells the browser, beyond what Django's own middleware does."""
-
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponseBase
@@ -15,13 +13,13 @@ _HEADERS = {
 }
 
 
-def protective_headers(get_response: _Handler) -> _Handler:
-    """The outermost middleware, so that static files, redirects and errors have them too."""
+def security_headers(get_response: _Handler) -> _Handler:
+    """Add the headers that Django lacks. List it first, to cover static files and errors too."""
 
-    def respond(request: HttpRequest) -> HttpResponseBase:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         for name, value in _HEADERS.items():
             response[name] = value
         return response
 
-    return respond
+    return middleware

@@ -30,7 +30,7 @@ class WorkflowForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = ("needs_review", "ratings_every")
 
 
-class _GroupsField(forms.CharField):
+class _WordGroupsField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         widget = forms.Textarea({"rows": 7, "lang": "ja"})
         super().__init__(required=False, widget=widget, **options)
@@ -43,11 +43,11 @@ class _GroupsField(forms.CharField):
 
 
 class WordsForm(forms.ModelForm):  # type: ignore[type-arg]
-    equivalents = _GroupsField(
+    equivalents = _WordGroupsField(
         label=_("Equivalents"),
         help_text=_("On each line, words that may stand for each other: 汐見電鉄, 汐電"),
     )
-    spellings = _GroupsField(
+    spellings = _WordGroupsField(
         label=_("House spellings"),
         help_text=_("On each line, the house spelling and then those to warn of: 子ども, 子供"),
     )
@@ -59,18 +59,18 @@ class WordsForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @admin_page
 def workflow(request: HttpRequest) -> HttpResponse:
-    return _page(request, WorkflowForm, "form", title=_("Review and ratings"))
+    return _edit(request, WorkflowForm, "settings_form.html", title=_("Review and ratings"))
 
 
 @admin_page
 def words(request: HttpRequest) -> HttpResponse:
-    return _page(request, WordsForm, "words", title=_("Word list"), usual=USUAL_EQUIVALENTS)
+    return _edit(request, WordsForm, "settings_pages/words.html", usual=USUAL_EQUIVALENTS)
 
 
-def _page(
-    request: HttpRequest, kind: type[WorkflowForm | WordsForm], template: str, **context: Any
+def _edit(
+    request: HttpRequest, form_class: type[WorkflowForm | WordsForm], template: str, **context: Any
 ) -> HttpResponse:
-    form = kind(posted(request), instance=Preferences.current())
+    form = form_class(posted(request), instance=Preferences.current())
     if not form.is_valid():
         return form_page(request, template, form, **context)
     form.save()

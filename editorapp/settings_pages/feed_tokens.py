@@ -25,12 +25,14 @@ class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin_page
-def feeds(request: HttpRequest) -> HttpResponse:
-    form, token = TokenForm(posted(request)), None
+def feed_tokens(request: HttpRequest) -> HttpResponse:
+    form = TokenForm(posted(request))
+    token = None
     if form.is_valid():
-        form, token = TokenForm(), tokens.issue(form.cleaned_data["name"])
+        token = tokens.issue(form.cleaned_data["name"])
+        form = TokenForm()
     context = {"slots": Slot.objects.all(), "tokens": FeedToken.objects.order_by("name")}
-    return form_page(request, "feeds", form, token=token, **context)
+    return form_page(request, "settings_pages/feed_tokens.html", form, token=token, **context)
 
 
 @admin_page

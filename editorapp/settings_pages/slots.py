@@ -1,7 +1,5 @@
 """The admin's pages for slots."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -24,18 +22,15 @@ _RULES = {
     Rule.WIDTH.value: _("Half-width characters count 0.5"),
     Rule.VERTICAL.value: _("Vertical: two half-width digits share a cell"),
 }
-_FORMS = {"": _("A headline up to 30 (100 in English), sentences above")} | {
+_FORMS = {
+    "": _("A headline up to 30 (100 in English), sentences above"),
     Form.HEADLINE.value: _("Headline"),
     Form.SENTENCES.value: _("Sentences"),
 }
 _CHARSETS = {"": _("Any"), Charset.JIS_X_0208.value: "JIS X 0208"}
 
 
-class _SlotForm(forms.ModelForm):  # type: ignore[type-arg]
-    charset = forms.ChoiceField(label=_("Character set"), choices=_CHARSETS, required=False)
-
-
-class NewSlotForm(_SlotForm):
+class NewSlotForm(forms.ModelForm):  # type: ignore[type-arg]
     name = forms.SlugField(
         label=_("Name"),
         max_length=50,
@@ -52,6 +47,7 @@ class NewSlotForm(_SlotForm):
     limit = forms.IntegerField(label=_("Limit"), min_value=1, max_value=MAX_SUMMARY_LENGTH)
     rule = forms.ChoiceField(label=_("Counting"), choices=_RULES)
     form = forms.ChoiceField(label=_("Form"), choices=_FORMS, required=False)
+    charset = forms.ChoiceField(label=_("Character set"), choices=_CHARSETS, required=False)
 
     class Meta:
         model = Slot
@@ -66,19 +62,20 @@ class NewSlotForm(_SlotForm):
         return str(data["form"] or Form.for_limit(data.get("limit", 0), language))
 
 
-class SlotForm(_SlotForm):
-    """The rest is fixed, because stored drafts and timings were measured by it."""
+class EditSlotForm(forms.ModelForm):  # type: ignore[type-arg]
+    """The fields that may change. Stored drafts and timings were measured by the others."""
 
+    charset = forms.ChoiceField(label=_("Character set"), choices=_CHARSETS, required=False)
     is_active = forms.BooleanField(label=_("In use"), required=False)
 
     class Meta:
         model = Slot
         fields = ("charset", "is_active")
 
-    def clean_is_active(self) -> Any:
-        if not self.cleaned_data["is_active"] and _is_last(self.instance):
+    def clean_is_active(self) -> bool:
+        if not self.cleaned_data["is_active"] and _is_last_active(self.instance):
             raise forms.ValidationError(_("At least one slot must stay in use."))
-        return self.cleaned_data["is_active"]
+        return bool(self.cleaned_data["is_active"])
 
 
 @admin_page
@@ -88,31 +85,38 @@ def slots(request: HttpRequest) -> HttpResponse:
         save_slot(form.instance)
         messages.success(request, _("The slot will be on the desk from the next article."))
         return redirect("slots")
-    rows = [
-        (s, languages.NAMES[s.language], _RULES[s.rule], _FORMS[s.form], _CHARSETS[s.charset])
-        for s in Slot.objects.all()
-    ]
-    return form_page(request, "slots", form, rows=rows, no_model=languages.missing_english_model())
+    rows = {
+        slot: [
+            languages.NAMES[slot.language],
+            slot.limit,
+            _RULES[slot.rule],
+            _FORMS[slot.form],
+            _CHARSETS[slot.charset],
+        ]
+        for slot in Slot.objects.all()
+    }
+    no_model = languages.missing_english_model()
+    return form_page(request, "settings_pages/slots.html", form, rows=rows, no_model=no_model)
 
 
 @admin_page
-def slot(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Slot, pk=pk)
+def edit_slot(request: HttpRequest, pk: int) -> HttpResponse:
+    slot = get_object_or_404(Slot, pk=pk)
     if "remove" in request.POST:
-        if _is_last(found):
+        if _is_last_active(slot):
             messages.error(request, _("At least one slot must stay in use."))
-        elif Study.objects.filter(slots=found).exists():
+        elif Study.objects.filter(slots=slot).exists():
             messages.error(request, _("A study uses this slot. Take it out of use instead."))
-        elif not remove_slot(found):
+        elif not remove_slot(slot):
             messages.error(request, _("This slot has edits. Take it out of use instead."))
         return redirect("slots")
-    form = SlotForm(posted(request), instance=found)
+    form = EditSlotForm(posted(request), instance=slot)
     if form.is_valid():
-        save_slot(found)
+        save_slot(slot)
         messages.success(request, _("Saved."))
         return redirect("slots")
-    return form_page(request, "slot", form, title=found.name)
+    return form_page(request, "settings_pages/slot.html", form, title=slot.name)
 
 
-def _is_last(slot: Slot) -> bool:
+def _is_last_active(slot: Slot) -> bool:
     return not Slot.objects.filter(is_active=True).exclude(pk=slot.pk).exists()

@@ -1,54 +1,39 @@
-"""The first account, signing in, and changing one's own password."""
+"""Signing in and changing one's own password: Django's pages, behind the throttle."""
 
 from http import HTTPStatus
 from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
-from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse_lazy
-from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import FormView
 
+from editorapp.accounts import throttle
 from editorapp.core.roles import signed_in
-from editorapp.operations import throttle
-
-FIRST_ADMIN = "admin"
-
-
-@transaction.atomic
-def create_first_admin() -> str | None:
-    """Returns the password, which is stored nowhere. Does nothing once anyone has an account."""
-    if User.objects.exists():
-        return None
-    password = get_random_string(16, "abcdefghjkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789")
-    User.objects.create_superuser(FIRST_ADMIN, password=password)
-    return password
 
 
 class _SignInForm(AuthenticationForm):
     request: HttpRequest
 
     def clean(self) -> dict[str, Any]:
-        if self.errors:  # A box is empty or invalid, so there is nothing to check.
+        if self.errors:  # A field is empty or invalid, so there is no password to check.
             return self.cleaned_data
-        with throttle.guessing(throttle.sign_in_tally(self.request, self.cleaned_data["username"])):
+        with throttle.attempt(throttle.sign_in_key(self.request, self.cleaned_data["username"])):
             return super().clean()
 
 
 class _PasswordForm(PasswordChangeForm):
     def clean_old_password(self) -> str:
-        with throttle.guessing(throttle.old_password_tally(self.user)):
+        with throttle.attempt(throttle.password_change_key(self.user)):
             return super().clean_old_password()
 
 
-class _ChecksPassword(FormView):  # type: ignore[type-arg]
+class _ThrottledView(FormView):  # type: ignore[type-arg]
     def form_valid(self, form: forms.Form) -> HttpResponse:
         response = super().form_valid(form)
         throttle.remember_browser(self.request, response, signed_in(self.request))
@@ -57,20 +42,19 @@ class _ChecksPassword(FormView):  # type: ignore[type-arg]
     def form_invalid(self, form: forms.Form) -> HttpResponse:
         response = super().form_invalid(form)
         for errors in form.errors.as_data().values():
-            if isinstance(refusal := errors[0], throttle.TooManyGuessesError):
+            if isinstance(error := errors[0], throttle.TooManyAttemptsError):
                 response.status_code = HTTPStatus.TOO_MANY_REQUESTS
-                response["Retry-After"] = refusal.seconds
+                response["Retry-After"] = error.wait_seconds
         return response
 
 
-class SignIn(_ChecksPassword, LoginView):
+class SignIn(_ThrottledView, LoginView):
     authentication_form = _SignInForm
+    template_name = "accounts/login.html"
     redirect_authenticated_user = True
 
 
 class AdminSignIn(SignIn):
-    """In place of the page of Django's admin, which has no throttle."""
-
     next_page = "admin:index"
 
     def get_success_url(self) -> str:
@@ -79,8 +63,8 @@ class AdminSignIn(SignIn):
         return super().get_success_url()
 
 
-class PasswordChange(_ChecksPassword, SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
+class PasswordChange(_ThrottledView, SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
     form_class = _PasswordForm
-    template_name = "registration/password.html"
+    template_name = "accounts/password.html"
     success_url = reverse_lazy("home")
     success_message = _("Your password has been changed.")

@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group, User
 
+admin.site.site_header = admin.site.site_title = "Tanzaku"
 admin.site.unregister([Group, User])
 
 

@@ -1,9 +1,11 @@
-"""The answer to a request that Django will not read. No session may have been looked up yet."""
+"""The 400 and 500 pages. They must work without a session or a database."""
 
+import sys
 from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
@@ -32,3 +34,14 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.content_type == "application/json":
         return JsonResponse({"detail": problem}, status=status)
     return HttpResponse(render_to_string("400.html", {"problem": problem}), status=status)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), DataError):  # PostgreSQL takes no NUL, even in a search.
+        problem = "The request has a NUL character, or a value that is too long to store."
+        return HttpResponse(problem, "text/plain", HTTPStatus.BAD_REQUEST)
+    is_outage = isinstance(sys.exception(), OperationalError | InterfaceError)
+    page = render_to_string("500.html", {"is_outage": is_outage})
+    if is_outage:
+        return HttpResponse(page, status=HTTPStatus.SERVICE_UNAVAILABLE, headers={"Retry-After": 5})
+    return HttpResponse(page, status=HTTPStatus.INTERNAL_SERVER_ERROR)

@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import F
 from django.test import Client
 
-from editorapp.operations.models import Guess
+from editorapp.accounts.models import LoginAttempt
 
 pytestmark = pytest.mark.django_db
 
@@ -23,7 +23,7 @@ def guess(name="editor", browser=None, times=10, address="/login/"):
 
 
 def pass_minutes(minutes):
-    Guess.objects.update(made_at=F("made_at") - timedelta(minutes=minutes))
+    LoginAttempt.objects.update(made_at=F("made_at") - timedelta(minutes=minutes))
 
 
 @pytest.mark.parametrize("address", ["/login/", "/admin/login/"])
@@ -36,12 +36,12 @@ def test_after_ten_wrong_passwords_even_the_right_one_waits_ten_minutes(admin_us
     assert guess("admin", address=address) == [429] * 10  # These do not lengthen the wait.
     pass_minutes(3)
     assert sign_in(Client(), "admin", "password", address).status_code == 302
-    assert not Guess.objects.exists()
+    assert not LoginAttempt.objects.exists()
 
 
 def test_the_answers_do_not_tell_which_accounts_exist(editor):
     assert guess("editor", times=11) == guess("nobody", times=11) == [200] * 10 + [429]
-    assert "nobody" not in str(list(Guess.objects.values()))
+    assert "nobody" not in str(list(LoginAttempt.objects.values()))
 
 
 def test_another_spelling_of_a_name_gets_no_more_guesses(editor):

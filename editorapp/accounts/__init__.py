@@ -1,0 +1,1 @@
+"""Signing in, passwords, and the admin's pages for people."""

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from editorapp.settings_pages import feed_tokens, preferences, slots
+
+urlpatterns = [
+    path("settings/", preferences.workflow, name="workflow"),
+    path("settings/words/", preferences.words, name="words"),
+    path("settings/slots/", slots.slots, name="slots"),
+    path("settings/slots/<id:pk>/", slots.edit_slot, name="slot"),
+    path("settings/feeds/", feed_tokens.feed_tokens, name="feeds"),
+    path("settings/feeds/<id:pk>/revoke/", feed_tokens.revoke, name="revoke"),
+]
