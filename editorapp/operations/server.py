@@ -17,8 +17,8 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
+from editorapp.accounts.first_admin import FIRST_ADMIN, create_first_admin
 from editorapp.core.database import reaching_the_database
-from editorapp.operations.accounts import FIRST_ADMIN, create_first_admin
 
 LOOPBACK = "127.0.0.1"
 _MAX_REQUEST_BYTES = 80 * 2**20
