@@ -1,4 +1,4 @@
-"""The one shape of every error."""
+"""The exception handler, which gives every error the same shape."""
 
 import logging
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any
 from django.core.exceptions import SuspiciousOperation
 from django.db import InterfaceError, OperationalError
 from django.http import JsonResponse
-from rest_framework import exceptions
+from rest_framework.exceptions import APIException, ParseError, ValidationError
 
 CODES = {
     "malformed": (400, "The request, its JSON or its file cannot be read."),
@@ -28,63 +28,72 @@ CODES = {
     "no_model": (503, "No model is in use for the text's language."),
     "unavailable": (503, "The database does not answer."),
 }
-_MAX_FIELDS, _MAX_MESSAGE_LENGTH = 50, 1000  # A message may quote what was sent.
+_RENAMED_DRF_CODES = {
+    "parse_error": "malformed",
+    "authentication_failed": "unauthenticated",
+    "permission_denied": "forbidden",
+}
+_MAX_FIELDS = 50
+_MAX_MESSAGE_LENGTH = 1000  # A message may quote what was sent.
 
 logger = logging.getLogger(__name__)
 
 
-class ApiError(Exception):
-    def __init__(
-        self, code: str, detail: str, fields: dict[str, str] | None = None, retry_after: int = 0
-    ) -> None:
-        super().__init__(detail)
-        self.code, self.detail, self.fields = code, detail, fields or {}
-        self.retry_after = retry_after
+class ApiError(APIException):
+    """An error with one of `CODES`. `wait` is the number of seconds for `Retry-After`."""
 
-    def response(self) -> JsonResponse:
-        fields = list(self.fields.items())[:_MAX_FIELDS]
-        content = {
-            "code": self.code,
-            "detail": _printable(self.detail),
-            "fields": {_printable(name): _printable(message) for name, message in fields},
-        }
-        response = JsonResponse(
-            content, status=CODES[self.code][0], json_dumps_params={"ensure_ascii": False}
-        )
-        if self.retry_after:
-            response["Retry-After"] = self.retry_after
-        if self.code == "unauthenticated":
-            response["WWW-Authenticate"] = "Bearer"
-        return response
+    def __init__(self, code: str, detail: str, wait: int = 0) -> None:
+        super().__init__(detail, code)
+        self.status_code, _ = CODES[code]
+        self.default_code = code
+        self.wait = wait
 
 
-def invalid(fields: dict[str, str]) -> ApiError:
-    name, message = next(iter(fields.items()))
-    return ApiError("invalid", f"{name}: {message}" if name else message, fields)
+def exception_handler(exception: Exception, context: Any = None) -> JsonResponse:
+    """Return the response to an exception. Django's views under /api/ use it too."""
+    error = _as_api_exception(exception)
+    detail = str(error.detail)
+    fields = []
+    if isinstance(error, ValidationError):
+        fields = list(_flatten(error.detail))[:_MAX_FIELDS]
+        path, message = fields[0]
+        detail = f"{path}: {message}" if path else message
+    content = {
+        "code": _RENAMED_DRF_CODES.get(error.default_code, error.default_code),
+        "detail": _printable(detail),
+        "fields": {_printable(path): _printable(message) for path, message in fields},
+    }
+    response = JsonResponse(
+        content, status=error.status_code, json_dumps_params={"ensure_ascii": False}
+    )
+    if wait := getattr(error, "wait", None):
+        response["Retry-After"] = wait
+    if challenge := getattr(error, "auth_header", None):
+        response["WWW-Authenticate"] = challenge
+    return response
 
 
-def explained(error: Exception) -> ApiError:
-    """Logs what nobody expected, and tells the caller nothing of it."""
-    if isinstance(error, ApiError):
+def _as_api_exception(error: Exception) -> APIException:
+    """Return what the caller may be told. The cause of a fault goes only to the log."""
+    if isinstance(error, APIException):
         return error
-    if isinstance(error, exceptions.ValidationError):
-        return invalid(dict(_flattened(error.detail)))
     if isinstance(error, SuspiciousOperation):
-        return ApiError("malformed", "The address has too many parameters, or a strange host.")
+        return ParseError("The address has too many parameters, or a strange host.")
     if isinstance(error, OperationalError | InterfaceError):
         logger.warning("The database does not answer: %s", str(error).partition("\n")[0])
-        return ApiError("unavailable", "The database does not answer. Try again.", retry_after=5)
+        return ApiError("unavailable", "The database does not answer. Try again.", wait=5)
     logger.error("A call to the API failed", exc_info=error)
     return ApiError("server_error", "Something went wrong on the server. Its log has the cause.")
 
 
-def _flattened(detail: Any, *path: str) -> Iterator[tuple[str, str]]:
-    """DRF's nested messages, by paths such as `3.body`."""
+def _flatten(detail: Any, *path: str) -> Iterator[tuple[str, str]]:
+    """Yield each of DRF's nested messages with its path, such as `3.body`."""
     if isinstance(detail, list) and detail and isinstance(detail[0], str):
         yield ".".join(path), " ".join(detail)
         return
     for name, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
-        yield from _flattened(inner, *path, *([] if name == "non_field_errors" else [str(name)]))
+        inner_path = path if name == "non_field_errors" else (*path, str(name))
+        yield from _flatten(inner, *inner_path)
 
 
 def _printable(text: str) -> str:

@@ -1,33 +1,47 @@
 """How much a caller may ask. docs/api.md states these."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Any
+
+from django.core.cache.backends.locmem import LocMemCache
+from rest_framework.throttling import SimpleRateThrottle
 
 from editorapp.api.errors import ApiError
 
-CALLS_A_MINUTE = 1200
-MAX_JSON_BYTES, MAX_FILE_BYTES = 4 * 2**20, 50 * 2**20
-DEEPEST_JSON = 8
+MAX_CALLS_PER_MINUTE = 1200
+MAX_JSON_BYTES = 4 * 2**20
+MAX_FILE_BYTES = 50 * 2**20
+MAX_JSON_DEPTH = 8
 MAX_ARTICLES = 200
-USUAL_PAGE, MAX_PAGE_SIZE = 100, 500
+MAX_PAGE_SIZE = 500
 
 
-class Places:
-    """Keeps slow calls from taking all of the server's threads."""
+class TokenRateThrottle(SimpleRateThrottle):
+    cache = LocMemCache("api-rates", {})
+    rate = f"{MAX_CALLS_PER_MINUTE}/minute"
 
-    def __init__(self, number: int, refusal: str) -> None:
-        self._free, self._refusal = threading.BoundedSemaphore(number), refusal
-
-    @contextmanager
-    def take(self) -> Iterator[None]:
-        if not self._free.acquire(blocking=False):
-            raise ApiError("busy", self._refusal, retry_after=1)
-        try:
-            yield
-        finally:
-            self._free.release()
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return str(request.auth.digest)
 
 
-SUMMARIZING = Places(2, "Two texts are being drafted already. Send this one again in a moment.")
-IMPORTING = Places(1, "Another file is being imported. Send this one again when that is done.")
+class ConcurrencyLimit:
+    """A context manager that keeps slow calls from taking all of the server's threads."""
+
+    def __init__(self, max_calls: int, message: str) -> None:
+        self._semaphore = threading.BoundedSemaphore(max_calls)
+        self._message = message
+
+    def __enter__(self) -> None:
+        if not self._semaphore.acquire(blocking=False):
+            raise ApiError("busy", self._message, wait=1)
+
+    def __exit__(self, *exc_info: object) -> None:
+        self._semaphore.release()
+
+
+SUMMARIZING = ConcurrencyLimit(
+    2, "Two texts are being drafted already. Send this one again in a moment."
+)
+IMPORTING = ConcurrencyLimit(
+    1, "Another file is being imported. Send this one again when that is done."
+)

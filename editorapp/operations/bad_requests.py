@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from editorapp.api.errors import explained
+from editorapp.api.errors import exception_handler
 from editorapp.articles.models import MAX_BODY_LENGTH
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
-        return explained(exception).response()
+        return exception_handler(exception)
     status = HTTPStatus.BAD_REQUEST
     if isinstance(exception, RequestDataTooBig):
         status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE

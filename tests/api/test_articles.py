@@ -183,6 +183,6 @@ def test_a_bad_file_is_refused_with_the_place_and_a_form_with_advice(cms):
 
 
 def test_one_file_is_imported_at_a_time(cms):
-    with limits.IMPORTING.take():
+    with limits.IMPORTING:
         assert refusal(cms.post("imports/", QUAKE)) == (429, "busy")
     assert cms.post("imports/", QUAKE).status_code == 200

@@ -5,8 +5,8 @@ from django.db import OperationalError
 from django.test import Client
 
 from editorapp.api import limits
-from editorapp.api.endpoint import TokenThrottle
-from editorapp.api.paging import cursor_at
+from editorapp.api.limits import TokenRateThrottle
+from editorapp.api.pagination import encode_cursor
 from tests.api.conftest import refusal
 
 
@@ -39,8 +39,8 @@ def test_a_stranger_is_never_sent_to_sign_in_nor_asked_for_a_csrf_token(cms):
         ("articles/?page=2", "page"),
         ("articles/?q=%00", "q"),
         ("articles/?cursor=%E3%81%82", "cursor"),
-        (f"articles/?cursor={cursor_at(1, 2)}", "cursor"),
-        (f"summaries/?cursor={cursor_at(2**63 - 1, 1)}", "cursor"),
+        (f"articles/?cursor={encode_cursor(1, 2)}", "cursor"),
+        (f"summaries/?cursor={encode_cursor(2**63 - 1, 1)}", "cursor"),
         ("summaries/?since=2026-04-12T09:00:00+09:00", "since"),
         ("summaries/?slot=%00", "slot"),
         ("revisions/", "article"),
@@ -58,13 +58,20 @@ def test_a_bad_parameter_is_named(admin, address, field):
 @pytest.mark.parametrize(
     "body",
     [
-        *(b"{", b"\xff", '{"body": "地震"}'.encode("cp932"), b'{"version": NaN}'),
+        *(b"{", b"{}\xe3", b"\xff", '{"body": "地震"}'.encode("cp932"), b'{"version": NaN}'),
         *(b"[" * 100_000, b"[" * 9 + b"]" * 9, b'{"version": %s}' % (b"9" * 5000)),
     ],
     ids=lambda body: repr(body[:16]),
 )
 def test_a_body_that_cannot_be_read_is_malformed(cms, body):
     assert refusal(cms.call("post", "articles/", body)) == (400, "malformed")
+
+
+def test_an_empty_body_is_not_taken_for_an_empty_object(cms):
+    response = cms.client.post(
+        "/api/v1/articles/", b"", "text/plain", CONTENT_TYPE="application/json"
+    )
+    assert refusal(response) == (400, "malformed")
 
 
 @pytest.mark.parametrize("body", [b"null", b"3", b'"text"', b'{"body": "a", "version": 1e999}'])
@@ -90,6 +97,18 @@ def test_other_methods_and_media_types_are_refused(cms):
     assert refusal(cms.call("post", "articles/", "{}", "text/plain"))[0] == 415
 
 
+def test_the_token_is_checked_first_then_the_method_the_role_and_the_media_type(caller):
+    editor = caller("editor")
+    assert editor.get("jobs/", accept="text/xml", authorization="").status_code == 401
+    assert editor.call("delete", "jobs/", accept="text/xml").status_code == 405
+    assert editor.get("jobs/", accept="text/xml").status_code == 403
+
+
+def test_a_forbidden_call_counts_in_the_rate(cms, monkeypatch):
+    monkeypatch.setattr(TokenRateThrottle, "rate", "1/minute")
+    assert [cms.get("jobs/").status_code for _ in range(2)] == [403, 429]
+
+
 def test_too_many_parameters_are_refused(cms):
     assert refusal(cms.get(f"slots/?{'a&' * 2000}")) == (400, "malformed")
 
@@ -99,13 +118,13 @@ def test_messages_are_in_english_whatever_the_caller_prefers(cms):
 
 
 def test_a_token_over_its_rate_is_told_when_to_return_and_others_go_on(cms, admin, monkeypatch):
-    monkeypatch.setattr(TokenThrottle, "rate", "2/minute")
-    monkeypatch.setattr(TokenThrottle, "timer", lambda _: 100)
+    monkeypatch.setattr(TokenRateThrottle, "rate", "2/minute")
+    monkeypatch.setattr(TokenRateThrottle, "timer", lambda _: 100)
     assert [cms.get("slots/").status_code for _ in range(2)] == [200, 200]
     response = cms.get("slots/")
     assert (*refusal(response), response["Retry-After"]) == (429, "throttled", "60")
     assert admin.get("slots/").status_code == 200
-    monkeypatch.setattr(TokenThrottle, "timer", lambda _: 160)
+    monkeypatch.setattr(TokenRateThrottle, "timer", lambda _: 160)
     assert cms.get("slots/").status_code == 200
 
 
@@ -114,10 +133,10 @@ def test_a_token_over_its_rate_is_told_when_to_return_and_others_go_on(cms, admi
     [(OperationalError, (503, "unavailable")), (KeyError, (500, "server_error"))],
 )
 def test_a_fault_is_logged_and_its_cause_not_told(cms, monkeypatch, caplog, error, expected):
-    def fail(_):
+    def fail(*_):
         raise error("a secret")
 
-    monkeypatch.setattr("editorapp.api.tokens.use", fail)
+    monkeypatch.setattr("editorapp.api.tokens.BearerAuthentication.authenticate", fail)
     response = cms.get("slots/")
     assert refusal(response) == expected
     assert b"secret" not in response.content

@@ -1,6 +1,6 @@
 """A CMS that polls with its cursor always ends up showing what it should."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
@@ -119,6 +119,14 @@ def test_since_starts_at_a_time_and_gives_a_cursor_even_with_nothing_to_tell(cms
     publish("b")
     for query in (f"since={now}", f"cursor={cursor}"):
         assert cms.results(f"summaries/?{query}", "article") == ["b", "b"]
+
+
+def test_a_cursor_from_an_earlier_release_still_names_its_place(cms, publish):
+    cursor = "AAZPOFp8mY4AAAAAAAAAAQ"
+    publish()
+    Summary.objects.update(changed_at=datetime(2026, 4, 12, tzinfo=UTC))
+    Summary.objects.filter(slot__name="54").update(changed_at=datetime(2026, 4, 13, tzinfo=UTC))
+    assert cms.results(f"summaries/?cursor={cursor}", "slot") == ["54"]
 
 
 def test_a_slot_that_does_not_exist_is_an_error(cms, slots):

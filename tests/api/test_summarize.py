@@ -81,6 +81,6 @@ def test_a_text_left_by_a_dead_server_is_deleted_and_not_drafted(db):
 def test_only_two_calls_wait_at_a_time(cms, worker):
     with ExitStack() as waiting:
         for _ in range(2):
-            waiting.enter_context(limits.SUMMARIZING.take())
+            waiting.enter_context(limits.SUMMARIZING)
         assert refusal(cms.post("summarize/", TEXT)) == (429, "busy")
     assert refusal(cms.post("summarize/", TEXT)) == (503, "no_model")

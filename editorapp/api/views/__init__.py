@@ -1,1 +1,1 @@
-"""The calls, each beside the shapes that it takes and gives."""
+"""The views. The docstring of a call is published in the OpenAPI document."""

@@ -1,138 +1,175 @@
-"""Reading articles and their texts. What a study has set aside is not here, as on the pages."""
+"""Sending and reading articles. Those that a study has set aside are hidden, as on the pages."""
 
-from typing import Any
+from collections import Counter
+from typing import Any, ClassVar, cast
 
-from rest_framework import serializers
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.exceptions import NotFound, ParseError, PermissionDenied, ValidationError
+from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from editorapp.api.endpoint import Call, Endpoint
-from editorapp.api.errors import ApiError
-from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
-from editorapp.api.shapes import LANGUAGES, ArticleId, Moment, Output
-from editorapp.api.views.imports import Send
-from editorapp.articles import models
-from editorapp.core.roles import signed_in
+from editorapp.api import limits, queries, serializers
+from editorapp.api.pagination import NewestFirstPagination
+from editorapp.api.parsers import FileParser
+from editorapp.api.permissions import roles_with
+from editorapp.api.storing import Sent, store
+from editorapp.api.views.base import BaseView, validate
+from editorapp.articles.formats.reading import read
+from editorapp.articles.intake import Outcome, receive
+from editorapp.articles.models import Article, Dispatch, Revision
+from editorapp.core.roles import Ability, abilities_of, signed_in
 from editorapp.desk.listing import Show, described, listed
 from editorapp.desk.reservations import is_reserved, record_views
+from summarizer.errors import InputError
 
-_STATES = ["waiting", "pending", "published", "stale", "withdrawn"]
+
+class ArticlePagination(NewestFirstPagination):
+    column = "article_id"
 
 
-class ListedArticle(Output):
-    id = ArticleId("The sender's id, or one made from the first text.")
-    label = serializers.CharField(help_text="What the queue calls it.")  # type: ignore[assignment]
-    language = serializers.ChoiceField(LANGUAGES)
-    revision = serializers.IntegerField(help_text="The number of its current text, from 1.")
-    received_at = Moment(help_text="When that text came.")
-    urgent = serializers.BooleanField()
-    status = serializers.ChoiceField(models.Status.values)
-    embargo = Moment(allow_null=True)
-    version = serializers.IntegerField(allow_null=True, help_text="The sender's own number.")
-    issued_at = Moment(allow_null=True, help_text="The sender's own time.")
-    held = serializers.BooleanField(
-        help_text="Its status or embargo keeps its summaries back, and no chief has let it out."
+@extend_schema_view(get=extend_schema(operation_id="list_articles"))
+class ArticleList(BaseView, ListAPIView[Any]):
+    """List and search articles, without their texts."""
+
+    write_ability = Ability.EDIT
+    serializer_class = serializers.ListedArticleSerializer
+    query_serializer_class = queries.ArticleQuerySerializer
+    pagination_class = ArticlePagination
+    filter_lookups: ClassVar = {
+        "urgent": "article__is_urgent",
+        "language": "language",
+        "since": "received_at__gte",
+    }
+
+    def get_queryset(self) -> QuerySet[Any, Any]:
+        found = listed(Show(self.query.get("state", Show.ALL)), self.query.get("q", ""))
+        return found.values_list("pk", "article_id", named=True)
+
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
+        return _load_revisions([row.pk for row in super().paginate_queryset(queryset) or ()])
+
+    @extend_schema(
+        operation_id="send_articles",
+        request=serializers.SentArticleSerializer(many=True, max_length=limits.MAX_ARTICLES),  # type: ignore[call-arg]
+        responses=serializers.ReceiptsSerializer,
     )
-    states = serializers.ListField(
-        child=serializers.ChoiceField(_STATES),
-        help_text="All that hold: it is `waiting` for an editor, is `pending` review, or has a "
-        "summary that is `published`, `stale` or `withdrawn`.",
-    )
+    def post(self, request: Request) -> Response:
+        """Create or update one article, or a list of them.
 
+        A new text under a known id becomes a revision, and sending the same again changes
+        nothing. If one of a list is refused, none is stored.
 
-class Article(ListedArticle):
-    title = serializers.CharField()
-    body = serializers.CharField()
-
-
-class Revision(Output):
-    article = ArticleId(source="article.key")
-    revision = serializers.IntegerField(source="number")
-    title = serializers.CharField()
-    body = serializers.CharField()
-    language = serializers.ChoiceField(LANGUAGES)
-    received_at = Moment()
-
-
-class ArticleQuery(PageQuery):
-    q = serializers.CharField(
-        required=False,
-        allow_blank=True,
-        max_length=200,
-        help_text="Words that must all be in the id, title or body, in any width or case.",
-    )
-    state = serializers.ChoiceField(_STATES, required=False, help_text="One of its `states`.")
-    urgent = serializers.BooleanField(required=False)
-    language = serializers.ChoiceField(LANGUAGES, required=False)
-    since = Moment(required=False, help_text="Its current text came at or after this time.")
-
-
-class RevisionQuery(PageQuery):
-    article = ArticleId()
-
-
-class Articles(Send):
-    @Call("list_articles", page_of(ListedArticle), query=ArticleQuery)
-    def get(self, request: Request, query: dict[str, Any]) -> Page:
-        """List and search articles, without their texts."""
-        found = narrowed(
-            listed(Show(query.get("state", Show.ALL)), query.get("q", "")),
-            query,
-            urgent="article__is_urgent",
-            language="language",
-            since="received_at__gte",
-        )
-        rows = found.values_list("pk", "article_id", named=True)
-        page = newest_first(request, rows, query, by="article_id")
-        page.results = _articles([row.pk for row in page.results])
-        return page
-
-
-class OneArticle(Endpoint):
-    @Call("get_article", Article, errors=("not_found",))
-    def get(self, request: Request, id: str) -> dict[str, Any]:
-        """Read an article.
-
-        Percent-encode the id. The account has then seen the article, so no study will give it to
-        that editor as new.
+        `status`, `embargo`, `version` and `issued_at` need a chief or an admin, and go together:
+        sending any of them clears those left out, and sending none leaves all four as they are.
         """
-        return _articles([_read(request, id).pk])[0]
+        is_list = isinstance(request.data, list)
+        if is_list and len(request.data) > limits.MAX_ARTICLES:
+            raise ValidationError(
+                f"The list has {len(request.data):,} items, and the limit is {limits.MAX_ARTICLES}."
+            )
+        body = validate(serializers.SentArticleSerializer(data=request.data, many=is_list))
+        articles = body if is_list else [body]
+        has_wire_status = any(sent.item and sent.item.wire_status for sent in articles)
+        if has_wire_status and Ability.REVIEW not in abilities_of(signed_in(request)):
+            raise PermissionDenied(
+                "Sending a status, embargo, version or time of issue needs a token whose account "
+                f"is {roles_with(Ability.REVIEW)}."
+            )
+        _check_ids(articles, is_list=is_list)
+        return Response({"results": _receipts(store(articles))})
 
 
-class Revisions(Endpoint):
-    @Call("list_revisions", page_of(Revision), query=RevisionQuery, errors=("not_found",))
-    def get(self, request: Request, query: dict[str, Any]) -> Page:
-        """List the texts that an article has had.
+@extend_schema_view(get=extend_schema(operation_id="get_article"))
+class ArticleDetail(BaseView, RetrieveAPIView[Any]):
+    """Read an article.
 
-        This too counts as seeing the article.
+    Percent-encode the id. The account has then seen the article, so no study will give it to that
+    editor as new.
+    """
+
+    serializer_class = serializers.ArticleSerializer
+
+    def get_object(self) -> Any:
+        return _load_revisions([_open_article(self.request, self.kwargs["id"]).pk])[0]
+
+
+@extend_schema_view(get=extend_schema(operation_id="list_revisions"))
+class RevisionList(BaseView, ListAPIView[Any]):
+    """List the texts that an article has had.
+
+    This too counts as seeing the article.
+    """
+
+    queryset = Revision.objects.select_related("article").defer("search_text")
+    serializer_class = serializers.RevisionSerializer
+    query_serializer_class = queries.RevisionQuerySerializer
+    error_codes = ("not_found",)
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        current = _open_article(self.request, self.query["article"])
+        return queryset.filter(article=current.article_id)
+
+
+class FileImport(BaseView):
+    write_ability = Ability.REVIEW
+    serializer_class = serializers.ImportSerializer
+    parser_classes = (FileParser,)
+    error_codes = ("busy",)
+
+    @extend_schema(operation_id="import_file", request={"application/octet-stream": bytes})
+    def post(self, request: Request) -> Response:
+        """Import a file, in any format that the import page takes.
+
+        The body is the file itself, and its format and encoding are told from its content. All of
+        it is checked before any is stored. Importing it again makes no duplicates.
         """
-        texts = models.Revision.objects.filter(article=_read(request, query["article"]).article_id)
-        return newest_first(request, texts.select_related("article").defer("search_text"), query)
+        with limits.IMPORTING:
+            try:
+                reading = read(cast("bytes", request.data), "The file")
+            except InputError as error:
+                raise ParseError(str(error)) from None
+            receipts = _receipts(receive(reading.items))
+        return Response({"results": receipts, "format": reading.format, "skipped": reading.skipped})
 
 
-def _read(request: Request, key: str) -> models.Revision:
-    found = models.Revision.objects.filter(article__key=key, is_current=True).only("article")
+def _open_article(request: Request, key: str) -> Revision:
+    """Return an article's current revision, and record that the account has seen the article."""
+    found = Revision.objects.filter(article__key=key, is_current=True).only("article")
     if (revision := found.first()) is None:
-        raise ApiError("not_found", "No article has this id.")
+        raise NotFound("No article has this id.")
     if is_reserved(revision.article_id):
         problem = "That article is set aside for a study. A researcher can give it back."
-        raise ApiError("forbidden", problem)
+        raise PermissionDenied(problem)
     record_views(signed_in(request), [revision.article_id])
     return revision
 
 
-def _articles(revision_ids: list[int]) -> list[dict[str, Any]]:
-    return [_article(revision) for revision in described(revision_ids)]
+def _load_revisions(ids: list[int]) -> list[Any]:
+    """Return the revisions, each with the `dispatch` and `states` of its article."""
+    revisions: list[Any] = described(ids)
+    for revision in revisions:
+        revision.dispatch = getattr(revision.article, "dispatch", None) or Dispatch()
+        revision.states = [s for s in serializers.ARTICLE_STATES if getattr(revision, f"is_{s}")]
+    return revisions
 
 
-def _article(revision: models.Revision) -> dict[str, Any]:
-    dispatch = getattr(revision.article, "dispatch", None) or models.Dispatch()
-    own = ("label", "language", "received_at", "title", "body")
-    return {
-        "id": revision.article.key,
-        "revision": revision.number,
-        "urgent": revision.article.is_urgent,
-        "held": dispatch.is_held_back,
-        "states": [state for state in _STATES if getattr(revision, f"is_{state}")],
-        **{name: getattr(revision, name) for name in own},
-        **{name: getattr(dispatch, name) for name in ("status", "embargo", "version", "issued_at")},
-    }
+def _check_ids(articles: list[Sent], *, is_list: bool) -> None:
+    """Refuse an id that is repeated, and the urgency of an article that is not stored."""
+    counts = Counter(sent.key for sent in articles)
+    urgency_only = [sent.key for sent in articles if sent.item is None]
+    known = set(Article.objects.filter(key__in=urgency_only).values_list("key", flat=True))
+    problems = {}
+    for number, sent in enumerate(articles):
+        field = f"{number}.id" if is_list else "id"
+        if counts[sent.key] > 1:
+            problems[field] = ["The list has this article more than once."]
+        elif sent.item is None and sent.key not in known:
+            problems[field] = ["No article has this id. Send its `body` too."]
+    if problems:
+        raise ValidationError(problems)
+
+
+def _receipts(outcomes: dict[str, Outcome]) -> list[dict[str, str]]:
+    return [{"id": key, "outcome": outcome.value} for key, outcome in outcomes.items()]

@@ -1,110 +1,102 @@
-"""Slots, models and the jobs that make drafts."""
+"""Slots, models, the drafts that they made for the desk, and drafts of any text."""
 
-from typing import Any
+from typing import Any, ClassVar
 
-from django.db.models import Case, F, Q, QuerySet, When
-from rest_framework import serializers
+from django.db.models import F
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from editorapp.api.endpoint import Call, Endpoint
+from editorapp.api import limits, queries, serializers
 from editorapp.api.errors import ApiError
-from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
-from editorapp.api.shapes import FORMS, LANGUAGES, RULES, ArticleId, Moment, Output, SlotName
-from editorapp.core.roles import Ability
-from editorapp.drafting import jobs, models
+from editorapp.api.views.base import BaseView, validate
+from editorapp.core.roles import Ability, signed_in
+from editorapp.desk.reservations import record_views
+from editorapp.drafting import text_requests
+from editorapp.drafting.languages import why_no_model
+from editorapp.drafting.models import HELP_QUEUE, Draft, ModelVersion, Slot, TextRequest, Worker
+from summarizer.text.counting import Rule, count
+from summarizer.text.form import Form
+from summarizer.text.language import Language
 
 
-class Slot(Output):
-    name = SlotName()
-    language = serializers.ChoiceField(LANGUAGES)
-    limit = serializers.IntegerField()
-    rule = serializers.ChoiceField(RULES, help_text="How a text is counted.")
-    form = serializers.ChoiceField(FORMS)
-    charset = serializers.CharField(help_text="Empty if any character will do.")
-    active = serializers.BooleanField(source="is_active", help_text="It gets new summaries.")
+@extend_schema_view(get=extend_schema(operation_id="list_slots"))
+class SlotList(BaseView, ListAPIView[Any]):
+    """List slots."""
+
+    queryset = Slot.objects.all()
+    serializer_class = serializers.SlotSerializer
+    query_serializer_class = queries.PageQuerySerializer
 
 
-class Model(Output):
-    name = serializers.CharField()
-    language = serializers.ChoiceField(LANGUAGES)
-    checksum = serializers.CharField()
-    parent = serializers.CharField(  # type: ignore[assignment]
-        source="parent_name", allow_null=True, help_text="The model that it was trained from."
+@extend_schema_view(get=extend_schema(operation_id="list_models"))
+class ModelVersionList(BaseView, ListAPIView[Any]):
+    """List model versions."""
+
+    read_ability = Ability.ADMINISTER
+    queryset = ModelVersion.objects.without_files().annotate(parent_name=F("parent__name"))
+    serializer_class = serializers.ModelVersionSerializer
+    query_serializer_class = queries.PageQuerySerializer
+
+
+@extend_schema_view(get=extend_schema(operation_id="list_drafts"))
+class DraftList(BaseView, ListAPIView[Any]):
+    """List the drafts that the desk would show now.
+
+    No editor has checked them, and they are listed whatever the article's status or embargo.
+    A draft counts as seeing its article.
+    """
+
+    read_ability = Ability.EDIT
+    queryset = (
+        Draft.objects.filter(is_current=True, revision__is_current=True)
+        .exclude(revision__article__reservation__is_lifted=False)
+        .select_related("revision__article", "slot", "model_version", "verifier")
+        .defer("revision__body", "revision__search_text")
+        .defer("model_version__manifest", "model_version__weights")
+        .defer("verifier__manifest", "verifier__weights")
     )
-    current = serializers.BooleanField(source="is_current", help_text="The desk drafts with it.")
-    fault = serializers.CharField(help_text="Why it cannot be loaded, or empty.")
-    created_at = Moment()
-    pruned_at = Moment(allow_null=True, help_text="When its files were removed.")
+    serializer_class = serializers.DraftSerializer
+    query_serializer_class = queries.ArticleSlotQuerySerializer
+    filter_lookups: ClassVar = {"article": "revision__article__key", "slot": "slot__name"}
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        drafts = super().paginate_queryset(queryset) or []
+        record_views(signed_in(self.request), [draft.revision.article_id for draft in drafts])
+        return drafts
 
 
-class Job(Output):
-    id = serializers.IntegerField()
-    article = ArticleId("Null if a study keeps it secret.", source="key", allow_null=True)
-    slot = SlotName(source="slot.name")
-    state = serializers.ChoiceField(models.Job.State.values)
-    attempts = serializers.IntegerField()
-    error = serializers.CharField(help_text="Why it failed, or empty.")
-    created_at = Moment()
-    finished_at = Moment(allow_null=True)
+class Summarize(BaseView):
+    write_ability = Ability.EDIT
+    serializer_class = serializers.TextToSummarizeSerializer
+    error_codes = ("no_draft", "busy", "no_worker", "no_model")
+
+    @extend_schema(operation_id="summarize", responses=serializers.WordingsSerializer)
+    def post(self, request: Request) -> Response:
+        """Draft any text to a limit.
+
+        The text does not join the queue, and is deleted when the call ends. The call waits up to
+        15 seconds for a worker, which helps editors first.
+        """
+        body = validate(self.get_serializer(data=request.data))
+        if not Worker.alive(HELP_QUEUE).exists():
+            raise _no_worker("No worker is running for the `help` queue.")
+        language = Language.of(f"{body['title']}\n{body['body']}")
+        body.setdefault("form", Form.for_limit(body["limit"], language).value)
+        with limits.SUMMARIZING:
+            answered = text_requests.ask(TextRequest(language=language.value, **body))
+        if answered is None:
+            if reason := why_no_model(language):
+                raise ApiError("no_model", reason, wait=60)
+            raise _no_worker("The worker failed, or did not answer within 15 seconds.")
+        if not answered.answers:
+            raise ApiError("no_draft", answered.error)
+        rule = Rule(answered.rule)
+        results = [{"text": text, "length": count(text, rule)} for text in answered.answers]
+        wordings = {"results": results, "model": answered.model_name}
+        return Response(serializers.WordingsSerializer(wordings).data)
 
 
-class JobQuery(PageQuery):
-    article = ArticleId(required=False)
-    slot = SlotName(required=False)
-    state = serializers.ChoiceField(models.Job.State.values, required=False)
-
-
-class Slots(Endpoint):
-    @Call("list_slots", page_of(Slot), query=PageQuery)
-    def get(self, request: Request, query: dict[str, Any]) -> Page:
-        """List slots."""
-        return newest_first(request, models.Slot.objects.all(), query)
-
-
-class Models(Endpoint):
-    @Call("list_models", page_of(Model), Ability.ADMINISTER, query=PageQuery)
-    def get(self, request: Request, query: dict[str, Any]) -> Page:
-        """List model versions."""
-        versions = models.ModelVersion.objects.without_files()
-        return newest_first(request, versions.annotate(parent_name=F("parent__name")), query)
-
-
-class Jobs(Endpoint):
-    @Call("list_jobs", page_of(Job), Ability.ADMINISTER, query=JobQuery)
-    def get(self, request: Request, query: dict[str, Any]) -> Page:
-        """List drafting jobs: one for each text and slot."""
-        found = narrowed(_jobs(), query, slot="slot__name", state="state")
-        if "article" in query:
-            found = found.filter(revision__article__key=query["article"], key__isnull=False)
-        return newest_first(request, found, query)
-
-
-class OneJob(Endpoint):
-    @Call("get_job", Job, Ability.ADMINISTER, errors=("not_found",))
-    def get(self, request: Request, id: int) -> models.Job:
-        """Read a job."""
-        return _job(id)
-
-
-class Retry(Endpoint):
-    @Call("retry_job", Job, Ability.ADMINISTER, errors=("not_found", "conflict"))
-    def post(self, request: Request, id: int) -> models.Job:
-        """Try a failed job again."""
-        if not jobs.repeat(jobs.failed().filter(pk=_job(id).pk)):
-            raise ApiError("conflict", "That job has not failed, or its draft is no longer wanted.")
-        return _job(id)
-
-
-def _jobs() -> QuerySet[Any]:
-    # An admin may be one of a study's editors, who must not see its articles beforehand.
-    is_secret = Q(recipe__isnull=False) | Q(revision__article__reservation__is_lifted=False)
-    key = Case(When(is_secret, then=None), default=F("revision__article__key"))
-    drafting = models.Job.objects.exclude(kind=models.Job.Kind.VERIFY, recipe=None)
-    return drafting.select_related("slot").annotate(key=key)
-
-
-def _job(pk: int) -> models.Job:
-    job: models.Job | None = _jobs().filter(pk=pk).first()
-    if job is None:
-        raise ApiError("not_found", "No job has this id.")
-    return job
+def _no_worker(problem: str) -> ApiError:
+    return ApiError("no_worker", f"{problem} An admin can see why under Status.", wait=5)

@@ -1,91 +1,64 @@
 """Editors' daily work. Researchers get everyone's, and others their own."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpResponseBase
-from rest_framework import serializers
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 
-from editorapp.api.endpoint import Call, Endpoint
-from editorapp.api.paging import Page, PageQuery, narrowed, newest_first, page_of
-from editorapp.api.shapes import ArticleId, Input, Moment, Output, SlotName
+from editorapp.api import queries, serializers
+from editorapp.api.views.base import BaseView
 from editorapp.core.roles import Ability, abilities_of, signed_in
-from editorapp.desk import models
 from editorapp.studies.exports.daily import csv_lines
 from editorapp.studies.results.daily import daily_edits
 from editorapp.studies.views.pages import CSV, download
 
 
-class Edit(Output):
-    id = serializers.IntegerField(help_text="`edit` in the CSV export.")
-    article = ArticleId(source="claim.article.key")
-    revision = serializers.IntegerField(source="claim.revision.number")
-    slot = SlotName(source="slot.name")
-    editor = serializers.CharField(source="claim.editor.username")
-    state = serializers.ChoiceField(models.Edit.State.values)
-    draft = serializers.CharField(
-        source="draft.text", allow_null=True, help_text="What the editor started from."
-    )
-    text = serializers.CharField(help_text="What the editor left. Publish only from `summaries`.")
-    started_at = Moment()
-    submitted_at = Moment(source="claim.submitted_at", allow_null=True)
-    edit_seconds = serializers.FloatField()
+@extend_schema_view(get=extend_schema(operation_id="list_edits"))
+class EditList(BaseView, ListAPIView[Any]):
+    """List daily edits.
 
+    A researcher or an admin gets everyone's, and any other account its own. A study's edits are
+    only in its export.
+    """
 
-class EditQuery(PageQuery):
-    article = ArticleId(required=False)
-    slot = SlotName(required=False)
-    state = serializers.ChoiceField(models.Edit.State.values, required=False)
-    since = Moment(required=False, help_text="Started at or after this time.")
+    serializer_class = serializers.EditSerializer
+    query_serializer_class = queries.EditQuerySerializer
+    filter_lookups: ClassVar = {
+        "article": "claim__article__key",
+        "slot": "slot__name",
+        "state": "state",
+        "since": "started_at__gte",
+    }
 
-
-class DaysQuery(Input):
-    first = serializers.DateField(required=False, help_text="A day, in the desk's time zone.")
-    last = serializers.DateField(required=False, help_text="The last day to include.")
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if "first" in attrs and "last" in attrs and attrs["last"] < attrs["first"]:
-            raise serializers.ValidationError({"last": "The last day is before the first day."})
-        return attrs
-
-
-class Edits(Endpoint):
-    @Call("list_edits", page_of(Edit), query=EditQuery)
-    def get(self, request: Request, query: dict[str, Any]) -> Page:
-        """List daily edits.
-
-        A researcher or an admin gets everyone's, and any other account its own. A study's edits
-        are only in its export.
-        """
-        edits = narrowed(
-            daily_edits(None, None),
-            query,
-            article="claim__article__key",
-            slot="slot__name",
-            state="state",
-            since="started_at__gte",
-        )
-        if editor := _only_editor(request):
+    def get_queryset(self) -> QuerySet[Any]:
+        edits = daily_edits(None, None)
+        if editor := _only_editor(self.request):
             edits = edits.filter(claim__editor=editor)
-        edits = edits.select_related(
+        return edits.select_related(
             "claim__article", "claim__revision", "claim__editor", "slot", "draft"
         ).defer("claim__revision__body", "claim__revision__search_text")
-        return newest_first(request, edits, query)
 
 
-class EditsExport(Endpoint):
-    @Call("export_edits", "text/csv", query=DaysQuery)
-    def get(self, request: Request, query: dict[str, Any]) -> HttpResponseBase:
+class EditExport(BaseView):
+    query_serializer_class = queries.EditExportQuerySerializer
+    media_type = "text/csv"
+
+    @extend_schema(operation_id="export_edits", responses={(200, media_type): bytes})
+    def get(self, request: Request) -> HttpResponseBase:
         """Download daily edits, with all their times and ratings.
 
         It is the file of the timings page. A researcher or an admin gets everyone's rows, and any
         other account its own.
         """
-        lines = csv_lines(query.get("first"), query.get("last"), _only_editor(request))
+        lines = csv_lines(self.query.get("first"), self.query.get("last"), _only_editor(request))
         return download(lines, "tanzaku-edits.csv", CSV)
 
 
 def _only_editor(request: Request) -> User | None:
+    """Return the account if it may see only its own edits."""
     user = signed_in(request)
     return None if Ability.RESEARCH in abilities_of(user) else user
