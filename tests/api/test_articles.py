@@ -129,6 +129,8 @@ def test_the_list_is_searched_and_filtered_like_the_queue(cms, add_article, edit
         "q=ABC+火事": ["ａｂｃ"],
         "state=published": ["old"],
         "state=waiting&urgent=false": ["en"],
+        "state=waiting&language=ja": ["ａｂｃ"],
+        f"state=waiting&since={since}": ["en"],
         "language=ja": ["ａｂｃ", "old"],
         f"since={since}": ["en"],
     }.items():

@@ -45,6 +45,8 @@ class ArticleList(BaseView, ListAPIView[Any]):
 
     def get_queryset(self) -> QuerySet[Any, Any]:
         found = listed(Show(self.query.get("state", Show.ALL)), self.query.get("q", ""))
+        if found.model is not Revision:  # The queue's own rows have no language or time.
+            found = Revision.objects.filter(pk__in=found).values_list("pk", flat=True)
         return found.values_list("pk", "article_id", named=True)
 
     def paginate_queryset(self, queryset: Any) -> list[Any]:
