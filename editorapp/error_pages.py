@@ -5,18 +5,19 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
-from django.db import DataError, InterfaceError, OperationalError
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from editorapp.api.errors import explained
+from editorapp.api.errors import exception_handler
 from editorapp.articles.models import MAX_BODY_LENGTH
+from editorapp.core.database import OUTAGE_ERRORS
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
-        return explained(exception).response()
+        return exception_handler(exception)
     status = HTTPStatus.BAD_REQUEST
     if isinstance(exception, RequestDataTooBig):
         status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
@@ -40,7 +41,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), DataError):  # PostgreSQL takes no NUL, even in a search.
         problem = "The request has a NUL character, or a value that is too long to store."
         return HttpResponse(problem, "text/plain", HTTPStatus.BAD_REQUEST)
-    is_outage = isinstance(sys.exception(), OperationalError | InterfaceError)
+    is_outage = isinstance(sys.exception(), OUTAGE_ERRORS)
     page = render_to_string("500.html", {"is_outage": is_outage})
     if is_outage:
         return HttpResponse(page, status=HTTPStatus.SERVICE_UNAVAILABLE, headers={"Retry-After": 5})

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from editorapp.articles.incoming import Incoming, Item
 from editorapp.articles.intake import Outcome, receive, set_urgent
+from editorapp.articles.locks import lock_keys
 from editorapp.articles.models import Article
 
 
@@ -20,6 +21,7 @@ class Sent:
 
 @transaction.atomic
 def store(sent: Sequence[Sent]) -> dict[str, Outcome]:
+    lock_keys([one.key for one in sent])
     items = [one.item for one in sent if one.item]
     outcomes = {one.key: Outcome.UNCHANGED for one in sent}
     for revert in (True, False):

@@ -129,6 +129,8 @@ def test_the_list_is_searched_and_filtered_like_the_queue(cms, add_article, edit
         "q=ABC+火事": ["ａｂｃ"],
         "state=published": ["old"],
         "state=waiting&urgent=false": ["en"],
+        "state=waiting&language=ja": ["ａｂｃ"],
+        f"state=waiting&since={since}": ["en"],
         "language=ja": ["ａｂｃ", "old"],
         f"since={since}": ["en"],
     }.items():
@@ -183,6 +185,6 @@ def test_a_bad_file_is_refused_with_the_place_and_a_form_with_advice(cms):
 
 
 def test_one_file_is_imported_at_a_time(cms):
-    with limits.IMPORTING.take():
+    with limits.IMPORTING:
         assert refusal(cms.post("imports/", QUAKE)) == (429, "busy")
     assert cms.post("imports/", QUAKE).status_code == 200
