@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from editorapp.studies.statistics.assignment import Item, assign
-from editorapp.studies.statistics.effects import Design, estimate
-from editorapp.studies.statistics.simulation import Spread, log_times
+from editorapp.studies.statistics.effects import Design, estimate_effect
+from editorapp.studies.statistics.simulation import LogTimeSDs, simulate_log_times
 
 RATIO = 0.7
-_VARIED = Spread(effect_by_editor=0.2, effect_by_article=0.15)
+_VARIED = LogTimeSDs(effect_by_editor=0.2, effect_by_article=0.15)
 
 
 class Scenario(NamedTuple):
-    spread: Spread = _VARIED
+    sds: LogTimeSDs = _VARIED
     layout: str = "counterbalanced"
     kept: float = 1
     """The share of edits that is not lost."""
@@ -27,8 +27,8 @@ class Scenario(NamedTuple):
 
 SCENARIOS = {
     "Counterbalanced": Scenario(),
-    "The same effect for all": Scenario(Spread(effect_by_editor=0, effect_by_article=0)),
-    "The effect differs widely between editors": Scenario(Spread(effect_by_editor=0.4)),
+    "The same effect for all": Scenario(LogTimeSDs(effect_by_editor=0, effect_by_article=0)),
+    "The effect differs widely between editors": Scenario(LogTimeSDs(effect_by_editor=0.4)),
     "A fifth of the edits lost": Scenario(kept=0.8),
     "Each article in one condition": Scenario(layout="by article"),
     "Each editor in one condition": Scenario(layout="by editor"),
@@ -44,40 +44,40 @@ class Result(NamedTuple):
 
 
 def simulate(scenario: Scenario, editors: int, articles: int, replications: int) -> Result:
-    random = np.random.default_rng([editors, articles])
+    rng = np.random.default_rng([editors, articles])
     covered, estimates, raw = 0, [], []
     for _ in range(replications):
-        design = _design(scenario, editors, articles, random)
-        times = _times(scenario, design, random)
-        found = estimate(design, times)
+        design = _design(scenario, editors, articles, rng)
+        times = _times(scenario, design, rng)
+        found = estimate_effect(design, times)
         covered += found.low.item() <= log(RATIO) <= found.high.item()
         estimates.append(found.estimate.item())
         raw.append(times[design.treated].mean() - times[~design.treated].mean())
     return Result(covered / replications, np.exp(np.mean(estimates)), np.exp(np.mean(raw)))
 
 
-def _design(scenario: Scenario, editors: int, articles: int, random: np.random.Generator) -> Design:
+def _design(scenario: Scenario, editors: int, articles: int, rng: np.random.Generator) -> Design:
     items = [Item(article, 0) for article in range(articles)]
-    tasks = assign(editors, 2, items, [], int(random.integers(2**31)))
+    tasks = assign(editors, 2, items, [], int(rng.integers(2**31)))
     rows = np.array([(t.editor, t.item.article, t.condition, t.position) for t in tasks])
-    editor, article, condition, order = rows[random.random(len(rows)) < scenario.kept].T
+    editor, article, condition, order = rows[rng.random(len(rows)) < scenario.kept].T
     layouts: dict[str, Callable[[], np.ndarray]] = {
         "counterbalanced": lambda: condition == 1,
         "by article": lambda: article % 2 == 1,
         "by editor": lambda: editor % 2 == 1,
-        "by speed": lambda: random.random(len(editor)) < np.where(editor % 2, 0.8, 0.2),
+        "by speed": lambda: rng.random(len(editor)) < np.where(editor % 2, 0.8, 0.2),
     }
     return Design(editor, article, layouts[scenario.layout](), order.astype(float))
 
 
-def _times(scenario: Scenario, design: Design, random: np.random.Generator) -> np.ndarray:
+def _times(scenario: Scenario, design: Design, rng: np.random.Generator) -> np.ndarray:
     """Log times. Even these are skewed, as by interruptions. All get faster with practice."""
     assert design.order is not None
     shared = log(20) + log(RATIO) * design.treated - 0.1 * np.log(design.order)
-    shared += random.exponential(0.25, len(shared))
+    shared += rng.exponential(0.25, len(shared))
     if scenario.layout == "by speed":
         shared -= log(2) * (design.editors % 2)
-    times: np.ndarray = log_times(design, scenario.spread, random, 1) + shared[:, None]
+    times: np.ndarray = simulate_log_times(design, scenario.sds, rng, 1) + shared[:, None]
     return times
 
 

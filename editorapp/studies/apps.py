@@ -6,6 +6,6 @@ class StudiesConfig(AppConfig):
 
     def ready(self) -> None:
         from editorapp.articles.intake import articles_changed
-        from editorapp.studies.running.exposure import note_urgent
+        from editorapp.studies.running.exposure import mark_urgent_as_exposed
 
-        articles_changed.connect(note_urgent)
+        articles_changed.connect(mark_urgent_as_exposed)

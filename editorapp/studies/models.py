@@ -17,7 +17,7 @@ def new_seed() -> int:
 
 
 class Study(models.Model):
-    """Once it has started, only its state and its raters change."""
+    """A timing experiment. Once it has started, only its state and its raters change."""
 
     class State(models.TextChoices):
         PLANNING = "planning", _("Being planned")
@@ -32,16 +32,15 @@ class Study(models.Model):
     raters = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="studies_to_rate")
     slots = models.ManyToManyField(Slot, related_name="+")
     candidates = models.ManyToManyField(Revision, related_name="+")
-    """The articles chosen. Those that get every draft are dealt out to the slots."""
+    """The articles chosen. Each one that gets every draft is allocated to one slot."""
     articles_per_slot = models.PositiveSmallIntegerField(null=True, blank=True)
     practice_items = models.PositiveSmallIntegerField(default=2)
     instructions = models.TextField(blank=True)
-    consent = models.TextField(blank=True)
-    """Added to the standard statement."""
+    consent = models.TextField(blank=True)  # Added to the standard statement.
 
     allowed_help = models.JSONField(default=list, blank=True)
     verifier = models.ForeignKey(VerifierVersion, models.PROTECT, null=True, blank=True)
-    """For warnings and help. Each condition says for itself whether one chooses its drafts."""
+    """Used for warnings and help. The verifier that chooses drafts is set in each condition."""
     least_seconds = models.PositiveIntegerField(default=1)
     most_seconds = models.PositiveIntegerField(default=600)
     most_break_seconds = models.PositiveIntegerField(default=120)
@@ -49,8 +48,7 @@ class Study(models.Model):
     # Written at the start.
     help_model = models.ForeignKey(ModelVersion, models.PROTECT, null=True, blank=True)
     idle_seconds = models.PositiveIntegerField(null=True, blank=True)
-    left_out = models.JSONField(default=dict, blank=True)
-    """How many of the candidates were not used, by reason."""
+    left_out = models.JSONField(default=dict, blank=True)  # Counts of unused candidates, by reason.
     started_at = models.DateTimeField(null=True, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
 
@@ -59,7 +57,7 @@ class Study(models.Model):
 
     @property
     def language(self) -> str:
-        """That of its slots, which all have the same."""
+        """Return the language that all its slots share."""
         return self.slots.values_list("language", flat=True).first() or Language.JAPANESE.value
 
 
@@ -74,8 +72,7 @@ class Condition(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="conditions")
     name = models.CharField(max_length=50)
     kind = models.CharField(max_length=16, choices=Kind)
-    rank = models.IntegerField(default=0)
-    """The first condition is the baseline."""
+    rank = models.IntegerField(default=0)  # The first condition is the baseline.
     recipe = models.ForeignKey(Recipe, models.PROTECT, null=True, blank=True)
     uploads = models.ManyToManyField(Draft, related_name="+")
 
@@ -94,8 +91,7 @@ class Participant(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     pseudonym = models.CharField(max_length=16)
     consented_at = models.DateTimeField(null=True, blank=True)
-    consented_to = models.TextField(blank=True)
-    """The statement, as it was shown."""
+    consented_to = models.TextField(blank=True)  # The statement, as it was shown.
     withdrawn_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -106,7 +102,7 @@ class Participant(models.Model):
 
 
 class Trial(models.Model):
-    """One item on one participant's list. It pins the draft, and through that the model."""
+    """One item on one participant's list. It protects its draft and model from deletion."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="trials")
     position = models.PositiveIntegerField()
@@ -116,8 +112,7 @@ class Trial(models.Model):
     condition = models.ForeignKey(Condition, models.PROTECT, related_name="trials")
     draft = models.ForeignKey(Draft, models.PROTECT, null=True, blank=True, related_name="+")
     claim = models.OneToOneField(Claim, models.SET_NULL, null=True, blank=True)
-    is_exposed = models.BooleanField(default=False)
-    """The article has reached the desk during the study."""
+    is_exposed = models.BooleanField(default=False)  # The article reached the desk meanwhile.
 
     class Meta:
         constraints = (
@@ -130,7 +125,7 @@ class Trial(models.Model):
 
 
 class Judgement(models.Model):
-    """An independent rater's scores. They belong to a text, whoever or whatever wrote it."""
+    """An independent rater's scores for one text, whoever or whatever wrote it."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="judgements")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
@@ -156,3 +151,7 @@ class Judgement(models.Model):
 
 def trials_of(study: Study) -> models.QuerySet[Trial]:
     return Trial.objects.filter(participant__study=study)
+
+
+def revisions_used(study: Study) -> models.QuerySet[Revision]:
+    return Revision.objects.filter(pk__in=trials_of(study).values("revision"))

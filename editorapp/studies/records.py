@@ -1,6 +1,6 @@
 """Edits as plain rows, for reports and exports."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -18,14 +18,14 @@ from summarizer.text.counting import Rule, count
 
 Record = dict[str, Any]
 
-HELP = {f"help_{kind}": kind for kind in HelpRequest.Kind.values}
-_OWN = (
-    *("started_at", "state", "purpose", "slot_order", "edit_seconds", "first_key_seconds"),
-    *("idle_seconds", "paused_seconds", "hidden_seconds", "waiting_seconds", "rating_seconds"),
-    *("input_events", "characters_inserted", "characters_deleted", "help_taken", "help_undone"),
+HELP_COLUMNS = {f"help_{kind}": kind for kind in HelpRequest.Kind.values}
+_EDIT_FIELDS = (
+    "started_at", "state", "purpose", "slot_order", "edit_seconds", "first_key_seconds",
+    "idle_seconds", "paused_seconds", "hidden_seconds", "waiting_seconds", "rating_seconds",
+    "input_events", "characters_inserted", "characters_deleted", "help_taken", "help_undone",
     *RATINGS,
-)
-_FIELDS = {name: name for name in _OWN} | {
+)  # fmt: skip
+_FIELD_PATHS = {name: name for name in _EDIT_FIELDS} | {
     "edit": "pk",
     "submitted_at": "claim__submitted_at",
     "article": "claim__article__key",
@@ -54,17 +54,17 @@ class Exclusion(models.TextChoices):
     TOO_LONG = "too-long", _("Too long a time")
 
 
-def records(edits: QuerySet[Edit], more: Mapping[str, Any]) -> Iterator[Record]:
-    """One at a time. `more` has further columns, as field paths or expressions."""
-    fields = _FIELDS | {name: _help_uses(kind) for name, kind in HELP.items()} | dict(more)
+def edit_records(edits: QuerySet[Edit], extra: dict[str, Any]) -> Iterator[Record]:
+    """Yield a record for each edit. `extra` has further columns, as field paths or expressions."""
+    fields = _FIELD_PATHS | {name: _help_count(kind) for name, kind in HELP_COLUMNS.items()} | extra
     for values in edits.values_list(*fields.values()).iterator():
         record = dict(zip(fields, values, strict=True))
         yield record | _lengths(record)
 
 
 def study_records(study: Study) -> Iterator[Record]:
-    """Of every item that was opened. Editors have their pseudonyms."""
-    more: dict[str, Any] = {
+    """Yield a record for each item that was opened, with the editor's pseudonym."""
+    extra: dict[str, Any] = {
         "editor": "claim__trial__participant__pseudonym",
         "condition": "claim__trial__condition__name",
         "order": "claim__trial__position",
@@ -74,26 +74,26 @@ def study_records(study: Study) -> Iterator[Record]:
     for name in RATINGS:
         text, scale = name.split("_")
         judgements = study.judgements.filter(
-            revision=OuterRef("claim__revision"), text=OuterRef(_FIELDS[text])
+            revision=OuterRef("claim__revision"), text=OuterRef(_FIELD_PATHS[text])
         )
         mean = judgements.values("study").annotate(mean=Avg(scale)).values("mean")
-        more[f"blind_{name}"] = Subquery(mean)
+        extra[f"blind_{name}"] = Subquery(mean)
     edits = Edit.objects.filter(claim__trial__participant__study=study).order_by("pk")
-    for record in records(edits, more):
+    for record in edit_records(edits, extra):
         settings = record.pop("settings") or {}
         record |= {name: settings.get(name) for name in ("decoding", "budget")}
         record["break_seconds"] = _break_seconds(record)
         # Rounded first, so that the page and an export judge and analyse the very same figures.
         record |= {name: round(v, 3) for name, v in record.items() if isinstance(v, float)}
-        yield record | {"excluded": _exclusion(record, study)}
+        yield record | {"excluded": _exclusion_reason(record, study)}
 
 
-def plain(record: Record, columns: Collection[str]) -> Record:
-    """These columns, as text, numbers and `None`."""
-    return {name: _plain(record.get(name)) for name in columns}
+def pick_columns(record: Record, columns: Collection[str]) -> Record:
+    """Return these columns of the record, as text, numbers and `None`."""
+    return {name: _to_cell(record.get(name)) for name in columns}
 
 
-def _help_uses(kind: str) -> Coalesce:
+def _help_count(kind: str) -> Coalesce:
     uses = HelpUse.objects.filter(edit=OuterRef("pk"), request__kind=kind)
     return Coalesce(Subquery(uses.values("edit").annotate(n=Count("pk")).values("n")), 0)
 
@@ -110,14 +110,14 @@ def _lengths(record: Record) -> Record:
 
 
 def _break_seconds(record: Record) -> float | None:
-    """Time between opening and submitting in which an editor could think off the clock."""
+    """Return the time between opening and submitting in which the clock was stopped."""
     if record["submitted_at"] is None:
         return None
     elapsed: float = (record["submitted_at"] - record["started_at"]).total_seconds()
     return max(0.0, elapsed - float(record["edit_seconds"] + record["waiting_seconds"]))
 
 
-def _exclusion(record: Record, study: Study) -> str | None:
+def _exclusion_reason(record: Record, study: Study) -> str | None:
     seconds = record["edit_seconds"]
     applies = {
         Exclusion.PRACTICE: record["purpose"] == Purpose.PRACTICE,
@@ -128,10 +128,10 @@ def _exclusion(record: Record, study: Study) -> str | None:
         Exclusion.TOO_SHORT: seconds <= 0 or seconds < study.least_seconds,
         Exclusion.TOO_LONG: seconds > study.most_seconds,
     }
-    return next((reason.value for reason, holds in applies.items() if holds), None)
+    return next((reason.value for reason, is_met in applies.items() if is_met), None)
 
 
-def _plain(value: object) -> object:
+def _to_cell(value: object) -> object:
     if isinstance(value, datetime):
         return timezone.localtime(value).isoformat(timespec="seconds")
     if isinstance(value, bool):

@@ -18,7 +18,7 @@ from editorapp.studies.forms.conditions import ConditionForm
 from editorapp.studies.forms.rules import RulesForm
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
-from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.planning.preview import PlanPreview
 from summarizer.backends.pointer.encoding import EncodedPassages
 from summarizer.models.folder import ModelFiles, write_folder
 from tests.editorapp.work import finish, submit
@@ -254,7 +254,7 @@ def test_a_study_is_in_one_language(model, english_slots, add_article, admin_cli
     assert changes.add_articles(study, [add_article().pk, english.pk]) == 1
     work()
     assert Job.objects.filter(draft__model_version=model, revision=english).count() == 2
-    problems = [problem for problem in Outlook(study).problems if "language" in problem]
+    problems = [problem for problem in PlanPreview(study).problems if "language" in problem]
     assert problems == ["The model of condition ja is for another language than the slots."]
 
 

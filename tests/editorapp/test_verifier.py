@@ -22,7 +22,7 @@ from editorapp.drafting.models import (
 from editorapp.drafting.versions import install_shipped_starter
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
-from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.planning.preview import PlanPreview
 from editorapp.workers import verifying
 from editorapp.workers.verifier_loading import Loaded, VerifierLoader
 from summarizer.corpus import Article
@@ -193,9 +193,9 @@ def test_a_study_has_warnings_only_from_a_verifier_of_its_own(verifier, typed, s
 
 def test_a_study_cannot_start_without_the_verifier_that_it_names(verifier, settings):
     study, problem = Study.objects.create(verifier=verifier.version), "none is running"
-    assert problem not in " ".join(Outlook(study).problems)
+    assert problem not in " ".join(PlanPreview(study).problems)
     settings.TANZAKU_VERIFIER = None
-    assert problem in " ".join(Outlook(study).problems)
+    assert problem in " ".join(PlanPreview(study).problems)
 
 
 def test_a_text_submitted_with_a_warning_is_marked_for_the_reviewer(

@@ -10,7 +10,7 @@ from editorapp.drafting import jobs
 from editorapp.drafting.models import Draft, ModelVersion, Slot
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
-from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.planning.preview import PlanPreview
 from editorapp.studies.running import lifecycle, participation
 from tests.editorapp import work
 
@@ -62,7 +62,7 @@ def plan(editors=1, articles=4, kinds=("overlength", "in-length"), limits=(17,),
 
 def start(study):
     make_drafts()
-    lifecycle.start(study, Outlook(study).digest)
+    lifecycle.start(study, PlanPreview(study).digest)
     participants = list(study.participants.order_by("user"))
     for participant in participants:
         participation.consent(participant)

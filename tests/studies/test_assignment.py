@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from editorapp.studies.statistics.assignment import Item, assign, deal
+from editorapp.studies.statistics.assignment import Item, allocate_to_slots, assign
 
 
 def is_even(tasks, conditions):
@@ -52,19 +52,23 @@ def test_the_order_differs_between_editors_and_seeds():
 @given(
     usable=st.dictionaries(st.integers(0, 50), st.sets(st.sampled_from([17, 54]))),
     practice=st.integers(0, 5),
-    most=st.none() | st.integers(1, 10),
+    max_per_slot=st.none() | st.integers(1, 10),
 )
-def test_an_article_serves_one_slot_for_which_it_has_drafts(usable, practice, most):
-    items, spare = deal(usable, [17, 54], practice=practice, most=most, seed=1)
+def test_an_article_serves_one_slot_for_which_it_has_drafts(usable, practice, max_per_slot):
+    items, spare = allocate_to_slots(
+        usable, [17, 54], n_practice=practice, max_per_slot=max_per_slot, seed=1
+    )
     assert len({item.article for item in items + spare}) == len(items + spare)
     assert all(item.slot in usable[item.article] for item in items + spare)
     assert len(spare) <= practice
-    if most is None:
+    if max_per_slot is None:
         assert len(items + spare) == sum(map(bool, usable.values()))
     else:
-        assert all(size <= most for size in Counter(item.slot for item in items).values())
+        assert all(size <= max_per_slot for size in Counter(item.slot for item in items).values())
 
 
 def test_practice_does_not_eat_into_the_articles_that_count():
-    items, spare = deal(dict.fromkeys(range(50), (17, 54)), [17, 54], practice=3, most=20, seed=1)
+    items, spare = allocate_to_slots(
+        dict.fromkeys(range(50), (17, 54)), [17, 54], n_practice=3, max_per_slot=20, seed=1
+    )
     assert (Counter(item.slot for item in items), len(spare)) == ({17: 20, 54: 20}, 3)

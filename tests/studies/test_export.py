@@ -15,7 +15,7 @@ from openpyxl import load_workbook
 
 from editorapp.desk.models import Edit, Event, Page
 from editorapp.studies.models import Judgement
-from editorapp.studies.results.report import report
+from editorapp.studies.results.report import study_report
 from editorapp.studies.statistics.assignment import Item, assign
 from tests.studies.steps import edit_all, edit_next, halved_by_fitting, plan, start
 
@@ -45,7 +45,7 @@ def test_the_page_the_script_and_the_command_give_one_ratio(export):
     edit_next(participants[0])
     edit_next(participants[0], seconds=900)
     edit_all(participants, seconds=halved_by_fitting)
-    ratio, folder = report(study)["sections"][0]["comparisons"][0]["ratio"], export(study)
+    ratio, folder = study_report(study)["sections"][0]["comparisons"][0]["ratio"], export(study)
 
     script = subprocess.run([sys.executable, "-I", folder / "recompute.py"], capture_output=True)
     assert script.stdout.decode() == f"Slot 17, in-length / overlength: {ratio.value:.4f}\n"

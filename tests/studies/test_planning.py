@@ -11,7 +11,7 @@ from editorapp.desk import claims
 from editorapp.drafting.models import Draft, Job, ModelVersion
 from editorapp.studies.models import Study, Trial
 from editorapp.studies.planning import changes
-from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.planning.preview import PlanPreview
 from editorapp.studies.running import lifecycle
 from summarizer.models.fingerprints import fingerprint
 from tests.editorapp.work import finish
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("researcher")
 
 def left_out(study):
     keys = dict(study.candidates.values_list("pk", "article__key"))
-    return {keys[pk]: reason for pk, reason in Outlook(study).left_out.items()}
+    return {keys[pk]: reason for pk, reason in PlanPreview(study).left_out.items()}
 
 
 def test_one_click_sets_up_the_papers_comparison(client, editor, colleague, chief, admin_user):
@@ -32,28 +32,32 @@ def test_one_click_sets_up_the_papers_comparison(client, editor, colleague, chie
     assert "Making the drafts" in client.post("/studies/new/", {"paper": ""}, follow=True).text
     make_drafts()
     study = Study.objects.get()
-    outlook, page = Outlook(study), client.get(f"/studies/{study.pk}/").text
-    assert [condition.name for condition in outlook.conditions] == ["overlength", "in-length"]
-    assert outlook.editors == [editor, colleague, chief]
-    assert (list(outlook.sizes.values()), len(outlook.practice)) == ([20, 20], 2)
-    assert outlook.problems == []
+    preview, page = PlanPreview(study), client.get(f"/studies/{study.pk}/").text
+    assert [condition.name for condition in preview.conditions] == ["overlength", "in-length"]
+    assert preview.editors == [editor, colleague, chief]
+    assert (list(preview.articles_per_slot.values()), len(preview.practice)) == ([20, 20], 2)
+    assert preview.problems == []
     assert "the paper had 7, and this study has 3" in page
     assert "also adds information" in page
     assert "where the paper had 10" not in page
-    assert f"<td>{outlook.power[0][2][1]:.0f}%</td>" in page
+    _slot, _size, savings = preview.power[0]
+    assert all(f"<td>{saving:.0f}%</td>" in page for saving in savings)
 
 
 def test_an_article_without_an_overlength_draft_is_left_out_of_all_conditions():
     study = plan(editors=2, articles=5)
-    assert Outlook(study).problems == ["The drafts are still being made."]
+    assert PlanPreview(study).problems == ["The drafts are still being made."]
     make_drafts(lacking={"s3"})
-    assert [(row.condition.name, row.drafts) for row in Outlook(study).yields] == [
+    assert [(row.condition.name, row.drafts) for row in PlanPreview(study).yields] == [
         ("overlength", 4),
         ("in-length", 5),
     ]
     start(study)
     assert set(Trial.objects.values_list("revision__article__key", flat=True)) == {
-        *("s0", "s1", "s2", "s4")
+        "s0",
+        "s1",
+        "s2",
+        "s4",
     }
     assert study.left_out == {"no-draft": 1}
 
@@ -108,7 +112,7 @@ def test_whoever_reads_the_drafts_has_seen_the_articles(client, admin_user):
 def test_only_the_plan_that_was_shown_starts():
     study = plan()
     make_drafts()
-    digest = Outlook(study).digest
+    digest = PlanPreview(study).digest
     set_urgent(study.candidates.first().article, True)
     with pytest.raises(RefusalError, match="just changed"):
         lifecycle.start(study, digest)
@@ -155,7 +159,7 @@ def test_a_plans_slot_cannot_be_removed_and_blocks_the_start_if_retired(admin_cl
     address = f"/settings/slots/{study.slots.get().pk}/"
     assert "A study uses this slot" in admin_client.post(address, {"remove": ""}, follow=True).text
     admin_client.post(address, {"charset": ""})
-    assert Outlook(study).problems == ["Slot 17 is no longer in use."]
+    assert PlanPreview(study).problems == ["Slot 17 is no longer in use."]
 
 
 def test_a_model_that_cannot_draft_is_reported(client):
@@ -184,7 +188,7 @@ def test_a_study_is_planned_from_its_pages(client, editor):
     assert all("第1" in revision.title for revision in study.candidates.all())
     client.post(f"{address}articles/", {"action": "add", "ticked": [r.pk for r in revisions[2:7]]})
     make_drafts()
-    client.post(address, {"start": client.get(address).context["outlook"].digest})
+    client.post(address, {"start": client.get(address).context["preview"].digest})
     assert [c.name for c in study.conditions.all()] == ["no-draft", "overlength"]
     assert study.conditions.last().recipe.most_over == 50
     assert Trial.objects.filter(participant__user=editor).count() == 7

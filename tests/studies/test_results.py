@@ -10,8 +10,9 @@ from editorapp.desk import claims
 from editorapp.desk.models import Edit
 from editorapp.studies.models import Judgement
 from editorapp.studies.results import daily
-from editorapp.studies.results.report import report
+from editorapp.studies.results.report import study_report
 from editorapp.studies.running import blind_rating, lifecycle, participation
+from editorapp.studies.statistics.comparison import SCALES
 from tests.editorapp.work import finish
 from tests.studies.steps import edit_all, edit_next, halved_by_fitting, plan, start
 
@@ -59,7 +60,7 @@ def test_exclusions_and_drop_outs_are_counted_by_reason_and_condition(client):
     edit_next(leaving)
     participation.withdraw(leaving)
 
-    found = report(study)
+    found = study_report(study)
     counts = {str(label): numbers for label, numbers in found["sections"][0]["exclusions"]}
     assert counts.pop("The editor withdrew") == [4, 4]
     assert sum(counts.pop("Not opened")) == 2
@@ -79,9 +80,7 @@ def rate_all(client, study, rater, score):
         assert not any(word in text for word in ("overlength", "in-length", "person", "P1"))
         sheet = page.context["sheet"]
         scores = {
-            f"{scale}-{key}": score(text)
-            for key, text in sheet.texts.items()
-            for scale in blind_rating.SCALES
+            f"{scale}-{key}": score(text) for key, text in sheet.texts.items() for scale in SCALES
         }
         client.post(address, scores | {"done": page.context["done"]})
         shown.append(sorted(sheet.texts.values()))
@@ -97,19 +96,20 @@ def test_independent_raters_are_blind_and_their_agreement_is_shown(client, edito
     assert set(client.get(address).context["form"].fields["raters"].queryset) == {editor, colleague}
     client.post(address, {"raters": [editor.pk, colleague.pk]})
     lifecycle.close(study)
+    sheet = blind_rating.rating_progress(study, editor).remaining[0]
     with pytest.raises(RefusalError, match="every text"):
-        blind_rating.judge(study, editor, blind_rating.remaining(study, editor)[0][0], {})
+        blind_rating.save_ratings(study, editor, sheet, {})
     shown = rate_all(client, study, editor, lambda text: 5 if "予算" in text else 1)
     assert shown[:2] == [["市議会が開会", "開会"]] * 2  # No draft until every final text is rated.
     rate_all(client, study, colleague, lambda text: 4 if "予算" in text else 1)
 
-    [section] = report(study)["sections"]
+    [section] = study_report(study)["sections"]
     assert section["blind_ratings"]["means"] == [
         ("overlength", [(4.5, 2), (4.5, 2), (1, 2), (1, 2)]),
         ("in-length", [(1, 2)] * 4),
     ]
-    assert section["agreement"][:2] == (2, 8)
-    assert 0.9 < section["agreement"].alphas[0] < 1
+    assert (section["agreement"].raters, section["agreement"].texts) == (2, 8)
+    assert 0.9 < section["agreement"].alphas["readability"] < 1
     participation.withdraw(second)
     assert Judgement.objects.count() == 2 * 2 * 2
     assert not Judgement.objects.filter(text="開会").exists()
@@ -131,7 +131,7 @@ def test_daily_work_is_described_by_slot_week_and_model(client, add_article, edi
         claim.edits.update(started_at=time, edit_seconds=seconds, slot_order=1)
     Edit.objects.filter(edit_seconds=90).update(final_readability=4)
 
-    tables = daily.report(None, None)
+    tables = daily.daily_report(None, None)
     _, slot, whole = tables["slots"][0]
     assert (slot, whole.states) == ("17", {"submitted": 3, "skipped": 1})
     assert (whole.median_seconds, whole.hours, whole.ratings[2]) == (
@@ -140,7 +140,7 @@ def test_daily_work_is_described_by_slot_week_and_model(client, add_article, edi
         (4, 1),
     )
     weeks = [
-        (str(day), tally.median_seconds) for day, slot, tally in tables["weeks"] if slot == "17"
+        (str(day), totals.median_seconds) for day, slot, totals in tables["weeks"] if slot == "17"
     ]
     assert weeks == [("2026-02-23", 10), ("2026-03-02", 55)]
     page = client.get("/timings/?first=2026-03-02&last=2026-03-02").text

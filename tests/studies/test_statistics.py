@@ -6,8 +6,12 @@ import scipy
 
 from benchmarks.coverage import RATIO, SCENARIOS, simulate
 from editorapp.studies.statistics.agreement import ordinal_alpha
-from editorapp.studies.statistics.effects import Design, TooLittleDataError, estimate
-from editorapp.studies.statistics.simulation import Spread, detectable_savings, log_times
+from editorapp.studies.statistics.effects import Design, TooLittleDataError, estimate_effect
+from editorapp.studies.statistics.simulation import (
+    LogTimeSDs,
+    min_detectable_savings,
+    simulate_log_times,
+)
 
 
 def crossed(editors, articles, treated=lambda editor, article: (editor + article) % 2):
@@ -19,21 +23,21 @@ def refit(design, y, rows):
     dummies = [np.eye(codes.max() + 1)[codes] for codes in (design.editors, design.articles)]
     x = np.column_stack([design.treated, np.log(design.order), *dummies])[rows]
     coefficients, _, rank, _ = scipy.linalg.lstsq(x, y[rows], cond=1e-10)
-    freedom = len(x) - rank
-    noise = ((y[rows] - x @ coefficients) ** 2).sum() / freedom
-    return coefficients[0], noise * np.linalg.pinv(x.T @ x)[0, 0], freedom
+    df = len(x) - rank
+    residual_variance = ((y[rows] - x @ coefficients) ** 2).sum() / df
+    return coefficients[0], residual_variance * np.linalg.pinv(x.T @ x)[0, 0], df
 
 
 @pytest.mark.parametrize(("editors", "articles"), [(8, 20), (20, 8)])
 def test_the_shortcuts_give_what_refitting_gives(editors, articles):
-    random = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     whole = crossed(editors, articles)
-    kept = random.random(len(whole.treated)) < 0.95
-    order = random.integers(1, 20, kept.sum()).astype(float)
+    kept = rng.random(len(whole.treated)) < 0.95
+    order = rng.integers(1, 20, kept.sum()).astype(float)
     design = Design(whole.editors[kept], whole.articles[kept], whole.treated[kept], order)
-    y = log_times(design, Spread(effect_by_editor=0.6, effect_by_article=0.6), random, 1)
-    effect, residual, freedom = refit(design, y[:, 0], slice(None))
-    parts = [(-residual, freedom)]
+    y = simulate_log_times(design, LogTimeSDs(effect_by_editor=0.6, effect_by_article=0.6), rng, 1)
+    effect, residual, df = refit(design, y[:, 0], slice(None))
+    parts = [(-residual, df)]
     for codes in (design.editors, design.articles):
         without = [refit(design, y[:, 0], codes != level)[0] for level in set(codes)]
         parts.append(((len(without) - 1) * np.var(without), len(without) - 1))
@@ -41,7 +45,7 @@ def test_the_shortcuts_give_what_refitting_gives(editors, articles):
     total = sum(variance for variance, _ in parts)
     degrees = total**2 / sum(variance**2 / df for variance, df in parts)
     margin = scipy.stats.t.ppf(0.975, degrees) * total**0.5
-    found = np.ravel(estimate(design, y)[:3])
+    found = np.ravel(estimate_effect(design, y)[:3])
     assert found == pytest.approx([effect, effect - margin, effect + margin], abs=1e-6)
 
 
@@ -82,14 +86,14 @@ def test_fast_editors_with_more_of_one_condition_fool_only_the_raw_means():
     ],
 )
 def test_effects_are_fitted_where_the_design_allows(design, fitted):
-    y = log_times(design, Spread(0.01, 0.01, 0.01, 0, 0), np.random.default_rng(0), 1)
-    found = estimate(design, y + design.treated[:, None])
-    assert (found.by_editor, found.by_article) == fitted
+    y = simulate_log_times(design, LogTimeSDs(0.01, 0.01, 0.01, 0, 0), np.random.default_rng(0), 1)
+    found = estimate_effect(design, y + design.treated[:, None])
+    assert (found.has_editor_effects, found.has_article_effects) == fitted
     assert 0.9 < found.low < found.estimate < found.high < 1.1
 
 
 @pytest.mark.parametrize(
-    ("design", "lack"),
+    ("design", "shortage"),
     [
         (crossed(1, 40), "editors"),
         (crossed(2, 40), "editors"),
@@ -98,19 +102,21 @@ def test_effects_are_fitted_where_the_design_allows(design, fitted):
         (crossed(9, 9, lambda editor, article: 0 * editor), "articles"),
     ],
 )
-def test_too_little_data_gives_no_number(design, lack):
-    with pytest.raises(TooLittleDataError, match=lack):
-        estimate(design, log_times(design, Spread(), np.random.default_rng(0), 1))
+def test_too_little_data_gives_no_number(design, shortage):
+    with pytest.raises(TooLittleDataError, match=shortage):
+        estimate_effect(
+            design, simulate_log_times(design, LogTimeSDs(), np.random.default_rng(0), 1)
+        )
 
 
 def test_the_saving_said_to_be_detectable_is_detected_four_times_in_five():
-    saving = detectable_savings(7, 20, 2)[1]
+    saving = min_detectable_savings(7, 20, 2)[1]
     design = crossed(7, 20)
-    y = log_times(design, Spread(), np.random.default_rng(5), 2000)
-    found = estimate(design, y + np.log(1 - saving) * design.treated[:, None])
+    y = simulate_log_times(design, LogTimeSDs(), np.random.default_rng(5), 2000)
+    found = estimate_effect(design, y + np.log(1 - saving) * design.treated[:, None])
     assert (found.high < 0).mean() == pytest.approx(0.8, abs=0.04)
-    assert detectable_savings(14, 40, 2)[1] < saving < detectable_savings(7, 20, 3)[1]
-    assert detectable_savings(2, 20, 2) is None
+    assert min_detectable_savings(14, 40, 2)[1] < saving < min_detectable_savings(7, 20, 3)[1]
+    assert min_detectable_savings(2, 20, 2) is None
 
 
 def test_agreement_is_krippendorffs_alpha():

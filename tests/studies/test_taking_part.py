@@ -10,7 +10,7 @@ from editorapp.desk import claims, listing, queue
 from editorapp.desk.models import RATINGS, Claim, Edit, Event, HelpUse, QueueEntry, Summary
 from editorapp.drafting.models import Draft, HelpRequest, Worker
 from editorapp.studies.models import Trial
-from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.planning.preview import PlanPreview
 from editorapp.studies.records import study_records
 from editorapp.studies.running import lifecycle, participation
 from tests.editorapp import work
@@ -33,7 +33,7 @@ def opened(client, **rules):
 def test_nothing_opens_before_consent_which_is_recorded(client):
     study = plan(consent="Ask the night desk.")
     make_drafts()
-    lifecycle.start(study, Outlook(study).digest)
+    lifecycle.start(study, PlanPreview(study).digest)
     address = f"/studies/{study.pk}/take-part/"
     client.force_login(study.editors.get())
     assert address in client.get("/").text

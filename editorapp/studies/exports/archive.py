@@ -16,13 +16,13 @@ from django.utils import timezone
 from editorapp.articles.models import Revision
 from editorapp.desk.models import Event
 from editorapp.studies.exports import columns
-from editorapp.studies.exports.plan import plan_of
-from editorapp.studies.exports.ratios import ratios_of
+from editorapp.studies.exports.plan import plan_to_json
+from editorapp.studies.exports.ratios import ratios_to_json
 from editorapp.studies.exports.spreadsheets import csv_lines, write_xlsx
-from editorapp.studies.models import Study, trials_of
-from editorapp.studies.records import Record, plain, study_records
+from editorapp.studies.models import Study, revisions_used, trials_of
+from editorapp.studies.records import Record, pick_columns, study_records
 
-_CHUNK = 1 << 16
+_CHUNK_BYTES = 64 * 1024
 _README = """\
 A timing study, exported from Tanzaku.
 
@@ -49,58 +49,58 @@ For the intervals on ratings and edit distance: tanzaku analyze_timings edits.cs
 
 
 def archive(study: Study, *, with_articles: bool, with_summaries: bool) -> Iterator[bytes]:
-    sink = _Sink()
-    with TemporaryDirectory(prefix="tanzaku-") as folder, ZipFile(sink, "w") as zipped:
+    buffer = _StreamBuffer()
+    with TemporaryDirectory(prefix="tanzaku-") as folder, ZipFile(buffer, "w") as zipped:
         for name, parts in _files(study, Path(folder), with_articles, with_summaries):
             info = ZipInfo(name, timezone.localtime().timetuple()[:6])
-            info.compress_type, info.external_attr = ZIP_DEFLATED, 0o644 << 16
+            info.compress_type = ZIP_DEFLATED
+            info.external_attr = 0o644 << 16  # Unix permissions.
             with zipped.open(info, "w") as file:
                 for part in parts:
                     file.write(part.encode() if isinstance(part, str) else part)
-                    if len(sink.pending) >= _CHUNK:
-                        yield sink.take()
-            yield sink.take()
-    yield sink.take()
+                    if len(buffer.pending) >= _CHUNK_BYTES:
+                        yield buffer.drain()
+            yield buffer.drain()
+    yield buffer.drain()
 
 
 def article_lines(revisions: QuerySet[Revision]) -> Iterator[str]:
-    for values in (
-        revisions.order_by("pk").values_list("article__key", "title", "body").iterator(50)
-    ):
-        yield _json(dict(zip(columns.ARTICLES, values, strict=True)))
+    rows = revisions.order_by("pk").values_list("article__key", "title", "body")
+    for key, title, body in rows.iterator(50):
+        yield _json({"id": key, "title": title, "body": body})
 
 
 def _files(
     study: Study, folder: Path, with_articles: bool, with_summaries: bool
 ) -> Iterator[tuple[str, Iterable[str | bytes]]]:
-    def kept(names: Iterable[str]) -> list[str]:
-        return [name for name in names if with_summaries or name not in columns.SUMMARY_TEXT]
+    def included(names: Iterable[str]) -> list[str]:
+        return [name for name in names if with_summaries or name not in columns.QUOTING_COLUMNS]
 
-    def spooled() -> Iterator[Record]:
-        with spool.open(encoding="utf-8", newline="\n") as file:
+    def read_back() -> Iterator[Record]:
+        with jsonl.open(encoding="utf-8", newline="\n") as file:
             yield from map(json.loads, file)
 
     yield "README.txt", [_README]
-    yield "plan.json", [_json(plan_of(study), indent=2)]
+    yield "plan.json", [_json(plan_to_json(study), indent=2)]
     # The database is read once, so that all the files agree even while editors work.
-    spool, book, names = folder / "edits.jsonl", folder / "edits.xlsx", kept(columns.EDITS)
-    with spool.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(_json(plain(record, names)) for record in study_records(study))
-    yield "edits.csv", csv_lines(names, spooled())
-    yield "edits.jsonl", _chunks(spool)
-    write_xlsx(book, names, spooled())
-    yield "edits.xlsx", _chunks(book)
-    yield "results.json", [_json(ratios_of(study, spooled()), indent=2)]
-    yield "assignment.csv", csv_lines(kept(columns.ASSIGNMENT), _assignment(study))
+    jsonl, xlsx = folder / "edits.jsonl", folder / "edits.xlsx"
+    names = included(columns.EDITS)
+    with jsonl.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(_json(pick_columns(record, names)) for record in study_records(study))
+    yield "edits.csv", csv_lines(names, read_back())
+    yield "edits.jsonl", _chunks(jsonl)
+    write_xlsx(xlsx, names, read_back())
+    yield "edits.xlsx", _chunks(xlsx)
+    yield "results.json", [_json(ratios_to_json(study, read_back()), indent=2)]
+    yield "assignment.csv", csv_lines(included(columns.ASSIGNMENT), _assignment(study))
     yield "events.csv", csv_lines(columns.EVENTS, _events(study))
-    yield "ratings.csv", csv_lines(kept(columns.RATINGS), _ratings(study))
+    yield "ratings.csv", csv_lines(included(columns.RATINGS), _ratings(study))
     if with_articles:
-        used = Revision.objects.filter(pk__in=trials_of(study).values("revision"))
-        yield "articles.jsonl", article_lines(used)
+        yield "articles.jsonl", article_lines(revisions_used(study))
     described = (
         {"file": file, "column": name, "meaning": table[name]}
         for file, table in columns.TABLES.items()
-        for name in kept(table)
+        for name in included(table)
     )
     yield "columns.csv", csv_lines(("file", "column", "meaning"), described)
     yield "recompute.py", _chunks(Path(__file__).with_name("recompute.py"))
@@ -152,10 +152,10 @@ def _json(value: object, indent: int | None = None) -> str:
 
 def _chunks(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
-        yield from iter(partial(file.read, _CHUNK), b"")
+        yield from iter(partial(file.read, _CHUNK_BYTES), b"")
 
 
-class _Sink(io.RawIOBase):
+class _StreamBuffer(io.RawIOBase):
     """Holds what the ZIP file has written, until it is sent."""
 
     def __init__(self) -> None:
@@ -165,6 +165,7 @@ class _Sink(io.RawIOBase):
         self.pending += data
         return len(data)
 
-    def take(self) -> bytes:
-        taken, self.pending = bytes(self.pending), bytearray()
-        return taken
+    def drain(self) -> bytes:
+        data = bytes(self.pending)
+        self.pending.clear()
+        return data

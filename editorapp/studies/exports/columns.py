@@ -1,6 +1,6 @@
 """The tables in a study's download, with the meaning of every column."""
 
-from editorapp.studies.records import HELP
+from editorapp.studies.records import HELP_COLUMNS
 
 _SCALES = {
     "readability": "grammatical correctness",
@@ -51,7 +51,7 @@ EDITS = {
     "input_events": "Changes to the text, each step of an IME composition included",
     "characters_inserted": "Typed or pasted; of an IME composition, only the confirmed text",
     "characters_deleted": "Deleted by the editor",
-    **{name: f"Requests to the model of the kind '{kind}'" for name, kind in HELP.items()},
+    **{name: f"Requests to the model of the kind '{kind}'" for name, kind in HELP_COLUMNS.items()},
     "help_taken": "How often the model's answer went into the box",
     "help_undone": "How often that was undone",
     **{
@@ -96,5 +96,4 @@ TABLES = {
     "ratings.csv": RATINGS,
     "articles.jsonl": ARTICLES,
 }
-SUMMARY_TEXT = ("draft", "final", "text")
-"""The columns that quote from an article."""
+QUOTING_COLUMNS = ("draft", "final", "text")  # Their texts quote the articles.

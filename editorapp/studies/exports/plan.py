@@ -3,31 +3,29 @@
 from typing import Any
 
 from editorapp.studies.models import Condition, Study
-from editorapp.studies.records import plain
+from editorapp.studies.records import pick_columns
 from editorapp.studies.running.participation import standings
 
-FORMAT = 1
-"""Of the whole download. Columns and keys may be added without changing it."""
+FORMAT_VERSION = 1  # Of the whole download. Columns and keys may be added without changing it.
+_STUDY_FIELDS = (
+    "name", "state", "started_at", "closed_at", "seed", "articles_per_slot",
+    "practice_items", "instructions", "allowed_help", "idle_seconds",
+)  # fmt: skip
+_EXCLUSION_FIELDS = ("least_seconds", "most_seconds", "most_break_seconds")
 
 
-def plan_of(study: Study) -> dict[str, Any]:
+def plan_to_json(study: Study) -> dict[str, Any]:
     participants = list(study.participants.order_by("pseudonym"))
     conditions = list(study.conditions.all())
-    own = (
-        *("name", "state", "started_at", "closed_at", "seed", "articles_per_slot"),
-        *("practice_items", "instructions", "allowed_help", "idle_seconds"),
-    )
     return {
-        "format": FORMAT,
-        **plain(vars(study), own),
+        "format": FORMAT_VERSION,
+        **pick_columns(vars(study), _STUDY_FIELDS),
         "help_model": study.help_model and study.help_model.name,
         "verifier": study.verifier and study.verifier.name,
-        "exclusion_rules": plain(
-            vars(study), ("least_seconds", "most_seconds", "most_break_seconds")
-        ),
-        "slots": [plain(vars(s), ("name", "limit", "rule", "form")) for s in study.slots.all()],
+        "exclusion_rules": pick_columns(vars(study), _EXCLUSION_FIELDS),
+        "slots": list(study.slots.values("name", "limit", "rule", "form")),
         "baseline": conditions[0].name,
-        "conditions": [_condition(condition) for condition in conditions],
+        "conditions": [_condition_to_json(condition) for condition in conditions],
         "articles_chosen": study.candidates.count(),
         "articles_left_out": study.left_out,
         "editors": [participant.pseudonym for participant in participants],
@@ -36,7 +34,7 @@ def plan_of(study: Study) -> dict[str, Any]:
     }
 
 
-def _condition(condition: Condition) -> dict[str, Any]:
+def _condition_to_json(condition: Condition) -> dict[str, Any]:
     described: dict[str, Any] = {"name": condition.name, "kind": condition.kind}
     if recipe := condition.recipe:
         model = recipe.model_version

@@ -8,13 +8,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.drafting.languages import why_no_model
-from editorapp.drafting.models import ModelVersion
-from editorapp.studies.forms.verifiers import verifier_field
+from editorapp.drafting.models import ModelVersion, VerifierVersion
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.changes import BY_MODEL
 from summarizer.text.language import Language
 
 _MAX_MEGABYTES = 20
+
+
+def verifier_field(label: Any, help_text: Any) -> "forms.ModelChoiceField[VerifierVersion]":
+    verifiers = VerifierVersion.objects.only("name").order_by("-pk")
+    return forms.ModelChoiceField(
+        verifiers, label=label, help_text=help_text, required=False, empty_label=_("None")
+    )
 
 
 class ConditionForm(forms.Form):
@@ -48,9 +54,10 @@ class ConditionForm(forms.Form):
 
     def __init__(self, *args: Any, language: str = Language.JAPANESE, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.language = language
-        models: Any = self.fields["model"]
-        models.queryset = models.queryset.filter(language=self.language)
+        model_field: Any = self.fields["model"]
+        model_field.queryset = model_field.queryset.filter(language=language)
         if language != Language.JAPANESE:
             del self.fields["verifier"]
 
@@ -60,12 +67,13 @@ class ConditionForm(forms.Form):
             reason = why_no_model(self.language)
             required = self.fields["model"].error_messages["required"]
             self.add_error("model", gettext(reason) if reason else required)
-        least, most = data.get("least_over"), data.get("most_over")
-        if data.get("kind") == Condition.Kind.OVERLENGTH and not (least and most and least <= most):
+        low, high = data.get("least_over"), data.get("most_over")
+        if data.get("kind") == Condition.Kind.OVERLENGTH and not (low and high and low <= high):
             self.add_error(None, _("Give the least and the most excess, the smaller one first."))
 
 
-class UploadForm(forms.Form):
+class DraftUploadForm(forms.Form):
+    prefix = "up"
     file = forms.FileField(
         label=_("File"),
         help_text=_("JSON lines or CSV, with id, text and perhaps slot for each draft."),

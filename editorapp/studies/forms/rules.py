@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.core.roles import Ability, people_who_can
 from editorapp.drafting.models import HelpRequest, Slot
-from editorapp.studies.forms.verifiers import verifier_field
+from editorapp.studies.forms.conditions import verifier_field
 from editorapp.studies.models import Study
 from editorapp.studies.planning.changes import MAX_CANDIDATES
 from editorapp.studies.running.blind_rating import possible_raters
 
-_DAY = 86_400
+_MAX_SECONDS = 24 * 60 * 60
 HELP_LABELS: dict[str, Any] = {
     HelpRequest.Kind.ALTERNATIVES: _("Alternatives"),
     HelpRequest.Kind.FINISH: _("Finish from the cursor"),
@@ -21,7 +21,7 @@ HELP_LABELS: dict[str, Any] = {
 }
 
 
-def _text(label: Any, help_text: Any) -> forms.CharField:
+def _textarea(label: Any, help_text: Any) -> forms.CharField:
     widget = forms.Textarea({"rows": 3})
     return forms.CharField(
         label=label, help_text=help_text, required=False, max_length=10_000, widget=widget
@@ -58,19 +58,19 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
         _("It warns of meaning and ranks the help, in Japanese slots and in every condition."),
     )
     least_seconds = forms.IntegerField(
-        label=_("Exclude edits shorter than (seconds)"), min_value=0, max_value=_DAY
+        label=_("Exclude edits shorter than (seconds)"), min_value=0, max_value=_MAX_SECONDS
     )
     most_seconds = forms.IntegerField(
-        label=_("Exclude edits longer than (seconds)"), min_value=1, max_value=_DAY
+        label=_("Exclude edits longer than (seconds)"), min_value=1, max_value=_MAX_SECONDS
     )
     most_break_seconds = forms.IntegerField(
         label=_("Exclude edits with breaks of more than (seconds)"),
         min_value=5,
-        max_value=_DAY,
+        max_value=_MAX_SECONDS,
         help_text=_("Whoever has seen an article can think about it while the clock is stopped."),
     )
-    instructions = _text(_("Instructions"), _("Leave it empty for the paper’s task."))
-    consent = _text(_("Addition to the consent statement"), _("The purpose, and whom to ask."))
+    instructions = _textarea(_("Instructions"), _("Leave it empty for the paper’s task."))
+    consent = _textarea(_("Addition to the consent statement"), _("The purpose, and whom to ask."))
     seed = forms.IntegerField(
         label=_("Seed"),
         min_value=0,
@@ -81,10 +81,10 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Study
         fields = (
-            *("name", "editors", "slots", "articles_per_slot", "practice_items", "allowed_help"),
-            *("verifier", "least_seconds", "most_seconds", "most_break_seconds"),
-            *("instructions", "consent", "seed"),
-        )
+            "name", "editors", "slots", "articles_per_slot", "practice_items", "allowed_help",
+            "verifier", "least_seconds", "most_seconds", "most_break_seconds",
+            "instructions", "consent", "seed",
+        )  # fmt: skip
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -109,21 +109,17 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean(self) -> None:
         super().clean()
-        least, most = (self.cleaned_data.get(name) for name in ("least_seconds", "most_seconds"))
-        if least and most and most <= least:
+        low, high = self.cleaned_data.get("least_seconds"), self.cleaned_data.get("most_seconds")
+        if low and high and high <= low:
             self.add_error("most_seconds", _("This must be more than the lower limit."))
 
 
-class RatersForm(forms.ModelForm):  # type: ignore[type-arg]
-    class Meta:
-        model = Study
-        fields = ("raters",)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+class RatersForm(forms.Form):
+    def __init__(self, study: Study, *args: Any) -> None:
+        super().__init__(*args, initial={"raters": study.raters.all()})
         self.label_suffix = ""
         self.fields["raters"] = forms.ModelMultipleChoiceField(
-            possible_raters(self.instance),
+            possible_raters(study),
             label=_("Raters"),
             required=False,
             widget=forms.CheckboxSelectMultiple,

@@ -29,8 +29,8 @@ class Obstacle(models.TextChoices):
     SPARE = "spare", _("Not needed")
 
 
-def models_of(study: Study) -> QuerySet[ModelVersion]:
-    """Those that write the drafts, and the one that would help."""
+def models_used(study: Study) -> QuerySet[ModelVersion]:
+    """Return the models that write the study's drafts, and the one that would give help."""
     used = Q(pk__in=study.conditions.values("recipe__model_version"))
     if study.allowed_help:
         used |= Q(is_current=True, language=study.language)
@@ -38,7 +38,7 @@ def models_of(study: Study) -> QuerySet[ModelVersion]:
 
 
 def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle]:
-    """For those that have one. Of articles that begin alike, the first to have come is kept."""
+    """Map each unusable revision to its reason. Of those that begin alike, the first is kept."""
     editors = study.editors.all()
     to_be_rated = Trial.objects.filter(participant__study__raters__in=editors)
     seen = Q(checksum__in=seen_by(editors).values("checksum"))
@@ -53,15 +53,16 @@ def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle
         Obstacle.ON_DESK: Q(Exists(worked_on)) | Q(article__is_urgent=True),
         Obstacle.HELD: held_back(),
     }
-    first = Case(*(When(rule, then=Value(name.value)) for name, rule in rules.items()))
-    rows = Revision.objects.filter(pk__in=revision_ids).order_by("pk")
-    learnt = [articles_learnt(version.checksum) or () for version in models_of(study)]
+    first_obstacle = Case(*(When(rule, then=Value(name.value)) for name, rule in rules.items()))
+    revisions = Revision.objects.filter(pk__in=revision_ids).order_by("pk")
+    rows = revisions.values_list("pk", first_obstacle, Substr("body", 1, OPENING))
+    training_sets = [articles_learnt(version.checksum) or () for version in models_used(study)]
     found, openings = {}, set()
-    for pk, obstacle, body in rows.values_list("pk", first, Substr("body", 1, OPENING)).iterator():
+    for pk, obstacle, body in rows.iterator():
         opening = fingerprint(body)
         if obstacle:
             found[pk] = Obstacle(obstacle)
-        elif any(opening in known for known in learnt):
+        elif any(opening in trained_on for trained_on in training_sets):
             found[pk] = Obstacle.LEARNT
         elif opening in openings:
             found[pk] = Obstacle.REPEAT

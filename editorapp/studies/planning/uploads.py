@@ -6,36 +6,38 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from editorapp.drafting.models import Draft, Slot
+from editorapp.studies.csv_reader import read_csv_rows
 from editorapp.studies.models import Condition
 from editorapp.studies.planning.changes import changing
-from editorapp.studies.tables import table_rows
 from summarizer.corpus import MAX_SUMMARY_LENGTH
 from summarizer.errors import InputError
 from summarizer.jsonlines import Row, rows_in
 from summarizer.textfiles import decode
 
 
-def read_drafts(data: bytes, path: Path, slot_name: str = "") -> dict[tuple[str, str], str]:
-    """Texts by article id and slot name. `slot_name` is for rows that name no slot."""
+def read_drafts(data: bytes, path: Path, default_slot: str) -> dict[tuple[str, str], str]:
+    """Return the texts of a JSON lines or CSV file, keyed by article id and slot name."""
     text = decode(data, path)
     is_json = text.lstrip("\ufeff \t\r\n").startswith(("{", "["))
-    found: dict[tuple[str, str], tuple[int, str]] = {}
-    for row in rows_in(text, path) if is_json else table_rows(text, path, ("id", "text")):
-        for slot, draft in _texts(row, slot_name, is_json):
-            line, first = found.setdefault((str(row.id), slot), (row.line, draft))
-            if first != draft:
+    drafts: dict[tuple[str, str], str] = {}
+    first_lines: dict[tuple[str, str], int] = {}
+    for row in rows_in(text, path) if is_json else read_csv_rows(text, path, ("id", "text")):
+        for slot, draft in _texts_by_slot(row, default_slot, is_json):
+            line = first_lines.setdefault((str(row.id), slot), row.line)
+            if drafts.setdefault((str(row.id), slot), draft) != draft:
                 raise row.error(f'"{row.id}" has another draft for slot {slot} on line {line}.')
-    if not found:
+    if not drafts:
         raise InputError(f"{path}: the file has no drafts.")
-    return {place: draft for place, (_, draft) in found.items()}
+    return drafts
 
 
-def upload(condition: Condition, data: bytes, path: Path, slot_name: str = "") -> tuple[int, int]:
-    """Returns how many drafts were stored, and how many were for other articles or slots.
+def upload(condition: Condition, data: bytes, path: Path, default_slot: str) -> tuple[int, int]:
+    """Store a file's drafts, each in place of an earlier one for its article and slot.
 
-    A draft takes the place of an earlier one for its article and slot.
+    Return how many were stored, and how many were for other articles or slots.
     """
-    texts, study = read_drafts(data, path, slot_name), condition.study
+    study = condition.study
+    texts = read_drafts(data, path, default_slot)
     checksum = hashlib.sha256(data).hexdigest()
     with changing(study):
         revisions = dict(study.candidates.values_list("article__key", "pk"))
@@ -51,20 +53,20 @@ def upload(condition: Condition, data: bytes, path: Path, slot_name: str = "") -
                 f"{path}: no draft is for an article and slot of this study. The first is for "
                 f'"{key}" and slot {slot}. Choose the articles and slots before you upload.'
             )
-        places = {(draft.revision_id, draft.slot_id) for draft in drafts}
-        earlier = condition.uploads.values_list("pk", "revision", "slot")
-        condition.uploads.remove(*(row[0] for row in earlier if row[1:] in places))
+        items = {(draft.revision_id, draft.slot_id) for draft in drafts}
+        replaced = [d for d in condition.uploads.all() if (d.revision_id, d.slot_id) in items]
+        condition.uploads.remove(*replaced)
         condition.uploads.add(*Draft.objects.bulk_create(drafts))
     return len(drafts), len(texts) - len(drafts)
 
 
-def _texts(row: Row, slot_name: str, is_json: bool) -> Iterator[tuple[str, str]]:
+def _texts_by_slot(row: Row, default_slot: str, is_json: bool) -> Iterator[tuple[str, str]]:
     texts = row.fields.get("summaries") if is_json else None
     if not isinstance(texts, dict):
         if is_json and "text" not in row.fields:
             raise row.error('there is neither "text" nor "summaries".')
         # A spreadsheet may have made 17.0 of 17.
-        if not (slot := str(row.fields.get("slot") or slot_name).removesuffix(".0")):
+        if not (slot := str(row.fields.get("slot") or default_slot).removesuffix(".0")):
             raise row.error('there is no "slot". Add one to each row, or choose the slot here.')
         texts = {slot: row.fields.get("text")}
     for slot, value in texts.items():

@@ -8,24 +8,24 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from editorapp.studies.statistics.comparison import (
-    MEASURES,
+    SECONDARY_OUTCOMES,
     TIME,
     Comparison,
-    Description,
+    Descriptives,
     Observation,
     compare,
     describe,
 )
-from editorapp.studies.statistics.effects import Lack
+from editorapp.studies.statistics.effects import Shortage
 
-_LACKS = {
-    Lack.EDITORS: gettext_lazy("Too little data: each condition needs at least 3 editors."),
-    Lack.ARTICLES: gettext_lazy("Too little data: each condition needs at least 3 articles."),
-    Lack.EDITS: gettext_lazy("Too little data: more edits are needed for an interval."),
-    Lack.CONFOUNDED: gettext_lazy(
+_SHORTAGE_MESSAGES = {
+    Shortage.EDITORS: gettext_lazy("Too little data: each condition needs at least 3 editors."),
+    Shortage.ARTICLES: gettext_lazy("Too little data: each condition needs at least 3 articles."),
+    Shortage.EDITS: gettext_lazy("Too little data: more edits are needed for an interval."),
+    Shortage.CONFOUNDED: gettext_lazy(
         "Too little data: the condition cannot be told apart from the editors, articles or order."
     ),
-    Lack.VARIATION: gettext_lazy("Too little data: all the values are the same."),
+    Shortage.VARIATION: gettext_lazy("Too little data: all the values are the same."),
 }
 
 
@@ -34,34 +34,34 @@ class Analysis:
     slot: str
     baseline: str
     edits: list[Observation]
-    descriptions: list[Description]
+    descriptives: list[Descriptives]
     comparisons: list[Comparison]
 
 
-def observation(record: Mapping[str, Any]) -> Observation:
+def to_observation(record: Mapping[str, Any]) -> Observation:
     labels = {name: record[name] for name in ("editor", "article", "condition", "order", "slot")}
-    values = {name: record[name] for name in (TIME, *MEASURES) if record.get(name) is not None}
-    return Observation(**labels, values=values)
+    known = [name for name in (TIME, *SECONDARY_OUTCOMES) if record.get(name) is not None]
+    return Observation(**labels, outcomes={name: record[name] for name in known})
 
 
 def analyse(
     edits: Sequence[Observation], conditions: Sequence[str], slots: Iterable[str]
 ) -> list[Analysis]:
-    """The first condition is the baseline."""
+    """Compare each condition with the first, which is the baseline, slot by slot."""
     baseline, *others = conditions
-    found = []
+    analyses = []
     for slot in slots:
-        own = [edit for edit in edits if edit.slot == slot]
-        descriptions = [d for condition in conditions if (d := describe(own, condition))]
-        comparisons = [compare(own, condition, baseline) for condition in others]
-        found.append(Analysis(slot, baseline, own, descriptions, comparisons))
-    return found
+        of_slot = [edit for edit in edits if edit.slot == slot]
+        descriptives = [d for condition in conditions if (d := describe(of_slot, condition))]
+        comparisons = [compare(of_slot, condition, baseline) for condition in others]
+        analyses.append(Analysis(slot, baseline, of_slot, descriptives, comparisons))
+    return analyses
 
 
-def verdict(comparison: Comparison, baseline: str) -> str:
-    """The comparison in a sentence or two."""
-    if comparison.lack or not comparison.ratio:
-        return str(_LACKS[comparison.lack or Lack.EDITS])
+def conclusion(comparison: Comparison, baseline: str) -> str:
+    """Say in one sentence what the comparison shows, or why it shows nothing."""
+    if comparison.shortage or not comparison.ratio:
+        return str(_SHORTAGE_MESSAGES[comparison.shortage or Shortage.EDITS])
     ratio, low, high = comparison.ratio
     details = {"condition": comparison.condition, "baseline": baseline}
     details["percent"] = f"{100 * abs(ratio - 1):.0f}"
@@ -69,17 +69,15 @@ def verdict(comparison: Comparison, baseline: str) -> str:
         return _("“%(condition)s” took %(percent)s%% less time than “%(baseline)s”.") % details
     if low > 1:
         return _("“%(condition)s” took %(percent)s%% more time than “%(baseline)s”.") % details
-    return (
-        _(
-            "The interval includes 1, so these edits do not show whether “%(condition)s” or "
-            "“%(baseline)s” is faster."
-        )
-        % details
+    message = _(
+        "The interval includes 1, so these edits do not show whether “%(condition)s” or "
+        "“%(baseline)s” is faster."
     )
+    return message % details
 
 
 def assumptions(comparison: Comparison) -> list[str]:
-    """What the ratio takes on trust, for want of an effect that could not be fitted."""
+    """Return what the ratio must assume because editor or article effects were not fitted."""
     texts = {
         "editor": _(
             "Few editors or none met both conditions, so this holds only if editors were allotted "
@@ -90,30 +88,28 @@ def assumptions(comparison: Comparison) -> list[str]:
             "allotted to the conditions at random."
         ),
     }
-    return [
-        text for name, text in texts.items() if comparison.ratio and name not in comparison.effects
-    ]
+    return [texts[name] for name in texts if comparison.ratio and name not in comparison.effects]
 
 
-def as_data(analyses: Sequence[Analysis]) -> dict[str, Any]:
-    """What `analyze_timings --json` prints."""
+def to_json(analyses: Sequence[Analysis]) -> dict[str, Any]:
+    """Return what `analyze_timings --json` prints."""
     return {
         "baseline": analyses[0].baseline,
         "comparisons": [
-            comparison_as_data(comparison, analysis.slot, analysis.baseline)
+            comparison_to_json(comparison, analysis.slot, analysis.baseline)
             | {"differences": {name: d._asdict() for name, d in comparison.differences.items()}}
             for analysis in analyses
             for comparison in analysis.comparisons
         ],
         "conditions": [
-            {"slot": analysis.slot or None, **asdict(description)}
+            {"slot": analysis.slot or None, **asdict(row)}
             for analysis in analyses
-            for description in analysis.descriptions
+            for row in analysis.descriptives
         ],
     }
 
 
-def comparison_as_data(comparison: Comparison, slot: str, baseline: str) -> dict[str, Any]:
+def comparison_to_json(comparison: Comparison, slot: str, baseline: str) -> dict[str, Any]:
     ratio, low, high = comparison.ratio or (None, None, None)
     return {
         "condition": comparison.condition,
@@ -122,6 +118,6 @@ def comparison_as_data(comparison: Comparison, slot: str, baseline: str) -> dict
         "high": high,
         "slot": slot or None,
         "effects": comparison.effects,
-        "message": None if comparison.ratio else verdict(comparison, baseline),
+        "message": None if comparison.ratio else conclusion(comparison, baseline),
         "assumptions": assumptions(comparison),
     }

@@ -1,21 +1,25 @@
-"""Daily work, described. Nothing was assigned at random, so nothing here is compared."""
+"""Descriptive statistics of daily work. It is not randomised, so nothing here is compared."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from itertools import groupby
 from statistics import fmean, median
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from editorapp.desk.models import RATINGS, Claim, Edit, Purpose
 
 _TIMES = ("edit_seconds", "waiting_seconds", "rating_seconds")
+_PERIODS = {1: _("Today"), 7: _("Last 7 days"), 30: _("Last 30 days")}
 
 
 def daily_edits(first: date | None, last: date | None) -> QuerySet[Edit]:
-    """Those started on these days of the desk's time zone, both ends included."""
+    """Return the daily edits started from `first` to `last` inclusive, in the desk's time zone."""
     edits = Edit.objects.filter(purpose=Purpose.DAILY)
     if first:
         edits = edits.filter(started_at__date__gte=first)
@@ -25,7 +29,7 @@ def daily_edits(first: date | None, last: date | None) -> QuerySet[Edit]:
 
 
 @dataclass
-class Tally:
+class DailyTotals:
     states: Counter[str] = field(default_factory=Counter)
     hours: float = 0
     _seconds: list[float] = field(default_factory=list)
@@ -48,23 +52,51 @@ class Tally:
 
     @property
     def ratings(self) -> list[tuple[float | None, int]]:
-        """The mean and the number of each of `RATINGS`."""
+        """Return the mean and the count of each of `RATINGS`."""
         return [(fmean(given) if given else None, len(given)) for given in self._ratings.values()]
 
 
-def report(first: date | None, last: date | None) -> dict[str, list[tuple[Any, str, Tally]]]:
-    """Rows of group, slot and figures: for the whole range, by week, and by model version."""
-    tables: dict[str, dict[tuple[Any, int, str], Tally]] = {
-        name: defaultdict(Tally) for name in ("slots", "weeks", "models")
+def daily_report(
+    first: date | None, last: date | None
+) -> dict[str, list[tuple[Any, str, DailyTotals]]]:
+    """Return three tables of (group, slot, totals): for the whole range, by week, and by model."""
+    tables: dict[str, dict[tuple[Any, int, str], DailyTotals]] = {
+        name: defaultdict(DailyTotals) for name in ("slots", "weeks", "models")
     }
     names = ("started_at", "state", "slot_order", "claim__origin", "slot__limit", "slot__name")
     edits = daily_edits(first, last).values(*names, "draft__model_version__name", *_TIMES, *RATINGS)
     for edit in edits.iterator():
         day = timezone.localdate(edit["started_at"])
-        groups = ("", day - timedelta(days=day.weekday()), edit["draft__model_version__name"] or "")
-        for table, group in zip(tables.values(), groups, strict=True):
-            table[group, edit["slot__limit"], edit["slot__name"]].add(edit)
+        limit, slot = edit["slot__limit"], edit["slot__name"]
+        tables["slots"]["", limit, slot].add(edit)
+        tables["weeks"][day - timedelta(days=day.weekday()), limit, slot].add(edit)
+        tables["models"][edit["draft__model_version__name"] or "", limit, slot].add(edit)
     return {
         name: [(group, slot, table[group, limit, slot]) for group, limit, slot in sorted(table)]
         for name, table in tables.items()
     }
+
+
+def own_figures(editor: User) -> list[dict[str, Any]]:
+    """Return one row for each period and slot with submitted work."""
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    submitted = daily_edits(None, None).filter(claim__editor=editor, state=Edit.State.SUBMITTED)
+    rows = []
+    for days, period in _PERIODS.items():
+        edits = submitted.filter(claim__submitted_at__gte=midnight - timedelta(days=days - 1))
+        values = edits.order_by("slot__limit", "slot_id").values_list(
+            "slot__name", "edit_seconds", "text", "draft__text", named=True
+        )
+        for slot, group in groupby(values, key=lambda edit: edit.slot__name):
+            of_slot = list(group)
+            seconds = [edit.edit_seconds for edit in of_slot]
+            row = {
+                "period": period,
+                "slot": slot,
+                "count": len(seconds),
+                "median_seconds": median(seconds),
+                "minutes": sum(seconds) / 60,
+                "unchanged": sum(edit.text == edit.draft__text for edit in of_slot),
+            }
+            rows.append(row)
+    return rows

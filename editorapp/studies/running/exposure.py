@@ -15,14 +15,14 @@ from editorapp.studies.models import Study, Trial, trials_of
 from summarizer.models.fingerprints import fingerprint
 
 
-def note_urgent(articles: Sequence[Article], **_: Any) -> None:
+def mark_urgent_as_exposed(articles: Sequence[Article], **_: Any) -> None:
     running = Trial.objects.filter(participant__study__state=Study.State.RUNNING)
     urgent = Article.objects.filter(pk__in=[article.pk for article in articles], is_urgent=True)
     running.filter(revision__article__in=urgent).update(is_exposed=True)
 
 
 def note_copies(trial: Trial) -> None:
-    """Call it before the item opens. The story may have come again under another id."""
+    """Before an item opens, mark its article exposed if the editor saw it under another id."""
     body, participant = trial.revision.body, trial.participant
     seen = seen_by(User.objects.filter(pk=participant.user_id))
     alike = seen.filter(body__contains=body.strip()[:10]).values_list("body", flat=True)

@@ -14,7 +14,7 @@ from editorapp.desk.models import Claim
 from editorapp.drafting.models import ModelVersion
 from editorapp.studies.models import Participant, Study, Trial, trials_of
 from editorapp.studies.planning.changes import changing
-from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.planning.preview import PlanPreview
 from editorapp.studies.statistics.assignment import assign
 
 
@@ -22,7 +22,7 @@ def start(study: Study, digest: str) -> None:
     """Freezes the plan, provided that it is still the one whose `digest` the researcher saw."""
     with changing(study):
         study.refresh_from_db()
-        outlook = Outlook(study)
+        outlook = PlanPreview(study)
         if outlook.problems:
             raise RefusalError(outlook.problems[0])
         if digest != outlook.digest:
@@ -47,7 +47,7 @@ def close(study: Study) -> None:
     study.refresh_from_db()
 
 
-def _write_trials(outlook: Outlook) -> None:
+def _write_trials(outlook: PlanPreview) -> None:
     study, editors = outlook.study, outlook.editors
     # Not by the seed, which is published: that would give the pseudonyms away.
     users = SystemRandom().sample(editors, len(editors))

@@ -1,4 +1,4 @@
-"""How far raters agree."""
+"""Inter-rater agreement."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,7 +7,7 @@ import scipy
 
 
 def ordinal_alpha(units: Iterable[Sequence[int]]) -> float | None:
-    """Krippendorff's α, from the scores that each text got. `None` if it is undefined."""
+    """Return Krippendorff's ordinal α of each text's scores, or `None` if it is undefined."""
     pairable = [scores for scores in units if len(scores) > 1]
     values = [score for scores in pairable for score in scores]
     if len(pairable) < 2 or len(set(values)) < 2:

@@ -1,7 +1,7 @@
 """Who edits which article, under which condition, and when."""
 
 from collections.abc import Collection, Mapping, Sequence
-from math import gcd
+from math import ceil, gcd, inf
 from random import Random
 from typing import NamedTuple
 
@@ -11,70 +11,71 @@ class Item(NamedTuple):
     slot: int
 
 
-class Task(NamedTuple):
+class Assignment(NamedTuple):
     editor: int
     item: Item
     condition: int
-    position: int
-    """From 1, in the editor's own order. Practice comes first."""
+    position: int  # From 1, in the editor's own order. Practice comes first.
     is_practice: bool
 
 
-def deal(
-    usable: Mapping[int, Collection[int]],
+def allocate_to_slots(
+    usable_slots: Mapping[int, Collection[int]],
     slots: Sequence[int],
     *,
-    practice: int,
-    most: int | None,
+    n_practice: int,
+    max_per_slot: int | None,
     seed: int,
 ) -> tuple[list[Item], list[Item]]:
-    """The items that count, at `most` so many for each slot, and those for practice.
+    """Give each article one slot, and return the items to analyse and those for practice.
 
-    `usable` has, for each article, the slots for which it has every draft. An article serves one
-    slot only, because whoever has read it for one would be faster at the next.
+    `usable_slots` has, for each article, the slots for which it has every draft. An article serves
+    one slot only, because whoever has read it for one would be faster at the next.
     """
-    random = Random(f"deal {seed}")
-    articles = sorted(article for article in usable if usable[article])
-    random.shuffle(articles)
-    room = None if most is None else most + -(-practice // max(1, len(slots)))
-    piles: dict[int, list[Item]] = {slot: [] for slot in slots}
-    for article in sorted(articles, key=lambda article: len(usable[article])):
-        slot = min((slot for slot in slots if slot in usable[article]), key=lambda s: len(piles[s]))
-        if room is None or len(piles[slot]) < room:
-            piles[slot].append(Item(article, slot))
-    spare = []
-    for _ in range(min(practice, sum(map(len, piles.values())))):
-        spare.append(max(piles.values(), key=len).pop())
-    return [item for pile in piles.values() for item in pile[:most]], spare
+    articles = sorted(article for article in usable_slots if usable_slots[article])
+    Random(f"deal {seed}").shuffle(articles)
+    capacity = inf if max_per_slot is None else max_per_slot + ceil(n_practice / (len(slots) or 1))
+    by_slot: dict[int, list[Item]] = {slot: [] for slot in slots}
+    for article in sorted(articles, key=lambda article: len(usable_slots[article])):
+        possible = [slot for slot in slots if slot in usable_slots[article]]
+        emptiest = min(possible, key=lambda slot: len(by_slot[slot]))
+        if len(by_slot[emptiest]) < capacity:
+            by_slot[emptiest].append(Item(article, emptiest))
+    practice: list[Item] = []
+    while len(practice) < n_practice and any(by_slot.values()):
+        practice.append(max(by_slot.values(), key=len).pop())
+    return [item for items in by_slot.values() for item in items[:max_per_slot]], practice
 
 
 def assign(
-    editors: int, conditions: int, items: Sequence[Item], practice: Sequence[Item], seed: int
-) -> list[Task]:
-    """Every editor gets every item once. Editors and conditions are numbered from 0."""
-    random = Random(f"assign {seed}")
-    lists: list[list[tuple[Item, int]]] = [[] for _ in range(editors)]
+    n_editors: int, n_conditions: int, items: Sequence[Item], practice: Sequence[Item], seed: int
+) -> list[Assignment]:
+    """Give every editor every item once, counterbalanced. Editors and conditions count from 0."""
+    rng = Random(f"assign {seed}")
+    lists: list[list[tuple[Item, int]]] = [[] for _ in range(n_editors)]
     for slot in sorted({item.slot for item in items}):
         of_slot = sorted(item for item in items if item.slot == slot)
-        seats = random.sample(range(editors), editors)
-        labels = random.sample(range(conditions), conditions)
-        for row, item in enumerate(random.sample(of_slot, len(of_slot))):
-            for editor, seat in enumerate(seats):
-                lists[editor].append((item, labels[_square(row, seat, editors, conditions)]))
-    tasks = []
-    for editor, counted in enumerate(lists):
-        random.shuffle(counted)
-        first = [(item, (editor + n) % conditions) for n, item in enumerate(practice)]
-        tasks += [
-            Task(editor, item, condition, position, position <= len(first))
-            for position, (item, condition) in enumerate(first + counted, 1)
+        columns = rng.sample(range(n_editors), n_editors)
+        conditions = rng.sample(range(n_conditions), n_conditions)
+        for row, item in enumerate(rng.sample(of_slot, len(of_slot))):
+            for editor, column in enumerate(columns):
+                symbol = _latin_square(row, column, n_editors, n_conditions)
+                lists[editor].append((item, conditions[symbol]))
+    assignments = []
+    for editor, analysed in enumerate(lists):
+        rng.shuffle(analysed)
+        warm_up = [(item, (editor + n) % n_conditions) for n, item in enumerate(practice)]
+        assignments += [
+            Assignment(editor, item, condition, position, is_practice=position <= len(warm_up))
+            for position, (item, condition) in enumerate(warm_up + analysed, 1)
         ]
-    return tasks
+    return assignments
 
 
-def _square(row: int, seat: int, seats: int, conditions: int) -> int:
-    """Conditions are dealt round, which evens out each article and the totals.
+def _latin_square(row: int, column: int, n_columns: int, n_symbols: int) -> int:
+    """Return one cell of a cyclic Latin square, extended to any number of rows and columns.
 
-    One is skipped whenever the round would come back to its start, which evens out each editor.
+    Cycling balances each row. Skipping a symbol when the rows would repeat balances each column.
     """
-    return (row * seats + seat + row // (conditions // gcd(seats, conditions))) % conditions
+    period = n_symbols // gcd(n_columns, n_symbols)
+    return (row * n_columns + column + row // period) % n_symbols

@@ -1,4 +1,4 @@
-"""From edits to the figures of a report. The study's page and `analyze_timings` share this."""
+"""Descriptive statistics of each condition, and its comparison with the baseline."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,27 +10,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from editorapp.studies.statistics.effects import Design, Lack, TooLittleDataError, estimate
-from editorapp.studies.statistics.least_squares import Codes, Floats
+from editorapp.studies.statistics.effects import (
+    Design,
+    Shortage,
+    TooLittleDataError,
+    estimate_effect,
+)
+from editorapp.studies.statistics.least_squares import FloatArray
 
 TIME = "edit_seconds"
-RATINGS = tuple(
-    f"{text}_{scale}" for text in ("draft", "final") for scale in ("readability", "informativeness")
-)
+SCALES = ("readability", "informativeness")
+RATINGS = tuple(f"{text}_{scale}" for text in ("draft", "final") for scale in SCALES)
 BLIND_RATINGS = tuple(f"blind_{name}" for name in RATINGS)
-MEASURES = ("edit_distance", *RATINGS, *BLIND_RATINGS)
-"""These are compared by their difference, and time by its ratio."""
-_NO_WIDTH = 1e-4
-_BEYOND_CHANCE = 20
-"""Fewer times than this, if they are rounded, can fit perfectly by chance."""
+SECONDARY_OUTCOMES = ("edit_distance", *RATINGS, *BLIND_RATINGS)  # Compared by their difference.
+_MIN_INTERVAL_WIDTH = 1e-4
+_MIN_EDITS_FOR_EXACT_FIT = 20  # Fewer times than this, if rounded, can fit exactly by chance.
+_MAX_LOG_RATIO = 700  # A wild interval from a handful of edits must not overflow.
 
 
 class Observation(NamedTuple):
     editor: str
     article: str
     condition: str
-    values: Mapping[str, float]
-    """The time, and whichever of the measures are known."""
+    outcomes: Mapping[str, float]  # The time, and whichever secondary outcomes are known.
     order: float | None = None
     slot: str = ""
 
@@ -42,7 +44,9 @@ class Interval(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Description:
+class Descriptives:
+    """One condition's statistics: of its times, and then of each secondary outcome."""
+
     condition: str
     edits: int
     mean: float
@@ -50,102 +54,95 @@ class Description:
     geometric_mean: float
     means: dict[str, float]
     counts: dict[str, int]
-    """Both are of the other measures."""
 
 
 @dataclass
 class Comparison:
     condition: str
     ratio: Interval | None = None
-    lack: Lack | None = None
-    """Why there is no ratio."""
-    effects: list[str] = field(default_factory=list)
-    """Which of editor, article and order were fitted."""
+    shortage: Shortage | None = None  # Why there is no ratio.
+    effects: list[str] = field(default_factory=list)  # Those fitted: editor, article, order.
     differences: dict[str, Interval] = field(default_factory=dict)
 
 
-def describe(edits: Sequence[Observation], condition: str) -> Description | None:
-    values = [edit.values for edit in edits if edit.condition == condition]
-    if not values:
+def describe(edits: Sequence[Observation], condition: str) -> Descriptives | None:
+    rows = [edit.outcomes for edit in edits if edit.condition == condition]
+    if not rows:
         return None
-    times = [row[TIME] for row in values]
-    known = {name: [row[name] for row in values if name in row] for name in MEASURES}
-    means = {name: fmean(scores) for name, scores in known.items() if scores}
+    times = [row[TIME] for row in rows]
+    known = {name: [row[name] for row in rows if name in row] for name in SECONDARY_OUTCOMES}
+    means = {name: fmean(values) for name, values in known.items() if values}
     counts = {name: len(known[name]) for name in means}
-    return Description(
+    return Descriptives(
         condition, len(times), fmean(times), median(times), geometric_mean(times), means, counts
     )
 
 
 def compare(edits: Sequence[Observation], condition: str, baseline: str) -> Comparison:
-    """Only the edits of these two conditions are used. They must be of one slot."""
+    """Compare one slot's edits in this condition with those in the baseline, on every outcome."""
     pair = [edit for edit in edits if edit.condition in (condition, baseline)]
-    comparison = compare_times(condition, *_arrays(pair, condition, TIME))
-    for name in MEASURES:
-        known = [edit for edit in pair if name in edit.values]
+    seconds = np.array([edit.outcomes[TIME] for edit in pair], dtype=float)
+    comparison = compare_times(condition, _design(pair, condition), seconds)
+    for name in SECONDARY_OUTCOMES:
+        known = [edit for edit in pair if name in edit.outcomes]
+        outcomes = np.array([edit.outcomes[name] for edit in known], dtype=float)
         with suppress(TooLittleDataError):
-            difference = _effect(*_arrays(known, condition, name))[0]
+            difference, _ = _difference(_design(known, condition), outcomes)
             # A few ratings can all agree, which would pass for certainty.
-            if difference.high - difference.low > _NO_WIDTH:
+            if difference.high - difference.low > _MIN_INTERVAL_WIDTH:
                 comparison.differences[name] = difference
     return comparison
 
 
-def compare_times(condition: str, design: Design, seconds: Floats) -> Comparison:
+def compare_times(condition: str, design: Design, seconds: FloatArray) -> Comparison:
     try:
-        logs, effects = _effect(design, np.log(seconds))
+        log_ratio, effects = _difference(design, np.log(seconds))
     except TooLittleDataError as error:
-        return Comparison(condition, lack=error.lack)
-    if logs.high - logs.low < _NO_WIDTH and len(seconds) < _BEYOND_CHANCE:
-        return Comparison(condition, lack=Lack.EDITS)
-    # A wild interval from a handful of edits must not overflow.
-    return Comparison(condition, Interval(*(exp(min(end, 700)) for end in logs)), effects=effects)
+        return Comparison(condition, shortage=error.shortage)
+    is_exact_fit = log_ratio.high - log_ratio.low < _MIN_INTERVAL_WIDTH
+    if is_exact_fit and len(seconds) < _MIN_EDITS_FOR_EXACT_FIT:
+        return Comparison(condition, shortage=Shortage.EDITS)
+    ratio = Interval(*(exp(min(value, _MAX_LOG_RATIO)) for value in log_ratio))
+    return Comparison(condition, ratio, effects=effects)
 
 
 def ratios_by_editor(
     edits: Sequence[Observation], comparison: Comparison, baseline: str
 ) -> dict[str, float]:
-    """For each editor who met both conditions. Article effects are taken out where fitted."""
+    """Return the time ratio of each editor who met both conditions, net of any article effects."""
     pair = [edit for edit in edits if edit.condition in (comparison.condition, baseline)]
-    levels: dict[str, list[float]] = defaultdict(list)
+    baseline_times: dict[str, list[float]] = defaultdict(list)
     if comparison.ratio and "article" in comparison.effects:
         for edit in pair:
             ratio = 1 if edit.condition == baseline else comparison.ratio.value
-            levels[edit.article].append(edit.values[TIME] / ratio)
-    usual = {article: geometric_mean(times) for article, times in levels.items()}
-    times: dict[tuple[str, bool], list[float]] = defaultdict(list)
+            baseline_times[edit.article].append(edit.outcomes[TIME] / ratio)
+    article_effects = {article: geometric_mean(times) for article, times in baseline_times.items()}
+    control: dict[str, list[float]] = defaultdict(list)
+    treated: dict[str, list[float]] = defaultdict(list)
     for edit in pair:
-        relative = edit.values[TIME] / usual.get(edit.article, 1)
-        times[edit.editor, edit.condition != baseline].append(relative)
+        arm = control if edit.condition == baseline else treated
+        arm[edit.editor].append(edit.outcomes[TIME] / article_effects.get(edit.article, 1))
     return {
-        editor: geometric_mean(times[editor, True]) / geometric_mean(times[editor, False])
-        for editor, is_treated in sorted(times)
-        if is_treated and (editor, False) in times
+        editor: geometric_mean(treated[editor]) / geometric_mean(control[editor])
+        for editor in sorted(treated.keys() & control.keys())
     }
 
 
-def _arrays(edits: Sequence[Observation], condition: str, name: str) -> tuple[Design, Floats]:
-    has_order = all(edit.order for edit in edits)
-    design = Design(
-        _codes([edit.editor for edit in edits]),
-        _codes([edit.article for edit in edits]),
-        np.array([edit.condition == condition for edit in edits], dtype=bool),
-        np.array([edit.order for edit in edits], dtype=float) if has_order else None,
-    )
-    return design, np.array([edit.values[name] for edit in edits], dtype=float)
+def _design(edits: Sequence[Observation], condition: str) -> Design:
+    _, editors = np.unique(np.array([edit.editor for edit in edits], object), return_inverse=True)
+    _, articles = np.unique(np.array([edit.article for edit in edits], object), return_inverse=True)
+    treated = np.array([edit.condition == condition for edit in edits], dtype=bool)
+    order = [edit.order for edit in edits]
+    return Design(editors, articles, treated, np.array(order, dtype=float) if all(order) else None)
 
 
-def _effect(design: Design, outcomes: Floats) -> tuple[Interval, list[str]]:
-    found = estimate(design, outcomes[:, None])
+def _difference(design: Design, outcomes: FloatArray) -> tuple[Interval, list[str]]:
+    """Return treated minus baseline, and the names of the effects that were fitted."""
+    effect = estimate_effect(design, outcomes[:, None])
     fitted = {
-        "editor": found.by_editor,
-        "article": found.by_article,
+        "editor": effect.has_editor_effects,
+        "article": effect.has_article_effects,
         "order": design.order is not None,
     }
-    interval = Interval(found.estimate.item(), found.low.item(), found.high.item())
+    interval = Interval(effect.estimate.item(), effect.low.item(), effect.high.item())
     return interval, [name for name, is_fitted in fitted.items() if is_fitted]
-
-
-def _codes(labels: list[str]) -> Codes:
-    numbers = {label: number for number, label in enumerate(sorted(set(labels)))}
-    return np.array([numbers[label] for label in labels], dtype=np.intp)

@@ -1,9 +1,9 @@
-"""The effect of a condition, with an interval that holds for other editors and other articles.
+"""The effect of a condition, with an interval that generalises to other editors and articles.
 
 The estimate is least squares with editor, article and order effects. Its textbook interval is far
-too narrow once the effect differs between editors or articles. So each of the two is jackknifed,
-and what either variance has beyond the residual one is added to that, with Satterthwaite's degrees
-of freedom. docs/analysis.md has the coverage.
+too narrow once the effect differs between editors or articles. So both are jackknifed, and each
+jackknife variance's excess over the model's variance is added to the latter, with Satterthwaite's
+degrees of freedom. docs/analysis.md has the coverage.
 """
 
 from dataclasses import dataclass
@@ -14,18 +14,20 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from editorapp.studies.statistics.least_squares import Codes, Fit, Floats
+from editorapp.studies.statistics.least_squares import FixedEffectsFit, FloatArray, IntArray
 
-FEWEST = 3
-"""Editors, articles in each condition, and residual degrees of freedom."""
-_MIN_LINKED, _MIN_WITHIN = 0.25, 0.1
-"""Effects are fitted if this share of the editors or articles meet both conditions, or that share
-of the contrast lies within them. Below both, a few stray edits would decide the result alone."""
-_MAX_GROUPS = 200
-"""Beyond this many, editors or articles are left out several at a time."""
+_MIN_LEVELS = 3  # Editors, and articles, in each condition.
+_MIN_RESIDUAL_DF = 3
+# A factor is fitted if this share of its levels meet both conditions, or if this share of the
+# treatment's variance lies within levels. Below both, a few stray edits would decide the result.
+_MIN_CROSSED_SHARE = 0.25
+_MIN_WITHIN_SHARE = 0.1
+_MAX_JACKKNIFE_GROUPS = 200  # With more levels than this, several are left out at a time.
 
 
-class Lack(StrEnum):
+class Shortage(StrEnum):
+    """Why an effect cannot be estimated."""
+
     EDITORS = "editors"
     ARTICLES = "articles"
     EDITS = "edits"
@@ -34,116 +36,114 @@ class Lack(StrEnum):
 
 
 class TooLittleDataError(Exception):
-    def __init__(self, lack: Lack) -> None:
-        super().__init__(lack)
-        self.lack = lack
+    def __init__(self, shortage: Shortage) -> None:
+        super().__init__(shortage)
+        self.shortage = shortage
 
 
 @dataclass(frozen=True)
 class Design:
-    """One entry for each edit. Editors and articles are any integers."""
+    """The predictors, with one entry for each edit. Editors and articles are any integers."""
 
-    editors: Codes
-    articles: Codes
-    treated: NDArray[np.bool_]
-    """False for the baseline."""
-    order: Floats | None = None
-    """From 1. Its logarithm is fitted, since practice pays most at first."""
+    editors: IntArray
+    articles: IntArray
+    treated: NDArray[np.bool_]  # False for the baseline.
+    order: FloatArray | None = None  # From 1. Its logarithm is fitted: practice pays most at first.
 
 
-class Effects(NamedTuple):
-    """One entry for each column of outcomes."""
+class Effect(NamedTuple):
+    """An estimate and its interval, with one entry for each column of outcomes."""
 
-    estimate: Floats
-    low: Floats
-    high: Floats
-    by_editor: bool
-    by_article: bool
-    """Whether those effects could be fitted."""
+    estimate: FloatArray
+    low: FloatArray
+    high: FloatArray
+    has_editor_effects: bool
+    has_article_effects: bool
 
 
-def estimate(design: Design, outcomes: Floats) -> Effects:
-    """Treated less baseline, with a 95% interval. `outcomes` is (edits, columns)."""
-    editors, articles = (_Factor(f, design.treated) for f in (design.editors, design.articles))
-    _check_size(editors, articles)
+class _Factor:
+    """The editors or the articles of a design."""
+
+    def __init__(self, labels: IntArray, treated: NDArray[np.bool_]) -> None:
+        levels, self.codes = np.unique(labels, return_inverse=True)
+        self.in_treated = np.isin(levels, labels[treated])
+        in_baseline = np.isin(levels, labels[~treated])
+        self.levels_per_arm = np.array([self.in_treated.sum(), in_baseline.sum()])
+        self.is_crossed = self.in_treated & in_baseline
+        self.is_fitted = bool(self.is_crossed.sum() >= _MIN_LEVELS)
+        if self.is_fitted and self.is_crossed.mean() < _MIN_CROSSED_SHARE:
+            means = np.bincount(self.codes, treated) / np.bincount(self.codes)
+            within = (treated - means[self.codes]).var()
+            self.is_fitted = bool(within >= _MIN_WITHIN_SHARE * treated.var())
+
+    def jackknife_df(self) -> float:
+        """Count the levels that meet both conditions if the factor is fitted, else use Welch's."""
+        n = self.levels_per_arm
+        welch = (1 / n).sum() ** 2 / (1 / n**2 / (n - 1)).sum()
+        df = self.is_crossed.sum() - 1 if self.is_fitted else min(welch, self.codes.max())
+        return float(min(df, _MAX_JACKKNIFE_GROUPS - 1))
+
+    def jackknife_groups(self) -> list[IntArray]:
+        """Return the sets of rows to leave out in turn, with informative levels spread evenly."""
+        rank = np.argsort(np.lexsort([self.in_treated, self.is_crossed]))
+        groups = rank[self.codes] % _MAX_JACKKNIFE_GROUPS
+        return np.split(np.argsort(groups), np.cumsum(np.bincount(groups))[:-1])
+
+
+def estimate_effect(design: Design, outcomes: FloatArray) -> Effect:
+    """Estimate treated minus baseline, with a 95% interval. `outcomes` is (edits, columns)."""
+    editors = _Factor(design.editors, design.treated)
+    articles = _Factor(design.articles, design.treated)
+    if articles.levels_per_arm.min() < _MIN_LEVELS:
+        raise TooLittleDataError(Shortage.ARTICLES)
+    if editors.levels_per_arm.min() < _MIN_LEVELS:
+        raise TooLittleDataError(Shortage.EDITORS)
     if not np.ptp(outcomes, axis=0).all():
-        raise TooLittleDataError(Lack.VARIATION)
+        raise TooLittleDataError(Shortage.VARIATION)
     try:
         return _estimate(design, outcomes, editors, articles)
     except TooLittleDataError:
         if not articles.is_fitted:
             raise
-    # As with three editors, of whom one alone has the other condition of each article.
+    # Retry without article effects, which fail if one editor alone has an article's other arm.
     articles.is_fitted = False
     return _estimate(design, outcomes, editors, articles)
 
 
-def _estimate(design: Design, outcomes: Floats, editors: "_Factor", articles: "_Factor") -> Effects:
+def _estimate(design: Design, outcomes: FloatArray, editors: _Factor, articles: _Factor) -> Effect:
     columns = [design.treated] if design.order is None else [np.log(design.order), design.treated]
-    covariates, both = np.column_stack(columns).astype(float), [editors, articles]
-    fitted = [factor for factor in both if factor.is_fitted]
-    fit = Fit([factor.codes for factor in fitted], covariates, outcomes)
-    effect, precision = fit.solve()
-    replicates = [np.array([fit.without(rows) for rows in factor.groups()]) for factor in both]
-    if not all(np.isfinite(found).all() for found in (effect, *replicates)):
-        raise TooLittleDataError(Lack.CONFOUNDED)
+    covariates = np.column_stack(columns).astype(float)
+    factors = [editors, articles]
+    fit = FixedEffectsFit([f.codes for f in factors if f.is_fitted], covariates, outcomes)
+    effect, information = fit.solve()
+    replicates = [np.array(list(map(fit.effect_without, f.jackknife_groups()))) for f in factors]
+    if not all(np.isfinite(estimates).all() for estimates in (effect, *replicates)):
+        raise TooLittleDataError(Shortage.CONFOUNDED)
 
-    # Effects that could not be fitted are no part of the residual variance, if they can be told
-    # from it. They reach the interval through their jackknife.
-    full = fit if fitted == both else Fit([f.codes for f in both], covariates, outcomes)
-    noise, freedom = full.residual_variance()
-    if freedom < FEWEST:
-        noise, freedom = fit.residual_variance()
-    if freedom < FEWEST:
-        raise TooLittleDataError(Lack.EDITS)
-    residual = noise / precision
+    # A factor that is not fitted reaches the interval through its jackknife, so it is kept out of
+    # the residual variance if the degrees of freedom allow.
+    full_fit = fit
+    if not (editors.is_fitted and articles.is_fitted):
+        full_fit = FixedEffectsFit([editors.codes, articles.codes], covariates, outcomes)
+    residual_variance, residual_df = full_fit.residual_variance()
+    if residual_df < _MIN_RESIDUAL_DF:
+        residual_variance, residual_df = fit.residual_variance()
+    if residual_df < _MIN_RESIDUAL_DF:
+        raise TooLittleDataError(Shortage.EDITS)
+    model_variance = residual_variance / information
 
-    total, spread, share = residual.copy(), np.zeros_like(residual), np.ones_like(residual)
-    for factor, left_out in zip(both, replicates, strict=True):
-        jackknifed = (len(left_out) - 1) * left_out.var(axis=0)
-        exceeds = jackknifed > residual
-        total += exceeds * (jackknifed - residual)
-        spread += exceeds * jackknifed**2 / factor.freedom
-        share -= exceeds
-    spread += (share * residual) ** 2 / freedom
-    degrees = np.maximum(1, total**2 / np.maximum(spread, np.finfo(float).tiny))
-    margin = scipy.special.stdtrit(degrees, 0.975) * np.sqrt(total)
-    return Effects(effect, effect - margin, effect + margin, editors.is_fitted, articles.is_fitted)
-
-
-class _Factor:
-    """Editors or articles."""
-
-    def __init__(self, labels: Codes, treated: NDArray[np.bool_]) -> None:
-        levels, self.codes = np.unique(labels, return_inverse=True)
-        self.size = len(levels)
-        self.sides = [
-            np.bincount(self.codes[side], minlength=self.size) > 0 for side in (treated, ~treated)
-        ]
-        self.linked = self.sides[0] & self.sides[1]
-        self.is_fitted = bool(self.linked.sum() >= FEWEST)
-        if self.is_fitted and self.linked.mean() < _MIN_LINKED:
-            means = np.bincount(self.codes, treated) / np.bincount(self.codes)
-            within = (treated - means[self.codes]).var()
-            self.is_fitted = bool(within >= _MIN_WITHIN * treated.var())
-
-    @property
-    def freedom(self) -> float:
-        """Fitted, only the levels that meet both conditions count. Otherwise it is Welch's."""
-        sides = np.sum(self.sides, axis=1)
-        welch = (1 / sides).sum() ** 2 / (1 / sides**2 / (sides - 1)).sum()
-        telling = self.linked.sum() - 1 if self.is_fitted else min(welch, self.size - 1)
-        return float(min(telling, _MAX_GROUPS - 1))
-
-    def groups(self) -> list[Codes]:
-        """The edits to leave out together. The levels that tell are spread evenly."""
-        rank = np.argsort(np.lexsort([self.sides[0], self.linked]))
-        groups = rank[self.codes] % _MAX_GROUPS
-        return np.split(np.argsort(groups), np.cumsum(np.bincount(groups))[:-1])
-
-
-def _check_size(editors: _Factor, articles: _Factor) -> None:
-    if min(side.sum() for side in articles.sides) < FEWEST:
-        raise TooLittleDataError(Lack.ARTICLES)
-    if min(side.sum() for side in editors.sides) < FEWEST:
-        raise TooLittleDataError(Lack.EDITORS)
+    # The variance is a sum of terms, each with its degrees of freedom. A jackknife variance
+    # includes the model's, so the model's is subtracted once for each jackknife that is used.
+    terms = []
+    model_weight = np.ones_like(model_variance)
+    for factor, estimates in zip(factors, replicates, strict=True):
+        jackknife_variance = (len(estimates) - 1) * estimates.var(axis=0)
+        exceeds = jackknife_variance > model_variance
+        terms.append((np.where(exceeds, jackknife_variance, 0), factor.jackknife_df()))
+        model_weight -= exceeds
+    terms.append((model_weight * model_variance, residual_df))
+    variance = sum(term for term, _ in terms)
+    denominator = np.maximum(sum(term**2 / df for term, df in terms), np.finfo(float).tiny)
+    satterthwaite_df = np.maximum(1, variance**2 / denominator)
+    margin = scipy.special.stdtrit(satterthwaite_df, 0.975) * np.sqrt(variance)
+    return Effect(effect, effect - margin, effect + margin, editors.is_fitted, articles.is_fitted)

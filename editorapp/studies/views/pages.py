@@ -17,20 +17,25 @@ from editorapp.studies.models import Study
 from editorapp.studies.running.participation import has_work
 
 CSV = "text/csv; charset=utf-8"
-Page = Callable[..., HttpResponseBase]
+View = Callable[..., HttpResponseBase]
 
 
-def researchers_page(*states: Study.State) -> Callable[[Page], Page]:
-    """The view gets the study. A refusal, or a study in another state, leads to its overview."""
+def researchers_page(*states: Study.State) -> Callable[[View], View]:
+    """Decorate a researcher's view, which then gets the study in place of its id.
 
-    def decorate(view: Page) -> Page:
+    A refusal, or a study that is not in one of `states`, redirects to the study's overview.
+    """
+
+    def decorate(view: View) -> View:
         @wraps(view)
         def page(request: HttpRequest, pk: int, **details: Any) -> HttpResponseBase:
             study = get_object_or_404(Study, pk=pk)
             try:
-                if states and study.state not in states:
-                    raise RefusalError(_why_not(study))
-                return view(request, study, **details)
+                if study.state in states:
+                    return view(request, study, **details)
+                if study.state == Study.State.PLANNING:
+                    raise RefusalError(_("The study has not started."))
+                raise RefusalError(_("The study has started, so its plan cannot be changed."))
             except RefusalError as refusal:
                 messages.error(request, str(refusal))
                 return redirect("study", pk)
@@ -40,11 +45,16 @@ def researchers_page(*states: Study.State) -> Callable[[Page], Page]:
     return decorate
 
 
+planning_page = researchers_page(Study.State.PLANNING)
+started_page = researchers_page(Study.State.RUNNING, Study.State.CLOSED)
+
+
 def is_taking_part(request: HttpRequest, study: Study) -> bool:
-    """Whether the researcher is one of the editors, and has not finished."""
+    """Return whether the researcher is one of the study's editors, and has not finished."""
     user = signed_in(request)
-    is_to_come = study.state == Study.State.PLANNING and study.editors.contains(user)
-    return is_to_come or any(map(has_work, study.participants.filter(user=user)))
+    if study.state == Study.State.PLANNING:
+        return study.editors.contains(user)
+    return any(map(has_work, study.participants.filter(user=user)))
 
 
 def refuse_participant(request: HttpRequest, study: Study) -> None:
@@ -57,9 +67,3 @@ def download(
 ) -> StreamingHttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return StreamingHttpResponse(parts, content_type=content_type, headers=headers)
-
-
-def _why_not(study: Study) -> str:
-    if study.state == Study.State.PLANNING:
-        return _("The study has not started.")
-    return _("The study has started, so its plan cannot be changed.")

@@ -19,7 +19,7 @@ _SKIP_REASONS = (Claim.SkipReason.UNCLEAR, Claim.SkipReason.NOT_NEWS, Claim.Skip
 @get_or_post
 @never_cache
 def take_part(request: HttpRequest, pk: int) -> HttpResponse:
-    """It needs no role, so that someone who has lost theirs can still withdraw."""
+    """Show or act on a participant's page. It needs no role, so that anyone can withdraw."""
     participant = get_object_or_404(Participant, study=pk, user=request.user)
     if request.method == "GET":
         context = {

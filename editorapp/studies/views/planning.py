@@ -17,19 +17,18 @@ from editorapp.desk.views.home import SearchForm
 from editorapp.desk.views.pages import get_or_post
 from editorapp.drafting.languages import slots_for
 from editorapp.studies.exports.archive import article_lines
-from editorapp.studies.forms.articles import ChoiceForm
-from editorapp.studies.forms.conditions import ConditionForm, UploadForm
+from editorapp.studies.forms.conditions import ConditionForm, DraftUploadForm
 from editorapp.studies.forms.rules import RulesForm
+from editorapp.studies.forms.selection import ArticleChoiceForm
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning import changes, paper, uploads
 from editorapp.studies.planning.eligibility import obstacles
-from editorapp.studies.planning.outlook import Outlook
-from editorapp.studies.views.pages import download, refuse_participant, researchers_page
+from editorapp.studies.planning.preview import PlanPreview
+from editorapp.studies.views.pages import download, planning_page, refuse_participant
 from summarizer.errors import InputError
 from summarizer.text.language import Language
 
-_ROWS = 50
-planning_page = researchers_page(Study.State.PLANNING)
+_PAGE_SIZE = 50
 
 
 @get_or_post
@@ -42,7 +41,7 @@ def new(request: HttpRequest) -> HttpResponse:
         study.slots.set(slots_for(Language.JAPANESE))
         return redirect("study_rules", study.pk)
     try:
-        return redirect("study", paper.set_up().pk)
+        return redirect("study", paper.create_replication().pk)
     except RefusalError as refusal:
         messages.error(request, str(refusal))
         return redirect("studies")
@@ -62,12 +61,10 @@ def rules(request: HttpRequest, study: Study) -> HttpResponse:
 @planning_page
 def conditions(request: HttpRequest, study: Study) -> HttpResponse:
     posted = request.POST
-    form = ConditionForm(
-        posted if "add" in posted else None, language=study.language, label_suffix=""
-    )
-    upload = UploadForm(
-        study, *((posted, request.FILES) if "upload" in posted else ()), prefix="up"
-    )
+    form = ConditionForm(posted if "add" in posted else None, language=study.language)
+    upload = DraftUploadForm(study)
+    if "upload" in posted:
+        upload = DraftUploadForm(study, posted, request.FILES)
     for condition in study.conditions.all():
         if posted.get("remove") == str(condition.pk):
             changes.remove_condition(condition)
@@ -86,9 +83,10 @@ def conditions(request: HttpRequest, study: Study) -> HttpResponse:
 
 @planning_page
 def articles(request: HttpRequest, study: Study) -> HttpResponse:
-    search, choice = SearchForm(request.GET), ChoiceForm(request.POST or None)
+    search = SearchForm(request.GET)
     search.full_clean()
     found = listed(Show.ALL, search.cleaned_data.get("q", ""), search.cleaned_data.get("day"))
+    choice = ArticleChoiceForm(request.POST or None)
     if choice.is_valid():
         _choose(request, study, choice, list(found))
         return redirect(request.get_full_path())
@@ -97,8 +95,9 @@ def articles(request: HttpRequest, study: Study) -> HttpResponse:
         refuse_participant(request, study)
     chosen = study.candidates.order_by("-pk").values_list("pk", flat=True)
     others = found.exclude(article__in=study.candidates.values("article"))
-    page = Paginator(chosen if shows_chosen else others, _ROWS).get_page(request.GET.get("page"))
-    barred = Outlook(study).left_out if shows_chosen else obstacles(study, list(page))
+    paginator = Paginator(chosen if shows_chosen else others, _PAGE_SIZE)
+    page = paginator.get_page(request.GET.get("page"))
+    reasons = PlanPreview(study).left_out if shows_chosen else obstacles(study, list(page))
     revisions = Revision.objects.select_related("article").in_bulk(list(page))
     context = {
         "study": study,
@@ -106,7 +105,7 @@ def articles(request: HttpRequest, study: Study) -> HttpResponse:
         "choice": choice,
         "page": page,
         "shows_chosen": shows_chosen,
-        "rows": [(revisions[pk], barred.get(pk)) for pk in page],
+        "rows": [(revisions[pk], reasons.get(pk)) for pk in page],
     }
     return render(request, "studies/articles.html", context)
 
@@ -123,37 +122,32 @@ def article_file(request: HttpRequest, study: Study) -> HttpResponseBase:
 @planning_page
 def drafts(request: HttpRequest, study: Study) -> HttpResponse:
     refuse_participant(request, study)
-    outlook = Outlook(study)
-    page = Paginator(outlook.items + outlook.practice, _ROWS).get_page(request.GET.get("page"))
+    preview = PlanPreview(study)
+    page = Paginator(preview.items + preview.practice, _PAGE_SIZE).get_page(request.GET.get("page"))
     revisions = Revision.objects.in_bulk([item.article for item in page])
     record_views(signed_in(request), (revision.article_id for revision in revisions.values()))
-    rows = [
-        (revisions[item.article], [(name, found[item]) for name, found in outlook.drafts.items()])
-        for item in page
-    ]
+    rows = []
+    for item in page:
+        by_condition = [(condition, drafts[item]) for condition, drafts in preview.drafts.items()]
+        rows.append((revisions[item.article], by_condition))
     return render(request, "studies/drafts.html", {"study": study, "page": page, "rows": rows})
 
 
 def _add_condition(study: Study, form: ConditionForm) -> None:
     data = form.cleaned_data
+    name = data["name"] or data["kind"]
     over = (data["least_over"], data["most_over"])
     try:
-        changes.add_condition(
-            study,
-            data["name"] or data["kind"],
-            data["kind"],
-            data["model"],
-            over,
-            data.get("verifier"),
-        )
+        changes.add_condition(study, name, data["kind"], data["model"], over, data.get("verifier"))
     except RefusalError as refusal:
         form.add_error("name", str(refusal))
 
 
-def _upload(request: HttpRequest, form: UploadForm) -> None:
-    condition, file, slot = (form.cleaned_data[name] for name in ("condition", "file", "slot"))
+def _upload(request: HttpRequest, form: DraftUploadForm) -> None:
+    data = form.cleaned_data
+    file, slot = data["file"], str(data["slot"] or "")
     try:
-        stored, others = uploads.upload(condition, file.read(), Path(file.name), str(slot or ""))
+        stored, others = uploads.upload(data["condition"], file.read(), Path(file.name), slot)
     except InputError as error:
         form.add_error("file", f"{error} {_('Nothing was stored.')}")
     else:
@@ -161,7 +155,7 @@ def _upload(request: HttpRequest, form: UploadForm) -> None:
         messages.success(request, message % {"stored": stored, "others": others})
 
 
-def _choose(request: HttpRequest, study: Study, form: ChoiceForm, found: list[int]) -> None:
+def _choose(request: HttpRequest, study: Study, form: ArticleChoiceForm, found: list[int]) -> None:
     ticked = [revision.pk for revision in form.cleaned_data["ticked"]]
     action = request.POST.get("action")
     if action == "remove":

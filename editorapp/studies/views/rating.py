@@ -14,21 +14,18 @@ from editorapp.desk.state import article_context
 from editorapp.desk.views.pages import get_or_post
 from editorapp.studies.forms.rules import RatersForm
 from editorapp.studies.models import Study
-from editorapp.studies.running import blind_rating
-from editorapp.studies.views.pages import researchers_page
+from editorapp.studies.running.blind_rating import rating_progress, save_ratings
+from editorapp.studies.views.pages import started_page
 
 
-@researchers_page(Study.State.RUNNING, Study.State.CLOSED)
+@started_page
 def raters(request: HttpRequest, study: Study) -> HttpResponse:
-    form = RatersForm(request.POST or None, instance=study)
+    form = RatersForm(study, request.POST or None)
     if form.is_valid():
         study.raters.set(form.cleaned_data["raters"])
         messages.success(request, _("Saved."))
         return redirect("study_raters", study.pk)
-    rows = []
-    for rater in study.raters.order_by("username"):
-        left, total = blind_rating.remaining(study, rater)
-        rows.append((rater, total - len(left), total))
+    rows = [(rater, rating_progress(study, rater)) for rater in study.raters.order_by("username")]
     return render(request, "studies/raters.html", {"study": study, "form": form, "rows": rows})
 
 
@@ -37,16 +34,16 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
 def rate(request: HttpRequest, pk: int) -> HttpResponse:
     rater = signed_in(request)
     study = get_object_or_404(rater.studies_to_rate, pk=pk, state=Study.State.CLOSED)
-    left, total = blind_rating.remaining(study, rater)
-    if not left:
+    remaining, done, total = rating_progress(study, rater)
+    if not remaining:
         messages.success(request, _("You have rated every text. Thank you."))
         return redirect("studies")
-    sheet, done = left[0], total - len(left)
+    sheet = remaining[0]
     if request.method == "POST":
         try:
             # A sheet that was sent twice must not count against the next.
             if request.POST.get("done") == str(done):
-                blind_rating.judge(study, rater, sheet, request.POST.dict())
+                save_ratings(study, rater, sheet, request.POST.dict())
             return redirect("study_rate", pk)
         except RefusalError as refusal:
             messages.error(request, str(refusal))

@@ -1,7 +1,7 @@
 """The list of studies, and a study's overview, results and download."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -15,21 +15,14 @@ from editorapp.drafting import verifiers
 from editorapp.drafting.models import DRAFT_QUEUE, Worker
 from editorapp.studies.exports.archive import archive
 from editorapp.studies.forms.rules import HELP_LABELS
-from editorapp.studies.models import Participant, Study, trials_of
+from editorapp.studies.models import Participant, Study, revisions_used, trials_of
 from editorapp.studies.planning import changes, paper
 from editorapp.studies.planning.eligibility import Obstacle
-from editorapp.studies.planning.outlook import Outlook
-from editorapp.studies.results.report import report
+from editorapp.studies.planning.preview import PlanPreview
+from editorapp.studies.results.report import study_report
 from editorapp.studies.running import lifecycle
 from editorapp.studies.running.participation import progress, standings
-from editorapp.studies.views.pages import (
-    download,
-    is_taking_part,
-    refuse_participant,
-    researchers_page,
-)
-
-started_page = researchers_page(Study.State.RUNNING, Study.State.CLOSED)
+from editorapp.studies.views import pages
 
 
 @require_GET
@@ -45,7 +38,7 @@ def studies(request: HttpRequest) -> HttpResponse:
     return render(request, "studies/studies.html", context)
 
 
-@researchers_page()
+@pages.researchers_page(*Study.State)
 def study(request: HttpRequest, study: Study) -> HttpResponse:
     if "delete" in request.POST:
         changes.delete(study)
@@ -53,7 +46,7 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
     if "start" in request.POST:
         lifecycle.start(study, request.POST["start"])
     elif "release" in request.POST:
-        for revision in _held_back(study):
+        for revision in _reserved(study):
             if str(revision.pk) == request.POST["release"]:
                 set_urgent(revision.article, True)
                 messages.success(request, _("The article is back in the queue, marked urgent."))
@@ -62,48 +55,57 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         return redirect("study", study.pk)
     if study.state == Study.State.PLANNING:
-        outlook = Outlook(study)
-        context = _plan(study, outlook.left_out_counts, list(outlook.sizes.values()))
+        preview = PlanPreview(study)
+        context = _plan_context(
+            study, preview.left_out_counts, list(preview.articles_per_slot.values())
+        )
         is_verified = study.conditions.filter(recipe__verifier__isnull=False).exists()
         has_worker = Worker.alive(DRAFT_QUEUE).exists() and (not is_verified or verifiers.ready())
-        context |= {"outlook": outlook, "has_worker": has_worker}
-        return render(request, "studies/outlook.html", context)
+        context |= {"preview": preview, "has_worker": has_worker}
+        return render(request, "studies/preview.html", context)
     counted = trials_of(study).filter(is_practice=False)
-    used = Revision.objects.filter(pk__in=trials_of(study).values("revision"))
-    context = _plan(study, study.left_out, paper.sizes_of(study)) | {
+    context = _frozen_plan_context(study) | {
         "standings": standings(study),
         "total": counted.count(),
         "submitted": counted.filter(claim__submitted_at__isnull=False).count(),
-        "held_back": [] if is_taking_part(request, study) else _held_back(study),
-        "updated": used.filter(is_current=False).count(),
+        "held_back": [] if pages.is_taking_part(request, study) else _reserved(study),
+        "updated": revisions_used(study).filter(is_current=False).count(),
     }
     return render(request, "studies/progress.html", context)
 
 
-@started_page
+@pages.started_page
 def results(request: HttpRequest, study: Study) -> HttpResponse:
-    refuse_participant(request, study)
-    context = _plan(study, study.left_out, paper.sizes_of(study)) | report(study)
+    pages.refuse_participant(request, study)
+    context = _frozen_plan_context(study) | study_report(study)
     return render(request, "studies/results.html", context)
 
 
-@started_page
+@pages.started_page
 def export(request: HttpRequest, study: Study) -> HttpResponseBase:
-    refuse_participant(request, study)
-    asked = {f"with_{part}": part in request.GET for part in ("articles", "summaries")}
-    return download(archive(study, **asked), f"tanzaku-study-{study.pk}.zip", "application/zip")
+    pages.refuse_participant(request, study)
+    asked = request.GET
+    parts = archive(study, with_articles="articles" in asked, with_summaries="summaries" in asked)
+    return pages.download(parts, f"tanzaku-study-{study.pk}.zip", "application/zip")
 
 
-def _held_back(study: Study) -> QuerySet[Revision]:
-    trials = trials_of(study).filter(participant__study__state=Study.State.RUNNING)
-    used = Revision.objects.filter(pk__in=trials.values("revision"))
-    return used.filter(article__reservation__is_lifted=False).order_by("-pk")
+def _reserved(study: Study) -> QuerySet[Revision]:
+    """Return the articles that the study still keeps from the desk."""
+    if study.state != Study.State.RUNNING:
+        return Revision.objects.none()
+    return revisions_used(study).filter(article__reservation__is_lifted=False).order_by("-pk")
 
 
-def _plan(study: Study, left_out: dict[str, int], sizes: list[int]) -> dict[str, object]:
+def _frozen_plan_context(study: Study) -> dict[str, object]:
+    by_slot = trials_of(study).filter(is_practice=False).values("slot").order_by("slot__limit")
+    sizes = by_slot.annotate(n=Count("revision", distinct=True)).values_list("n", flat=True)
+    return _plan_context(study, study.left_out, list(sizes))
+
+
+def _plan_context(study: Study, left_out: dict[str, int], sizes: list[int]) -> dict[str, object]:
     return {
         "study": study,
         "help": [HELP_LABELS[kind] for kind in study.allowed_help],
         "left_out": [(Obstacle(reason).label, number) for reason, number in left_out.items()],
-        "departures": paper.departures(study, sizes) if study.repeats_paper else [],
+        "departures": list(paper.departures(study, sizes)) if study.repeats_paper else [],
     }

@@ -11,9 +11,8 @@ from django.views.decorators.http import require_GET
 
 from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.studies.exports.daily import csv_lines
-from editorapp.studies.forms.days import RangeForm
-from editorapp.studies.results.daily import report
-from editorapp.studies.results.figures import own_figures
+from editorapp.studies.forms.selection import DateRangeForm
+from editorapp.studies.results.daily import daily_report, own_figures
 from editorapp.studies.views.pages import CSV, download
 
 
@@ -22,18 +21,17 @@ from editorapp.studies.views.pages import CSV, download
 @needs(Ability.RESEARCH)
 def timings(request: HttpRequest) -> HttpResponse:
     today = timezone.localdate()
-    return _page(
-        request, RangeForm(request.GET or {"first": today - timedelta(days=30), "last": today})
-    )
+    last_month = {"first": today - timedelta(days=30), "last": today}
+    return _timings_page(request, DateRangeForm(request.GET or last_month))
 
 
 @require_GET
 @never_cache
 @needs(Ability.RESEARCH)
 def edits_csv(request: HttpRequest) -> HttpResponseBase:
-    form = RangeForm(request.GET)
+    form = DateRangeForm(request.GET)
     if not form.is_valid():
-        return _page(request, form)
+        return _timings_page(request, form)
     first, last = form.cleaned_data["first"], form.cleaned_data["last"]
     name = f"tanzaku-edits_{first or 'start'}_{last or timezone.localdate()}.csv"
     return download(csv_lines(first, last), name, CSV)
@@ -51,7 +49,7 @@ def own_csv(request: HttpRequest) -> HttpResponseBase:
     return download(csv_lines(None, None, signed_in(request)), "tanzaku-my-edits.csv", CSV)
 
 
-def _page(request: HttpRequest, form: RangeForm) -> HttpResponse:
-    tables = report(**form.cleaned_data) if form.is_valid() else None
+def _timings_page(request: HttpRequest, form: DateRangeForm) -> HttpResponse:
+    tables = daily_report(**form.cleaned_data) if form.is_valid() else None
     context = {"form": form, "time_zone": settings.TIME_ZONE, "tables": tables}
     return render(request, "studies/timings.html", context, status=400 if form.errors else 200)

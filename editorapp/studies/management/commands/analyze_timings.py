@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from editorapp.studies.results.analysis import Analysis, analyse, as_data, assumptions, verdict
-from editorapp.studies.results.files import read_timings
+from editorapp.studies.results.analysis import Analysis, analyse, assumptions, conclusion, to_json
+from editorapp.studies.results.timings_csv import read_timings
 from summarizer.errors import InputError
 
 
@@ -38,29 +38,31 @@ class Command(BaseCommand):
             raise CommandError(
                 f'{file}: there is no condition "{baseline}". It has {", ".join(conditions[:20])}.'
             )
-        conditions.sort(key=lambda condition: condition != baseline)
-        analyses = analyse(edits, conditions, sorted({edit.slot for edit in edits}))
+        others = [condition for condition in conditions if condition != baseline]
+        analyses = analyse(edits, [baseline, *others], sorted({edit.slot for edit in edits}))
         comparisons = [comparison for analysis in analyses for comparison in analysis.comparisons]
         if not any(comparison.ratio for comparison in comparisons):
-            raise CommandError(f"{file}: {verdict(comparisons[0], baseline)}")
+            raise CommandError(f"{file}: {conclusion(comparisons[0], baseline)}")
         if as_json:
-            self.stdout.write(json.dumps(as_data(analyses), ensure_ascii=False, indent=2))
+            self.stdout.write(json.dumps(to_json(analyses), ensure_ascii=False, indent=2))
         else:
-            self.stdout.write("\n\n".join("\n".join(_lines(analysis)) for analysis in analyses))
+            self.stdout.write(
+                "\n\n".join("\n".join(_report_lines(analysis)) for analysis in analyses)
+            )
 
 
-def _lines(analysis: Analysis) -> Iterator[str]:
+def _report_lines(analysis: Analysis) -> Iterator[str]:
     if analysis.slot:
         yield f"Slot {analysis.slot}"
     yield "Edits     Mean   Median  Condition (times in seconds)"
-    for found in analysis.descriptions:
-        yield f"{found.edits:5} {found.mean:8.1f} {found.median:8.1f}  {found.condition}"
+    for row in analysis.descriptives:
+        yield f"{row.edits:5} {row.mean:8.1f} {row.median:8.1f}  {row.condition}"
     for comparison in analysis.comparisons:
         yield f"\n{comparison.condition} ÷ {analysis.baseline}"
         if ratio := comparison.ratio:
             yield "  Time ratio {:.3f} (95% interval {:.3f} to {:.3f})".format(*ratio)
             yield f"  Effects fitted: {', '.join(comparison.effects) or 'none'}"
-        yield f"  {verdict(comparison, analysis.baseline)}"
+        yield f"  {conclusion(comparison, analysis.baseline)}"
         yield from (f"  {assumption}" for assumption in assumptions(comparison))
         for name, difference in comparison.differences.items():
             yield "  Difference in {}: {:+.2f} ({:+.2f} to {:+.2f})".format(name, *difference)

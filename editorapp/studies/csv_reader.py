@@ -12,17 +12,17 @@ from summarizer.errors import InputError
 from summarizer.jsonlines import Row
 
 _DELIMITERS = ",\t;"
-_ROWS_ABOVE_HEADER = 20
+_HEADER_SEARCH_ROWS = 20
 
 csv.field_size_limit(2**31 - 1)
 
 
-def table_rows(text: str, path: Path, required: Collection[str]) -> Iterator[Row]:
-    """The rows below the header, by column names in lower case. Empty cells are left out."""
+def read_csv_rows(text: str, path: Path, required: Collection[str]) -> Iterator[Row]:
+    """Yield the rows below the header, keyed by lower-case column names, without empty cells."""
     text = text.replace("\ufeff", "")
-    delimiter, header_line, names = _header(text, path, required)
-    for line, cells in _records(text, path, delimiter):
-        if line <= header_line or not any(cells) or _names(cells) == names:
+    delimiter, header_line, names = _find_header(text, path, required)
+    for line, cells in _parse(text, path, delimiter):
+        if line <= header_line or not any(cells) or _column_names(cells) == names:
             continue
         row = Row(path, line, {})
         if any(cells[len(names) :]):
@@ -36,22 +36,22 @@ def table_rows(text: str, path: Path, required: Collection[str]) -> Iterator[Row
         yield row
 
 
-def _header(text: str, path: Path, required: Collection[str]) -> tuple[str, int, list[str]]:
-    candidates = [
-        (delimiter, line, _names(cells))
-        for delimiter in _DELIMITERS
-        for line, cells in islice(_records(text, path, delimiter, False), _ROWS_ABOVE_HEADER)
-    ]
-    best = max(candidates, key=lambda c: len(set(required) & set(c[2])), default=(",", 0, []))
-    if missing := [name for name in required if name not in best[2]]:
-        raise InputError(
-            f"{path}: there is no column called {', '.join(missing)}. "
-            f"The file must be CSV, with a row that names {', '.join(required)}."
-        )
-    return best
+def _find_header(text: str, path: Path, required: Collection[str]) -> tuple[str, int, list[str]]:
+    """Return the delimiter, line number and column names of the first row with all `required`."""
+    missing = list(required)
+    for delimiter in _DELIMITERS:
+        for line, cells in islice(_parse(text, path, delimiter, strict=False), _HEADER_SEARCH_ROWS):
+            names = _column_names(cells)
+            missing = min(missing, [name for name in required if name not in names], key=len)
+            if not missing:
+                return delimiter, line, names
+    raise InputError(
+        f"{path}: there is no column called {', '.join(missing)}. "
+        f"The file must be CSV, with a row that names {', '.join(required)}."
+    )
 
 
-def _records(
+def _parse(
     text: str, path: Path, delimiter: str, strict: bool = True
 ) -> Iterator[tuple[int, list[str]]]:
     lines = io.StringIO(text, newline="")
@@ -65,5 +65,5 @@ def _records(
         raise Row(path, start, {}).error(f"a quotation mark is out of place ({error}).") from error
 
 
-def _names(cells: list[str]) -> list[str]:
+def _column_names(cells: list[str]) -> list[str]:
     return [re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", cell)).lower() for cell in cells]

@@ -1,10 +1,10 @@
-"""What a plan would come to if it started now."""
+"""A preview of a plan: its drafts, items, power and problems if it were started now."""
 
 import hashlib
 import json
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -16,28 +16,29 @@ from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import Draft, Job, Slot
 from editorapp.drafting.versions import articles_learnt
 from editorapp.studies.models import Condition, Study
-from editorapp.studies.planning.eligibility import Obstacle, models_of, obstacles
-from editorapp.studies.statistics.assignment import Item, deal
-from editorapp.studies.statistics.simulation import NOISES, detectable_savings
+from editorapp.studies.planning.eligibility import Obstacle, models_used, obstacles
+from editorapp.studies.statistics.assignment import Item, allocate_to_slots
+from editorapp.studies.statistics.simulation import RESIDUAL_SDS, min_detectable_savings
 
 
-@dataclass(frozen=True)
-class Yield:
+class DraftYield(NamedTuple):
     condition: Condition
     slot: Slot
     drafts: int
     excesses: list[float]
 
 
-class Outlook:
+class PlanPreview:
+    residual_sds = RESIDUAL_SDS
+
     def __init__(self, study: Study) -> None:
         self.study = study
         self.editors = list(study.editors.order_by("pk"))
         self.slots = list(study.slots.all())
         self.conditions = list(study.conditions.select_related("recipe__model_version"))
         self.candidates = list(study.candidates.values_list("pk", flat=True))
-        self.barred = obstacles(study, self.candidates)
-        self.eligible = {pk for pk in self.candidates if pk not in self.barred}
+        self.ineligible = obstacles(study, self.candidates)
+        self.eligible = {pk for pk in self.candidates if pk not in self.ineligible}
         jobs = Job.objects.filter(
             recipe__in=study.conditions.values("recipe"),
             revision__in=study.candidates.all(),
@@ -54,15 +55,15 @@ class Outlook:
             if (found := self._drafts(condition, jobs)) is not None
         }
         slot_ids = [slot.pk for slot in self.slots]
-        self.usable = {
-            pk: [s for s in slot_ids if all(Item(pk, s) in found for found in self.drafts.values())]
+        self.usable_slots = {
+            pk: [slot for slot in slot_ids if self._has_every_draft(Item(pk, slot))]
             for pk in self.eligible
         }
-        self.items, self.practice = deal(
-            self.usable,
+        self.items, self.practice = allocate_to_slots(
+            self.usable_slots,
             slot_ids,
-            practice=study.practice_items,
-            most=study.articles_per_slot,
+            n_practice=study.practice_items,
+            max_per_slot=study.articles_per_slot,
             seed=study.seed,
         )
 
@@ -75,27 +76,30 @@ class Outlook:
         made = jobs.filter(recipe=condition.recipe_id).values("draft")
         return list(Draft.objects.filter(pk__in=made))
 
+    def _has_every_draft(self, item: Item) -> bool:
+        return all(item in drafts for drafts in self.drafts.values())
+
     @property
     def is_drafting(self) -> bool:
         return self.made < self.ordered
 
     @property
-    def yields(self) -> list[Yield]:
-        """Out of the eligible articles."""
+    def yields(self) -> list[DraftYield]:
+        """Count the eligible articles' drafts, and their excess lengths, by condition and slot."""
         rows = []
         for condition, drafts in self.drafts.items():
             for slot in self.slots:
                 found = [d for pk in self.eligible if (d := drafts.get(Item(pk, slot.pk)))]
                 excesses = sorted(filter(None, (slot.excess(draft.text) for draft in found)))
-                rows.append(Yield(condition, slot, len(found), excesses))
+                rows.append(DraftYield(condition, slot, len(found), excesses))
         return rows
 
     @cached_property
     def left_out(self) -> dict[int, Obstacle]:
-        """Every candidate that would not be used."""
+        """Map each candidate that would not be used to the reason."""
         unused = self.eligible - {item.article for item in self.items + self.practice}
-        return self.barred | {
-            pk: Obstacle.SPARE if self.usable[pk] else Obstacle.NO_DRAFT for pk in unused
+        return self.ineligible | {
+            pk: Obstacle.SPARE if self.usable_slots[pk] else Obstacle.NO_DRAFT for pk in unused
         }
 
     @property
@@ -104,69 +108,69 @@ class Outlook:
         return {reason.value: counts[reason] for reason in Obstacle if counts[reason]}
 
     @cached_property
-    def sizes(self) -> dict[Slot, int]:
+    def articles_per_slot(self) -> dict[Slot, int]:
         counts = Counter(item.slot for item in self.items)
         return {slot: counts[slot.pk] for slot in self.slots}
 
     @property
     def power(self) -> list[tuple[Slot, int, list[float] | None]]:
-        """For each slot: its articles, and the percentage detectable at each of `NOISES`."""
+        """Return each slot, its size, and the detectable saving in percent at each residual SD."""
         rows = []
-        for slot, size in self.sizes.items():
-            savings = detectable_savings(len(self.editors), size, len(self.conditions))
+        for slot, size in self.articles_per_slot.items():
+            savings = min_detectable_savings(len(self.editors), size, len(self.conditions))
             rows.append((slot, size, savings and [100 * saving for saving in savings]))
         return rows
 
-    noises = NOISES
-
     @property
-    def models_without_record(self) -> list[str]:
-        return [v.name for v in models_of(self.study) if articles_learnt(v.checksum) is None]
+    def models_without_training_record(self) -> list[str]:
+        return [m.name for m in models_used(self.study) if articles_learnt(m.checksum) is None]
 
     @cached_property
     def problems(self) -> list[str]:
-        """What stands in the way of starting."""
-        found = []
+        """Return the reasons why the study cannot start."""
+        problems = []
         if not self.editors:
-            found.append(_("Choose the editors."))
+            problems.append(_("Choose the editors."))
         for editor in self.editors:
             if not editor.is_active or Ability.EDIT not in abilities_of(editor):
-                found.append(_("%(name)s can no longer edit.") % {"name": editor.username})
+                problems.append(_("%(name)s can no longer edit.") % {"name": editor.username})
         if not self.slots:
-            found.append(_("Choose at least one slot."))
+            problems.append(_("Choose at least one slot."))
         retired = _("Slot %(slot)s is no longer in use.")
-        found += [retired % {"slot": slot} for slot in self.slots if not slot.is_active]
-        found += self._language_problems()
-        is_pinned = any(c.recipe and c.recipe.verifier_id for c in self.conditions)
-        if (self.study.verifier_id or (is_pinned and self.is_drafting)) and not verifiers.ready():
-            found.append(_("The plan names a verifier, but none is running."))
+        problems += [retired % {"slot": slot} for slot in self.slots if not slot.is_active]
+        problems += self._language_problems()
+        drafts_need_verifier = any(c.recipe and c.recipe.verifier_id for c in self.conditions)
+        needs_verifier = self.study.verifier_id or (drafts_need_verifier and self.is_drafting)
+        if needs_verifier and not verifiers.ready():
+            problems.append(_("The plan names a verifier, but none is running."))
         if len(self.conditions) < 2:
-            found.append(_("Add at least two conditions."))
+            problems.append(_("Add at least two conditions."))
         if not self.candidates:
-            found.append(_("Choose the articles."))
+            problems.append(_("Choose the articles."))
         elif self.is_drafting:
-            found.append(_("The drafts are still being made."))
+            problems.append(_("The drafts are still being made."))
         else:
             message = _("Slot %(slot)s has fewer usable articles than there are conditions.")
-            short = [slot for slot, size in self.sizes.items() if size < len(self.conditions)]
-            found += [message % {"slot": slot} for slot in short]
-        return found
+            for slot, size in self.articles_per_slot.items():
+                if size < len(self.conditions):
+                    problems.append(message % {"slot": slot})
+        return problems
 
     def _language_problems(self) -> list[str]:
         language = self.study.language
         message = _("The model of condition %(name)s is for another language than the slots.")
-        found = [
+        problems = [
             message % {"name": condition.name}
             for condition in self.conditions
             if condition.recipe and condition.recipe.model_version.language != language
         ]
         if self.study.allowed_help and (reason := why_no_model(language)):
-            found.append(_(reason))
-        return found
+            problems.append(_(reason))
+        return problems
 
     @property
     def digest(self) -> str:
-        """Changes with anything that starting would freeze."""
+        """Return a hash of everything that starting the study would freeze."""
         study = self.study
         frozen = (
             [getattr(study, field.attname) for field in study._meta.concrete_fields],
