@@ -46,7 +46,7 @@ def main() -> None:
     head = ["Target", "Mean mixture", "Drafts changed", "ROUGE-L F", "Against 0", "METEOR"]
     _print([*head, "Length", "New words", *(f"{n}-grams" for n in _SIZES)])
     _print(["---"] + ["--:"] * (len(head) + 1 + len(_SIZES)))
-    usual: list[tuple[str, report.Shares]] = []
+    usual: list[tuple[str, report.Metrics]] = []
     for target in (0, *options.targets):
         constraints = DraftConstraints(
             limit, Form.for_limit(limit, language), copy_target=target, free=options.free
@@ -54,9 +54,9 @@ def main() -> None:
         outcomes = list(drafter.draft(articles, **vars(constraints)))
         texts = [outcome.text or "" for outcome in outcomes]
         pairs = list(map(report.Pair, articles, references, texts))
-        rows = [report.shares(pair, limit, language) for pair in pairs]
+        rows = [report.draft_metrics(pair, limit, language) for pair in pairs]
         usual = usual or list(zip(texts, rows, strict=True))
-        before, after, low, high = report.compared([row for _, row in usual], rows, "rougeL_f")
+        before, after, low, high = report.compare([row for _, row in usual], rows, "rougeL_f")
         mixture = fmean(
             fmean(mixtures(backend.network, article, constraints, outcome.candidate)[1])
             for article, outcome in zip(articles, outcomes, strict=True)

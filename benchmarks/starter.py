@@ -21,7 +21,7 @@ from summarizer.training.checkpoint import CHECKPOINT
 from summarizer.training.denoising import DenoisingTasks
 from summarizer.training.loop import Report, optimise
 from summarizer.training.plan import plan
-from summarizer.training.presets import FAITHFULNESS, PRESETS
+from summarizer.training.presets import FAITHFULNESS_WEIGHT, PRESETS
 from summarizer.training.settings import Objective, Settings
 from summarizer.verifier.verifier import Verifier
 
@@ -38,7 +38,7 @@ _STAGES = {
         risk_steps=40,
         risk_learning_rate=6e-5,
         samples=4,
-        faithfulness=FAITHFULNESS,
+        faithfulness=FAITHFULNESS_WEIGHT,
     ),
 }
 _DECODING = DecodingWeights(word_agreement=20, edit_agreement=20)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from summarizer.checks.checker import Checker
 from summarizer.checks.findings import Kind
-from summarizer.checks.reading import ParsedText
+from summarizer.checks.parsed_text import ParsedText
 from summarizer.corpus import Example, read_examples
 
 Mistake = Callable[[str, Example], str | None]

@@ -83,7 +83,7 @@ def evaluate(
     for article, reference, text in zip(articles, references, drafts, strict=True):
         form = Form.SENTENCES if reference.endswith(("。", ".")) else Form.HEADLINE
         pair = report.Pair(article, Reference(reference, form), text or "")
-        rows.append(report.shares(pair, limit, Language(language)))
+        rows.append(report.draft_metrics(pair, limit, Language(language)))
     return report.means(rows)
 
 
@@ -101,7 +101,7 @@ def check_each(
 def constraints_for(
     files: ModelFiles, limit: int, *, rule: str, prefix: str, keep: tuple[str, ...]
 ) -> DraftConstraints:
-    """Raise `InputError` for a request that no draft could meet."""
+    """Return a request's constraints, or raise `InputError` if no draft could meet them."""
     if not isinstance(limit, int) or not 1 <= limit <= MAX_SUMMARY_LENGTH:
         raise InputError(f"The limit must be a whole number from 1 to {MAX_SUMMARY_LENGTH}.")
     if rule not in list(Rule):

@@ -14,7 +14,7 @@ from summarizer.text.language import Language
 from summarizer.text.words import fold
 
 MAX_SUMMARY_LENGTH = 400
-_MAX_REFERENCE = {Language.JAPANESE: MAX_SUMMARY_LENGTH, Language.ENGLISH: 20_000}
+_MAX_REFERENCE_LENGTH = {Language.JAPANESE: MAX_SUMMARY_LENGTH, Language.ENGLISH: 20_000}
 
 
 class Article(NamedTuple):
@@ -43,7 +43,7 @@ def is_stories(path: Path) -> bool:
 
 
 def read_corpus(path: Path) -> Iterator[Row]:
-    """JSON lines, a `.story` file or a folder of those."""
+    """Yield the rows of a JSON lines file, a `.story` file or a folder of `.story` files."""
     return read_stories(path) if is_stories(path) else read_rows(path)
 
 
@@ -52,7 +52,7 @@ def article_in(row: Row) -> Article:
 
 
 def references_in(row: Row, language: Language = Language.JAPANESE) -> dict[int | None, Reference]:
-    """A row's `summaries` by limit, or its one `summary` under `None`."""
+    """Return a row's `summaries` by limit, or its one `summary` under `None`."""
     if row.fields.get("summaries") is None:
         if "summary" not in row.fields:
             if is_stories(row.path):
@@ -82,7 +82,7 @@ def example_in(row: Row, language: Language = Language.JAPANESE) -> Example:
 def read_examples(
     path: Path, language: Language = Language.JAPANESE, limit: int | None = None
 ) -> list[Example]:
-    """With a `limit`, only the summaries for it, and those that name none.
+    """Read training examples. With a `limit`, keep only its summaries and those without one.
 
     Stories without an article are passed over: CNN/Daily Mail has some.
     """
@@ -105,9 +105,9 @@ def read_examples(
 def _reference(
     row: Row, name: str, value: object, limit: int | None, language: Language
 ) -> Reference:
-    text, longest = row.checked_text(name, value).strip(), _MAX_REFERENCE[language]
-    if not 0 < len(text) <= longest:
-        raise row.error(f'"{name}" must have 1 to {longest} characters, not {len(text)}.')
+    text, max_length = row.checked_text(name, value).strip(), _MAX_REFERENCE_LENGTH[language]
+    if not 0 < len(text) <= max_length:
+        raise row.error(f'"{name}" must have 1 to {max_length} characters, not {len(text)}.')
     if not fold(text).strip():
         raise row.error(f'"{name}" has only invisible characters.')
     if language == Language.ENGLISH:

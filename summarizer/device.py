@@ -19,7 +19,7 @@ def best_device() -> torch.device:
 
 
 def has_bfloat16() -> bool:
-    """Whether the CPU has instructions for it. Without them it is slower than float32."""
+    """Return whether the CPU has bfloat16 instructions. Without them it is slower than float32."""
     found: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(found.get("avx512_bf16") or found.get("amx_bf16"))
 

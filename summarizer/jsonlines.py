@@ -9,7 +9,7 @@ from typing import Any
 from summarizer.errors import InputError
 from summarizer.textfiles import read_text
 
-DEEPEST, MAX_VALUES = 100, 5_000_000
+MAX_DEPTH, MAX_VALUES = 100, 5_000_000
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def rows_in(text: str, path: Path) -> Iterator[Row]:
 
 
 def rows_on(lines: Iterable[str], path: Path) -> Iterator[Row]:
-    """Each non-blank line as an object."""
+    """Parse each non-blank line as a JSON object."""
     for number, line in enumerate(lines, 1):
         if not (line := line.lstrip("\ufeff").strip()):
             continue
@@ -80,7 +80,7 @@ def rows_on(lines: Iterable[str], path: Path) -> Iterator[Row]:
 
 
 def parse(text: str) -> Any:
-    """Raises `JSONDecodeError`, or a plain `ValueError` that names a limit."""
+    """Parse JSON. Raise `JSONDecodeError`, or a plain `ValueError` if it is too large or deep."""
     brackets = text.count("{") + text.count("[")
     # Counted before parsing, since three bytes can become a hundred.
     if len(text) > MAX_VALUES and brackets + text.count(",") > MAX_VALUES:
@@ -88,7 +88,7 @@ def parse(text: str) -> Any:
             f"the JSON has more commas and brackets than the limit of {MAX_VALUES:,}. "
             "Write one article per line."
         )
-    too_deep = f"the JSON is nested too deeply; the limit is {DEEPEST} levels."
+    too_deep = f"the JSON is nested too deeply; the limit is {MAX_DEPTH} levels."
     try:
         value = json.loads(text)
     except json.JSONDecodeError:
@@ -97,15 +97,15 @@ def parse(text: str) -> Any:
         raise ValueError(too_deep) from None
     except ValueError:
         raise ValueError("the JSON holds a huge number.") from None
-    if brackets > DEEPEST and _depth(value) > DEEPEST:
+    if brackets > MAX_DEPTH and _depth(value) > MAX_DEPTH:
         raise ValueError(too_deep)
     return value
 
 
 def _depth(value: object) -> int:
     depth, level = 0, [value]
-    while holders := [part for part in level if isinstance(part, dict | list)]:
-        level = [part for h in holders for part in (h.values() if isinstance(h, dict) else h)]
+    while containers := [part for part in level if isinstance(part, dict | list)]:
+        level = [part for h in containers for part in (h.values() if isinstance(h, dict) else h)]
         depth += 1
     return depth
 

@@ -16,7 +16,7 @@ _BRACKETS = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": 
 
 
 def read_stories(path: Path) -> Iterator[Row]:
-    """One file, or those of a folder by name. A story's id is its name without the ending."""
+    """Read one story, or a folder's stories in order of name. A story's id is its file's stem."""
     files = [path]
     if path.is_dir():
         # A name with a leading dot is not a story, but what macOS leaves beside one.

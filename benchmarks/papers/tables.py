@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 
 from benchmarks.papers.trials import Trial
-from summarizer.evaluation.report import compared, length_variance, means
+from summarizer.evaluation.report import compare, length_variance, means
 
 _HEAD = (
     "| System | R-1 R | R-2 R | R-L R | R-1 F | R-2 F | R-L F | Var | %over | ms "
@@ -33,7 +33,7 @@ def _row(trial: Trial, baseline: Trial | None) -> str:
     ]
     for name in ("rougeL_recall", "over"):
         if baseline:
-            before, after, low, high = compared(baseline.shares, trial.shares, name)
+            before, after, low, high = compare(baseline.shares, trial.shares, name)
         cells.append(f"{after - before:+.1f} ({low:+.1f}, {high:+.1f})" if baseline else "")
     return f"| {' | '.join(cells)} |"
 

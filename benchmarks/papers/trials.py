@@ -12,7 +12,7 @@ from summarizer.atomic import write_atomically
 from summarizer.backends.pointer.backend import PointerBackend
 from summarizer.corpus import Article, Reference
 from summarizer.decoding.drafter import Drafter
-from summarizer.evaluation.report import Pair, Shares, length, shares, trim
+from summarizer.evaluation.report import Metrics, Pair, draft_metrics, length, trim
 from summarizer.models.folder import ModelFiles
 from summarizer.text.words import split
 
@@ -37,7 +37,7 @@ class Trial(NamedTuple):
     name: str
     baseline: str | None
     written: list[Written]
-    shares: list[Shares]
+    shares: list[Metrics]
     seconds: float | None = None
     counts_words: bool = False
 
@@ -96,9 +96,9 @@ def _write(backend: PointerBackend, tasks: Sequence[Task], *, free: bool) -> lis
     return [found[number] for number in range(len(tasks))]
 
 
-def _scored(tasks: Sequence[Task], written: Sequence[Written]) -> list[Shares]:
+def _scored(tasks: Sequence[Task], written: Sequence[Written]) -> list[Metrics]:
     return [
-        shares(Pair(task.article, task.reference, draft.trimmed), None)
+        draft_metrics(Pair(task.article, task.reference, draft.trimmed), None)
         | {"over": draft.length > draft.wanted}
         for task, draft in zip(tasks, written, strict=True)
     ]

@@ -13,7 +13,7 @@ from editorapp.articles.incoming import Incoming, Item, WireStatus
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.articles.outcomes import Decision, Known, Outcome, decide
 from editorapp.articles.pacing import batches
-from summarizer.checks.reading import normalised
+from summarizer.checks.parsed_text import normalised
 
 __all__ = ["Added", "Outcome", "lift_hold", "receive", "set_urgent"]
 

@@ -13,7 +13,7 @@ from editorapp.articles.models import Revision, held_back
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, QueueEntry, Reservation, Summary
 from editorapp.desk.publishing import live
-from summarizer.checks.reading import normalised
+from summarizer.checks.parsed_text import normalised
 
 _FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)  # Safe in any time zone.
 

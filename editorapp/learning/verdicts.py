@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from editorapp.desk.differences import compare
 from summarizer.evaluation.cases import Case
-from summarizer.evaluation.gate import MIN_ARTICLES, Attempt, Objection, Verdict
+from summarizer.evaluation.gate import MIN_ARTICLES, Attempt, GateResult, Objection
 from summarizer.models.folder import ModelFiles
 
 _SAMPLES = 12
@@ -16,7 +16,7 @@ _OPENING = 120
 
 
 def stored(
-    verdict: Verdict,
+    verdict: GateResult,
     cases: Sequence[Case],
     current: Sequence[Attempt],
     new: Sequence[Attempt],

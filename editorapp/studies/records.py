@@ -99,7 +99,9 @@ def _help_count(kind: str) -> Coalesce:
 
 
 def _lengths(record: Record) -> Record:
-    rule, draft, final = Rule(record["rule"]), record["draft"], record["final"]
+    rule = Rule(record["rule"])
+    draft = record["draft"]
+    final = record["final"]
     lengths: Record = {"final_length": count(final, rule)}
     if draft is not None:
         lengths["draft_length"] = length = count(draft, rule)

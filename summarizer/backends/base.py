@@ -24,13 +24,13 @@ class Budget(NamedTuple):
 
     characters: int
     is_limit: bool = False
-    """"At most", and not "exactly"."""
+    """True for "at most this long", false for "exactly this long"."""
 
 
 class Candidate(NamedTuple):
     text: str
     log_prob: float
-    """Less any penalty that the search applied, such as copy control's."""
+    """The log-probability, minus any penalty that the search applied, such as copy control's."""
     tokens: tuple[str, ...] = ()
     budget: Budget | None = None
     without_house_words: str = ""
@@ -61,12 +61,12 @@ class Backend(Protocol):
 class Trainable(Backend, Protocol):
     @property
     def module(self) -> "nn.Module":
-        """The weights that training changes, and a checkpoint keeps."""
+        """Return the weights that training changes, and a checkpoint keeps."""
         ...
 
     @property
     def knows_limits(self) -> bool:
-        """Whether it can be told "at most", as well as an exact length."""
+        """Return whether the model can be told "at most", as well as an exact length."""
         ...
 
     @property
@@ -106,7 +106,7 @@ class Trainable(Backend, Protocol):
         texts: Sequence[str],
         house_words: Sequence[HouseWord],
     ) -> list[float]:
-        """Return the share of each text that was not its first guess, given the text before.
+        """Return each text's top-1 token error rate under teacher forcing.
 
         Models to be compared must all be given the house words of all of them.
         """

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from summarizer.checks.findings import Finding, Kind, Span
-from summarizer.checks.reading import ParsedText, is_content
+from summarizer.checks.parsed_text import ParsedText, is_content
 from summarizer.text.words import Morpheme
 
 # Each of these is matched right after a word of the article.
@@ -17,7 +17,7 @@ _DENIED = re.compile(
 )
 _CALLED_OFF = re.compile(r"[のを]?(?:見送[りる]?|断念|中止|撤回|延期|拒否)")
 _IF = r"場合|ときは|時は|なら(?!な)|とすれば"
-_FORESEEN = re.compile(
+_PROSPECTIVE = re.compile(
     rf"(?:(?:し|され)?[ただ]|する|される)(?:{_IF})|(?:す|され)れば"
     r"|へ(?=[。\s、―-]|$)|か(?=[。\s?]|$)"
     r"|(?:する|される|の|を|な|た|した)?(?:方針|見通し|見込み|予定|可能性|恐れ|おそれ|検討)"
@@ -31,60 +31,65 @@ _SUSPECTED = re.compile(
 _SUSPECT = re.compile("容疑者")
 
 # Each of these is searched for in the summary.
-_DENIAL = re.compile(
+_DENIAL_CUE = re.compile(
     r"な[いくしか]|ず|ぬ|ません|[否無未]|非(?!難)|(?<![非避遭盗])難|不(?!明)|見送|断念|拒|却下|棄却|退け|中止|撤回|延期|先[送延]|ゼロ"
 )
-_FORESIGHT = re.compile(
+_PROSPECTIVE_CUE = re.compile(
     r"へ|[かもに](?:[。\s]|$)|[?案]|方針|見通し|見込|予[定想報測]|可能性|恐れ|おそれ|検討|計画|方向|意向"
     r"|決[定めま]|発表|表明|合意|目指|から|来[年月春週]|み[らて]|見[らて]|調整|警戒|注意|申請|要請|示唆"
     r"|場合|とき|なら|れば|もし"
 )
-_SUSPICION = re.compile(
+_SUSPICION_CUE = re.compile(
     r"疑(?!者)|か(?:[。\s]|$)|[?]|[有無]罪|判決|問わ|否[認定]|とされ|可能性|とみ|と見|起訴"
 )
 _NO_CHARGE = re.compile(r"逮捕|捜索|[^、。\s]{0,4}?(?:事件|問題|事故)")
 """From a word's start. The arrest is a fact, and so is the case."""
-_RANK = re.compile(r"[^、。\s]{0,4}?(?:容疑者|被告|受刑者|死刑囚|氏|さん)")
+_PERSON_SUFFIX = re.compile(r"[^、。\s]{0,4}?(?:容疑者|被告|受刑者|死刑囚|氏|さん)")
 _STATED = re.compile(r"(?:し|され)?[ただ](?:[。、\s]|$)|[。\s]|$")
 
 
 _QUALIFIED = re.compile(
-    "|".join(p.pattern for p in (_DENIED, _CALLED_OFF, _FORESEEN, _SUSPECTED, _SUSPECT))
+    "|".join(p.pattern for p in (_DENIED, _CALLED_OFF, _PROSPECTIVE, _SUSPECTED, _SUSPECT))
 )
 
 
 def may_drop_qualifiers(summary: ParsedText, article: ParsedText) -> bool:
-    """A quick look that spares tagging the article. It misses a word that is spelt otherwise."""
+    """Pre-check for `dropped_qualifiers`, without tagging the article.
+
+    It misses other spellings.
+    """
     for word in filter(is_content, summary.words):
-        spelling, inflects = summary.spelling(word), word.inflection != "*"
-        stem, at = spelling[:-1] or spelling if inflects else spelling, -1
+        stem, max_ending = summary.spelling(word), 0
+        if word.inflection != "*":
+            stem, max_ending = stem[:-1] or stem, 2
+        at = -1
         while (at := article.folded.find(stem, at + 1)) >= 0:
-            ends = range(at + len(stem), at + len(stem) + 1 + 2 * inflects)
+            ends = range(at + len(stem), at + len(stem) + max_ending + 1)
             if any(_QUALIFIED.match(article.folded, end) for end in ends):
                 return True
     return False
 
 
 def dropped_qualifiers(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
-    places: dict[str, list[Morpheme]] = {}
+    by_lemma: dict[str, list[Morpheme]] = {}
     for word in article.words:
-        places.setdefault(word.lemma or article.spelling(word), []).append(word)
+        by_lemma.setdefault(word.lemma or article.spelling(word), []).append(word)
     for word in filter(is_content, summary.words):
-        found = places.get(word.lemma or summary.spelling(word), [])
+        mentions = by_lemma.get(word.lemma or summary.spelling(word), [])
         for kind, check in _CHECKS:
-            if found and (quote := check(word, summary, found, article)):
+            if mentions and (quote := check(word, summary, mentions, article)):
                 yield Finding(kind, Span(word.start, word.end), quote)
                 break
 
 
-def _negation(
-    word: Morpheme, summary: ParsedText, found: list[Morpheme], article: ParsedText
+def _lost_negation(
+    word: Morpheme, summary: ParsedText, mentions: list[Morpheme], article: ParsedText
 ) -> str:
-    if _DENIAL.search(_sentence(summary, word.start - 1)[:16]):
+    if _DENIAL_CUE.search(_sentence(summary, word.start - 1)[:16]):
         return ""
-    in_headline = [other for other in found if other.start < article.text.index("\n")]
-    called_off = max(_quotes(_CALLED_OFF, in_headline, article), default="", key=bool)
-    if called_off and not _DENIAL.search(summary.folded):
+    in_headline = [other for other in mentions if other.start < article.text.index("\n")]
+    called_off = _first(_quotes(_CALLED_OFF, in_headline, article))
+    if called_off and not _DENIAL_CUE.search(summary.folded):
         return called_off
     # A noun may be mentioned in passing, unless the summary ends on it or makes a verb of it.
     rest = summary.folded[word.end :]
@@ -92,12 +97,12 @@ def _negation(
         r"[。\s]|$|し|され|する|でき|[はがも]?あ[るりっ]", rest
     ):
         return ""
-    quotes = _quotes(_DENIED, _closest(summary, found, article), article)
-    return max(quotes, key=bool) if 2 * sum(map(bool, quotes)) > len(quotes) else ""
+    quotes = _quotes(_DENIED, _best_matching(summary, mentions, article), article)
+    return _first(quotes) if 2 * sum(map(bool, quotes)) > len(quotes) else ""
 
 
-def _foresight(
-    word: Morpheme, summary: ParsedText, found: list[Morpheme], article: ParsedText
+def _lost_prospect(
+    word: Morpheme, summary: ParsedText, mentions: list[Morpheme], article: ParsedText
 ) -> str:
     is_action = (
         "サ変" in word.tag or word.tag.startswith("動詞") or summary.spelling(word)[-1] < "ん"
@@ -106,38 +111,49 @@ def _foresight(
         return ""
     if word.inflection.startswith(("終止形", "連体形")):
         return ""
-    if _FORESIGHT.search(_sentence(summary, word.start)) or any(_quotes(_DONE, found, article)):
+    is_hedged = _PROSPECTIVE_CUE.search(_sentence(summary, word.start))
+    if is_hedged or any(_quotes(_DONE, mentions, article)):
         return ""
-    return max(_quotes(_FORESEEN, found, article), key=bool)
+    return _first(_quotes(_PROSPECTIVE, mentions, article))
 
 
-def _suspicion(
-    word: Morpheme, summary: ParsedText, found: list[Morpheme], article: ParsedText
+def _lost_suspicion(
+    word: Morpheme, summary: ParsedText, mentions: list[Morpheme], article: ParsedText
 ) -> str:
-    if _SUSPICION.search(summary.folded):
+    if _SUSPICION_CUE.search(summary.folded):
         return ""
-    if "人名" in word.tag and not _RANK.match(summary.folded, word.end):
-        return max(_quotes(_SUSPECT, found, article), key=bool)
+    if "人名" in word.tag and not _PERSON_SUFFIX.match(summary.folded, word.end):
+        return _first(_quotes(_SUSPECT, mentions, article))
     if _NO_CHARGE.match(summary.folded, word.start):
         return ""
-    return max(_quotes(_SUSPECTED, found, article), key=bool)
+    return _first(_quotes(_SUSPECTED, mentions, article))
 
 
-_CHECKS = ((Kind.NEGATION, _negation), (Kind.HEDGE, _suspicion), (Kind.HEDGE, _foresight))
+_CHECKS = (
+    (Kind.NEGATION, _lost_negation),
+    (Kind.HEDGE, _lost_suspicion),
+    (Kind.HEDGE, _lost_prospect),
+)
 
 
-def _sentence(reading: ParsedText, start: int) -> str:
-    return reading.folded[max(0, start) :].lstrip("。").partition("。")[0]
+def _sentence(text: ParsedText, start: int) -> str:
+    return text.folded[max(0, start) :].lstrip("。").partition("。")[0]
 
 
 def _quotes(pattern: re.Pattern[str], words: list[Morpheme], article: ParsedText) -> list[str]:
-    """Each word with what follows it, or nothing if the pattern does not."""
+    """Quote each word with the match that follows it, or give "" where there is none."""
     matches = [(word, pattern.match(article.folded, word.end)) for word in words]
     return [article.text[word.start : match.end()] if match else "" for word, match in matches]
 
 
-def _closest(summary: ParsedText, words: list[Morpheme], article: ParsedText) -> list[Morpheme]:
-    """The places whose sentence leads up to them with most of the summary's words."""
+def _first(quotes: list[str]) -> str:
+    return next((quote for quote in quotes if quote), "")
+
+
+def _best_matching(
+    summary: ParsedText, words: list[Morpheme], article: ParsedText
+) -> list[Morpheme]:
+    """Return the mentions that are preceded, in their sentence, by most of the summary's words."""
     spellings = {summary.spelling(word) for word in summary.words if is_content(word)}
 
     def shared(word: Morpheme) -> int:

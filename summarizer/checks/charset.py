@@ -15,7 +15,7 @@ class Charset(StrEnum):
     JIS_X_0208 = "jis-x-0208"
 
 
-def outside(text: str, charset: Charset) -> Iterator[Finding]:
+def unsupported_characters(text: str, charset: Charset) -> Iterator[Finding]:
     start = 0
     for cluster in graphemes(text):
         if not _CONTAINS[charset](cluster):
@@ -24,7 +24,7 @@ def outside(text: str, charset: Charset) -> Iterator[Finding]:
 
 
 def _in_jis_x_0208(cluster: str) -> bool:
-    """Half-width letters, digits and kana are in, since they have full-width forms."""
+    """Return whether JIS X 0208 has the character, or a full-width form of it."""
     if "\uff61" <= cluster[0] <= "\uff9f":
         return True
     # Only a cluster is composed: NFC would turn a lone 塚 (U+FA10) into another kanji.

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from summarizer.checks.certainty import dropped_qualifiers
-from summarizer.checks.charset import Charset, outside
+from summarizer.checks.charset import Charset, unsupported_characters
 from summarizer.checks.english.checker import EnglishChecker
-from summarizer.checks.findings import Finding, Kind, Report
+from summarizer.checks.findings import CheckResult, Finding, Kind
 from summarizer.checks.names import unknown_names
 from summarizer.checks.numbers import unknown_numbers
+from summarizer.checks.parsed_text import ParsedText
 from summarizer.checks.passages import new_words, used_passages
-from summarizer.checks.reading import ParsedText
 from summarizer.checks.wordlist import WordList
 from summarizer.corpus import MAX_SUMMARY_LENGTH, Article
 from summarizer.text.language import Language
@@ -18,21 +18,23 @@ _NO_WORDS = WordList()
 
 
 class Checker:
-    """Reads the article once, so keep one for as long as summaries of it are checked."""
+    """Checks summaries of one article. It parses the article once, so keep it for reuse."""
 
     def __init__(self, article: Article, language: Language | None = None) -> None:
-        """`language` is that of the summaries, and by default the article's."""
+        """Prepare to check summaries in `language`, which is by default the article's."""
         is_english = (language or Language.of(article.text)) == Language.ENGLISH
-        self._own = EnglishChecker(article) if is_english else _JapaneseChecker(article)
+        self._checker = EnglishChecker(article) if is_english else _JapaneseChecker(article)
 
     def check(
         self, text: str, words: WordList = _NO_WORDS, charset: Charset | None = None
-    ) -> Report:
+    ) -> CheckResult:
         text = text[: 2 * MAX_SUMMARY_LENGTH]
-        report = self._own.check(text, words)
-        findings = _distinct([*report.findings, *(outside(text, charset) if charset else ())])
+        report = self._checker.check(text, words)
+        findings = _distinct(
+            [*report.findings, *(unsupported_characters(text, charset) if charset else ())]
+        )
         findings.sort(key=lambda finding: finding.span)
-        return Report(findings, report.new_words, sorted(report.passages))
+        return CheckResult(findings, report.new_words, sorted(report.passages))
 
 
 class _JapaneseChecker:
@@ -40,7 +42,7 @@ class _JapaneseChecker:
         self._article = ParsedText(article.text)
         self._headline_end = len(article.title)
 
-    def check(self, text: str, words: WordList) -> Report:
+    def check(self, text: str, words: WordList) -> CheckResult:
         summary, article = ParsedText(text), self._article
         pairs = list(words.stand_ins(summary, article))
         stand_ins = [ours for ours, _ in pairs]
@@ -55,7 +57,7 @@ class _JapaneseChecker:
             *used_passages(summary, article.folded, self._headline_end, len(article.folded)),
             *(theirs for ours, theirs in pairs if not article.has(text[slice(*ours)])),
         ]
-        return Report(findings, new_words(summary, article, stand_ins), passages)
+        return CheckResult(findings, new_words(summary, article, stand_ins), passages)
 
 
 def with_findings(findings: Sequence[Finding], added: Sequence[Finding]) -> list[Finding]:
@@ -64,6 +66,6 @@ def with_findings(findings: Sequence[Finding], added: Sequence[Finding]) -> list
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:
-    """One for each thing to put right."""
+    """Drop findings that repeat an earlier one's problem."""
     first = {(f.kind, f.instead if f.kind == Kind.HEDGE else f.span): f for f in reversed(findings)}
     return list(first.values())

@@ -17,7 +17,7 @@ class Kind(StrEnum):
 
 
 class Span(NamedTuple):
-    """In code points."""
+    """A range of code points."""
 
     start: int
     end: int
@@ -26,14 +26,14 @@ class Span(NamedTuple):
 class Finding(NamedTuple):
     kind: Kind
     span: Span
-    """In the summary."""
+    """Where it is in the summary."""
     instead: str = ""
-    """What the article or the word list has."""
+    """What the article or the word list has in its place."""
 
 
-class Report(NamedTuple):
+class CheckResult(NamedTuple):
     findings: list[Finding]
     new_words: list[Span]
-    """In the summary."""
+    """The summary's words that the article lacks."""
     passages: list[Span]
-    """In `Article.text`."""
+    """The parts of `Article.text` that the summary uses."""

@@ -8,13 +8,13 @@ from itertools import pairwise
 from rapidfuzz.distance import Hamming
 
 from summarizer.checks.findings import Finding, Kind, Span
-from summarizer.checks.reading import TAGGED, ParsedText, normalised
+from summarizer.checks.parsed_text import MAX_TAGGED_CHARACTERS, ParsedText, normalised
 from summarizer.text.words import Morpheme
 
 _FOREIGN_SCRIPT = re.compile(r"[ァ-ヺ][ァ-ヺー]+|[A-Za-zÀ-ÖØ-öø-ɏ]{2,}")
 _KATAKANA_PAIR = re.compile("[ァ-ヺー]{2}")
 _TITLE = re.compile(r"氏|さん|容疑者|被告")
-_PLAIN_NAMES = frozenset([*"米英仏独露豪韓", "地裁", "高裁", "家裁", "衆院", "参院"])
+_NAMES_TAGGED_AS_NOUNS = frozenset([*"米英仏独露豪韓", "地裁", "高裁", "家裁", "衆院", "参院"])
 """Names that the dictionary may take for common nouns, such as rice."""
 _KANJI = "[\u3400-\u9fff々]"
 
@@ -22,7 +22,7 @@ _KANJI = "[\u3400-\u9fff々]"
 def unknown_names(
     summary: ParsedText, article: ParsedText, stand_ins: Sequence[Span]
 ) -> list[Finding]:
-    """`stand_ins` are the words that the word list vouches for."""
+    """Return the names that the article lacks, apart from those at the `stand_ins` spans."""
     vouched = {at for start, end in stand_ins for at in range(start, end)}
     spans = [span for span in _names(summary) if not _is_known(span, summary, article)]
     found = [*_near_misses(summary, article), *(Finding(Kind.NAME, span) for span in spans)]
@@ -41,7 +41,7 @@ def _names(summary: ParsedText) -> Iterator[Span]:
             yield Span(*match.span())
     for word in summary.words:
         is_titled = word.tag.startswith("名詞") and _TITLE.match(summary.folded, word.end)
-        if _is_name(word) or is_titled or summary.spelling(word) in _PLAIN_NAMES:
+        if _is_name(word) or is_titled or summary.spelling(word) in _NAMES_TAGGED_AS_NOUNS:
             yield Span(word.start, word.end)
 
 
@@ -73,7 +73,7 @@ def _is_abbreviation(name: str, article: ParsedText) -> bool:
 
 
 def _near_misses(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
-    """A name of the article with one wrong character, which MeCab may take for other words."""
+    """Yield the article's names written with one wrong character, however MeCab tags them."""
     text = summary.folded
     for name in _names_in(article):
         for start in range(len(text) - len(name) + 1):
@@ -88,21 +88,24 @@ def _near_misses(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
             is_name = any((w.start, w.end) == span and _is_name(w) for w in summary.words)
             if text[start - 1 : start].isdigit() or (is_name and _is_known(span, summary, article)):
                 continue
-            if _is_in_place(name, span, summary, article) or not _is_ordinary(
-                wrong, span, summary, article
-            ):
+            is_quoted = _has_same_context(name, span, summary, article)
+            if is_quoted or not _is_coincidence(wrong, span, summary, article):
                 yield Finding(Kind.NAME, span, name)
 
 
 @lru_cache(maxsize=64)
 def _names_in(article: ParsedText) -> list[str]:
     names = [article.spelling(word) for word in article.words if _is_name(word)]
-    names += [name for name in _FOREIGN_SCRIPT.findall(article.folded[:TAGGED]) if len(name) > 3]
+    names += [
+        name
+        for name in _FOREIGN_SCRIPT.findall(article.folded[:MAX_TAGGED_CHARACTERS])
+        if len(name) > 3
+    ]
     return [name for name in dict.fromkeys(names) if len(name) > 1]
 
 
-def _is_in_place(name: str, span: Span, summary: ParsedText, article: ParsedText) -> bool:
-    """Whether the summary would quote the article, were the name right."""
+def _has_same_context(name: str, span: Span, summary: ParsedText, article: ParsedText) -> bool:
+    """Return whether the summary would quote the article if the name were right."""
     if name in summary.folded:
         return False
     before, after = summary.folded[: span.start][-3:], summary.folded[span.end :][:3]
@@ -110,8 +113,8 @@ def _is_in_place(name: str, span: Span, summary: ParsedText, article: ParsedText
     return any(len(text) >= len(name) + 2 and text in article.folded for text in around)
 
 
-def _is_ordinary(wrong: int, span: Span, summary: ParsedText, article: ParsedText) -> bool:
-    """Whether the likeness is chance, because these characters make good words of their own."""
+def _is_coincidence(wrong: int, span: Span, summary: ParsedText, article: ParsedText) -> bool:
+    """Return whether the likeness is chance, because these characters make words of their own."""
     words = [word for word in summary.words if word.start < span.end and span.start < word.end]
     if any(word.tag.startswith("動詞") for word in words):
         return True

@@ -7,23 +7,23 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from summarizer.checks.findings import Finding, Kind, Span
-from summarizer.checks.reading import ParsedText
+from summarizer.checks.parsed_text import ParsedText
 from summarizer.text.words import NUMBER_TAG
 
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九・", "0123456789.", ",")
-_SMALL = {"十": 10, "百": 100, "千": 1000}
-_LARGE = {"万": 10**4, "億": 10**8, "兆": 10**12}
+_SMALL_MULTIPLIERS = {"十": 10, "百": 100, "千": 1000}
+_LARGE_MULTIPLIERS = {"万": 10**4, "億": 10**8, "兆": 10**12}
 _NUMBER = re.compile(
     r"(?:[0-9]{1,30}(?:,[0-9]{3}(?![0-9]))*(?:[.・][0-9]{1,30})?[十百千万億兆]*){1,8}"
     r"|[〇一二三四五六七八九十百千][〇一二三四五六七八九十百千万億兆]{0,30}"
     r"(?:・[〇一二三四五六七八九]{1,9})?"
 )
 _UNITS = (
-    *("人|名", "歳|才", "円", "ドル", "ユーロ", "%|パーセント", "割", "倍", "件", "位", "勝", "敗"),
-    *("年", "[かヶカケヵ箇]月", "月", "週", "日", "時", "分", "秒", "号", "台", "棟", "戸|世帯|軒"),
-    *("キロ|km", "センチ|cm", "ミリ|mm", "メートル|m", "トン", "回|度", "連[覇続]"),
-    *(r"(?<=震度\d)弱", r"(?<=震度\d)強"),
-)
+    "人|名", "歳|才", "円", "ドル", "ユーロ", "%|パーセント", "割", "倍", "件", "位", "勝", "敗",
+    "年", "[かヶカケヵ箇]月", "月", "週", "日", "時", "分", "秒", "号", "台", "棟", "戸|世帯|軒",
+    "キロ|km", "センチ|cm", "ミリ|mm", "メートル|m", "トン", "回|度", "連[覇続]",
+    r"(?<=震度\d)弱", r"(?<=震度\d)強",
+)  # fmt: skip
 _UNIT = re.compile("[余数]?(?:" + "|".join(f"({unit})" for unit in _UNITS) + ")")
 _PEOPLE, _AGE, _YEAR, _PERCENT, _TENTHS = (
     _UNITS.index(unit) + 1 for unit in ("人|名", "歳|才", "年", "%|パーセント", "割")
@@ -37,9 +37,9 @@ _ABOUT_AFTER = re.compile(
     r"[^、。\d]{0,4}?(?:超|余|以上|近[くい]|(?<!\d)[弱強]|台|前後|規模|未満|突破|割れ)"
 )
 _DEAD_BEFORE = re.compile(r"(?:死者|死亡者|犠牲者)数?[はがも]?、?(?:\d+人から)?[計約]?$")
-_FORMER = re.compile(r"[^\d、。]{0,3}から[^、。]{1,14}?[にへ](?:増|減|修正|訂正|改め|なっ)")
+_SUPERSEDED = re.compile(r"[^\d、。]{0,3}から[^、。]{1,14}?[にへ](?:増|減|修正|訂正|改め|なっ)")
 _DEAD_AFTER = re.compile(r"[人名][^、。\d]{0,12}?(?:死[亡者ん]|亡くな|遺体|犠牲)")
-_DEAD_AT_ONCE = re.compile(r"[人名]が?死亡")
+_DEAD_RIGHT_AFTER = re.compile(r"[人名]が?死亡")
 
 
 class _Amount(NamedTuple):
@@ -53,16 +53,18 @@ class _Amount(NamedTuple):
 
 def unknown_numbers(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
     for amount in _amounts(summary):
-        if not _is_known(amount, summary, article) or _is_another_toll(amount, summary, article):
+        if not _is_known(amount, summary, article) or _is_wrong_death_toll(
+            amount, summary, article
+        ):
             start, end = amount.span
             unit = _UNIT.match(summary.folded, end)
             yield Finding(Kind.NUMBER, Span(start, unit.end() if unit else end))
 
 
 @lru_cache(maxsize=64)
-def _amounts(reading: ParsedText) -> list[_Amount]:
-    found, text = [], reading.folded
-    others = {at for w in reading.words if w.tag != NUMBER_TAG for at in range(w.start, w.end)}
+def _amounts(parsed: ParsedText) -> list[_Amount]:
+    found, text = [], parsed.folded
+    others = {at for w in parsed.words if w.tag != NUMBER_TAG for at in range(w.start, w.end)}
     for match in _NUMBER.finditer(text):
         start, end = match.span()
         listed = _LISTED.match(text, end)  # The 89 of 89、90年 has no unit of its own.
@@ -85,21 +87,26 @@ def _amounts(reading: ParsedText) -> list[_Amount]:
 def _value(text: str) -> Decimal:
     total = group = digits = Decimal(0)
     for part in re.findall(r"[0-9]+(?:\.[0-9]+)?|[^.]", text.translate(_KANJI_DIGITS)):
-        if part in _SMALL:
-            group, digits = group + (digits or 1) * _SMALL[part], Decimal(0)
-        elif part in _LARGE:
-            total, group, digits = total + (group + digits) * _LARGE[part], Decimal(0), Decimal(0)
+        if part in _SMALL_MULTIPLIERS:
+            group += (digits or 1) * _SMALL_MULTIPLIERS[part]
+            digits = Decimal(0)
+        elif part in _LARGE_MULTIPLIERS:
+            total += (group + digits) * _LARGE_MULTIPLIERS[part]
+            group = digits = Decimal(0)
         else:
             digits = Decimal(part)
     return total + group + digits
 
 
 def _is_known(amount: _Amount, summary: ParsedText, article: ParsedText) -> bool:
-    (start, end), value, text = amount.span, amount.value, summary.folded
+    start, end = amount.span
+    value, text = amount.value, summary.folded
     others = _amounts(article)
     if not re.search("から|→|増|減|当初", text):  # 10人から15人に増えた does not vouch for 10人.
-        others = [other for other in others if not _FORMER.match(article.folded, other.span.end)]
-    alike = [other.value for other in others if _is_alike(amount, other, article)]
+        others = [
+            other for other in others if not _SUPERSEDED.match(article.folded, other.span.end)
+        ]
+    alike = [other.value for other in others if _is_same_kind(amount, other, article)]
     if value in alike:
         return True
     if amount.unit == _YEAR:
@@ -108,21 +115,23 @@ def _is_known(amount: _Amount, summary: ParsedText, article: ParsedText) -> bool
     if "・" in text[start:end]:  # 3・4位 is a list, where 3・4% is a decimal.
         return all(_value(part) in alike for part in text[start:end].split("・"))
     step = Decimal(10) ** int(value.normalize().as_tuple().exponent)
-    is_vague = (
-        _is_vague(amount, text)
+    is_approximate = (
+        _is_approximate(amount, text)
         or text.startswith("割", end)
-        or (text[end - 1] in _LARGE and value >= 10 * step)  # 3.5兆円 for 3兆5123億円
+        or (text[end - 1] in _LARGE_MULTIPLIERS and value >= 10 * step)  # 3.5兆円 for 3兆5123億円
     )
-    return is_vague and step != 1 and any(abs(n - value) < min(step, value / 3) for n in alike)
+    return (
+        is_approximate and step != 1 and any(abs(n - value) < min(step, value / 3) for n in alike)
+    )
 
 
-def _is_vague(amount: _Amount, text: str) -> bool:
+def _is_approximate(amount: _Amount, text: str) -> bool:
     start, end = amount.span
     return bool(_ABOUT_BEFORE.search(text, 0, start) or _ABOUT_AFTER.match(text, end))
 
 
-def _is_alike(amount: _Amount, other: _Amount, article: ParsedText) -> bool:
-    """Whether the two count the same sort of thing."""
+def _is_same_kind(amount: _Amount, other: _Amount, article: ParsedText) -> bool:
+    """Return whether the two count the same sort of thing."""
     if other.unit is None and _LISTED.match(article.folded, other.span.end):
         return amount.value == other.value
     if amount.unit and other.unit:
@@ -144,14 +153,16 @@ def _is_alike(amount: _Amount, other: _Amount, article: ParsedText) -> bool:
     return amount.value == other.value and (is_bare or is_long)
 
 
-def _is_another_toll(amount: _Amount, summary: ParsedText, article: ParsedText) -> bool:
-    """The article has this number, but not for the dead."""
+def _is_wrong_death_toll(amount: _Amount, summary: ParsedText, article: ParsedText) -> bool:
+    """Return whether the number is a death toll here, but counts something else in the article."""
 
     def is_toll(span: Span, text: str, after: re.Pattern[str]) -> bool:
         before = text[max(0, span.start - 14) : span.start]
         return bool(_DEAD_BEFORE.search(before) or after.match(text, span.end))
 
-    if _is_vague(amount, summary.folded) or not is_toll(amount.span, summary.folded, _DEAD_AT_ONCE):
+    if _is_approximate(amount, summary.folded) or not is_toll(
+        amount.span, summary.folded, _DEAD_RIGHT_AFTER
+    ):
         return False
     tolls = [a.value for a in _amounts(article) if is_toll(a.span, article.folded, _DEAD_AFTER)]
     return bool(tolls) and amount.value not in tolls

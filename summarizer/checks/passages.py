@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from summarizer.checks.findings import Span
-from summarizer.checks.reading import ParsedText, is_content
+from summarizer.checks.parsed_text import ParsedText, is_content
 
-_MAX_PLACES = 50
+_MAX_OCCURRENCES = 50
 
 
 def used_passages(summary: ParsedText, text: str, start: int, end: int) -> list[Span]:
-    """Within `text[start:end]`, which is folded. Long runs of words are placed first."""
+    """Return the spans of the folded `text[start:end]` that the summary uses, longest first."""
     found: list[Span] = []
     for run in sorted(_runs(summary, text[start:end]), key=len, reverse=True):
         places: list[int] = []
         at = start - 1
-        while len(places) < _MAX_PLACES and (at := text.find(run, at + 1, end)) >= 0:
+        while len(places) < _MAX_OCCURRENCES and (at := text.find(run, at + 1, end)) >= 0:
             places.append(at)
         # News puts what matters first, and a summary's words mostly stand together.
         best = min(places, key=lambda at: at + 2 * min((abs(at - s) for s, _ in found), default=0))
@@ -38,7 +38,7 @@ def _runs(summary: ParsedText, text: str) -> Iterator[str]:
 
 
 def new_words(summary: ParsedText, article: ParsedText, stand_ins: Sequence[Span]) -> list[Span]:
-    """Another inflection of the article's word is not new."""
+    """Return the summary's content words that the article lacks, in any inflection."""
     return [
         Span(word.start, word.end)
         for word in filter(is_content, summary.words)

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from summarizer.checks.findings import Finding, Kind, Span
-from summarizer.checks.reading import ParsedText, normalised
+from summarizer.checks.parsed_text import ParsedText, normalised
 
-_LONGEST = 10
-"""Morphemes in an entry."""
+_MAX_ENTRY_MORPHEMES = 10
 _USUAL = """
 米 米国 アメリカ 全米; 英 英国 イギリス; 仏 フランス; 独 ドイツ; 伊 イタリア; 露 ロ ロシア;
 豪 豪州 オーストラリア; 加 カナダ; 印 インド; 比 フィリピン; 蘭 オランダ; 中 中国 中華人民共和国;
@@ -45,11 +44,12 @@ class WordList:
         return found
 
     def stand_ins(self, summary: ParsedText, article: ParsedText) -> Iterator[tuple[Span, Span]]:
-        """Words of the summary that the article has in other words, and where it has them."""
+        """Yield each span of the summary that has a synonym in the article, and the synonym's."""
         for i, first in enumerate(summary.words):
-            for start, end in ((first.start, last.end) for last in summary.words[i:][:_LONGEST]):
+            for last in summary.words[i : i + _MAX_ENTRY_MORPHEMES]:
+                start, end = first.start, last.end
                 for other in self._groups.get(normalised(summary.text[start:end]), ()):
-                    if found := _places(other, article, whole=len(other) == 1):
+                    if found := _occurrences(other, article, whole=len(other) == 1):
                         yield Span(start, end), found[0]
 
     def misspellings(self, summary: ParsedText) -> Iterator[Finding]:
@@ -57,17 +57,17 @@ class WordList:
             # As typed, since a house spelling may differ only in width or case.
             right = [match.span() for match in re.finditer(re.escape(house), summary.text)]
             for other in others:
-                for start, end in _places(other, summary, whole=True):
+                for start, end in _occurrences(other, summary, whole=True):
                     if not any(first <= start and end <= last for first, last in right):
                         yield Finding(Kind.SPELLING, Span(start, end), house)
 
 
-def _places(word: str, reading: ParsedText, *, whole: bool) -> list[Span]:
-    """With `whole`, only where words begin and end: 京都 is not in 東京都, nor 中 in 中止."""
+def _occurrences(word: str, text: ParsedText, *, whole: bool) -> list[Span]:
+    """Find a word. With `whole`, only at word boundaries: 京都 is not in 東京都, nor 中 in 中止."""
     pattern = re.escape(ParsedText(word).folded)
-    spans = [Span(*match.span()) for match in re.finditer(pattern, reading.folded, re.IGNORECASE)]
+    spans = [Span(*match.span()) for match in re.finditer(pattern, text.folded, re.IGNORECASE)]
     if not whole or not spans:
         return spans
-    words = [w for w in reading.words if word not in _AMBIGUOUS or "固有名詞" in w.tag]
+    words = [w for w in text.words if word not in _AMBIGUOUS or "固有名詞" in w.tag]
     starts, ends = {w.start for w in words}, {w.end for w in words}
     return [span for span in spans if span.start in starts and span.end in ends]

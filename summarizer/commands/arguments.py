@@ -53,7 +53,7 @@ def language_of(options: Namespace, corpus: Path) -> Language:
 
 
 def check_language(language: Language, articles: Sequence[Article], path: Path) -> None:
-    """Either language's tools would run on the other's text, and give nonsense in silence."""
+    """Warn if the articles look like the other language, which would give nonsense silently."""
     others = sum(Language.of(article.text) != language for article in articles)
     if others > 0.9 * len(articles):
         [other] = set(Language) - {language}

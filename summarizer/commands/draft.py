@@ -15,7 +15,7 @@ from summarizer.commands import arguments
 from summarizer.corpus import article_in, read_corpus
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.errors import InputError
-from summarizer.evaluation.shading import Shaded, page
+from summarizer.evaluation.mixture_page import ShadedDraft, render_page
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
 from summarizer.text.counting import count
 
@@ -104,12 +104,12 @@ def run(options: Namespace) -> int:
             if options.html and outcome.candidate:
                 words, shares = mixtures(backend.network, article, constraints, outcome.candidate)
                 result["mixture"] = round(fmean(shares), 3)
-                shaded.append(Shaded(id_, article, words, shares))
+                shaded.append(ShadedDraft(id_, article, words, shares))
             elif options.html:
-                shaded.append(Shaded(id_, article, [], [], outcome.error))
+                shaded.append(ShadedDraft(id_, article, [], [], outcome.error))
             arguments.print_result(json.dumps(result, ensure_ascii=False))
     if options.html:
-        write_atomically(options.html, page(shaded, backend.language).encode())
+        write_atomically(options.html, render_page(shaded, backend.language).encode())
     return status
 
 

@@ -15,7 +15,7 @@ from summarizer.jsonlines import Row, by_id, read_rows
 from summarizer.text.form import Form
 from summarizer.text.language import Language
 
-_NOT_PERCENTAGES = {"articles": "d", "length": ".1f", "var": ".4f"}
+_NUMBER_FORMATS = {"articles": "d", "length": ".1f", "var": ".4f"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,11 +49,15 @@ def run(options: Namespace) -> int:
     def paired(rows: list[Row]) -> list[report.Pair]:
         return [report.Pair(*pair, _draft(row)) for pair, row in zip(asked, rows, strict=True)]
 
-    def scored(pairs: list[report.Pair]) -> list[report.Shares]:
-        return [report.shares(p, limit, language) for p in tqdm(pairs, "Scoring", unit=" drafts")]
+    def scored(pairs: list[report.Pair]) -> list[report.Metrics]:
+        return [
+            report.draft_metrics(p, limit, language) for p in tqdm(pairs, "Scoring", unit=" drafts")
+        ]
 
-    drafts = _joined(references, options.references, options.drafts)
-    others = options.baseline and paired(_joined(references, options.references, options.baseline))
+    drafts = _read_drafts(references, options.references, options.drafts)
+    others = options.baseline and paired(
+        _read_drafts(references, options.references, options.baseline)
+    )
     pairs = paired(drafts)
     rows, lengths = scored(pairs), [report.length(pair.draft) for pair in pairs]
     wanted = [limit or report.length(pair.reference.text) for pair in pairs]
@@ -70,7 +74,7 @@ def run(options: Namespace) -> int:
         baseline = scored(others)
         figures["comparison"] = {}
         for name in rows[0]:
-            before, after, low, high = report.compared(baseline, rows, name)
+            before, after, low, high = report.compare(baseline, rows, name)
             values = {"baseline": before, "difference": after - before, "low": low, "high": high}
             figures["comparison"][name] = {key: round(v, 1) for key, v in values.items()}
     print(json.dumps(figures) if options.json else _as_text(figures))
@@ -83,15 +87,15 @@ def _as_text(figures: dict[str, Any]) -> str:
     shown |= {f"overlap_{n}": shares[n] for n in ("2", "5", "10") if shares[n] is not None}
     lines = []
     for name, value in shown.items():
-        style = _NOT_PERCENTAGES.get(name)
+        style = _NUMBER_FORMATS.get(name)
         lines.append(f"{name:<16}{value:>6{style}}" if style else f"{name:<16}{value:>6.1f} %")
         if found := figures.get("comparison", {}).get(name):
             lines[-1] += "  {difference:+5.1f} (95%: {low:+.1f} to {high:+.1f})".format(**found)
     return "\n".join([*lines, f"{'signature':<16}{figures['signature']}"])
 
 
-def _joined(references: dict[str, Row], references_path: Path, path: Path) -> list[Row]:
-    """The file's rows, in the order of the references."""
+def _read_drafts(references: dict[str, Row], references_path: Path, path: Path) -> list[Row]:
+    """Return the file's rows, in the order of the references."""
     drafts = by_id(read_rows(path))
     for rows, others, where in ((references, drafts, path), (drafts, references, references_path)):
         for id_, row in rows.items():
@@ -115,12 +119,12 @@ def _reference(row: Row, limit: int | None, language: Language) -> Reference:
 
 
 def _draft(row: Row) -> str:
-    """An article that could not be drafted scores as an empty text, so it cannot lift the mean."""
+    """Return a row's draft. A missing one scores as an empty text, so it cannot lift the mean."""
     return row.text("text", required="text" not in row.fields)
 
 
 def _mean_mixture(drafts: list[Row]) -> dict[str, float]:
-    """`draft --html` records each draft's own."""
+    """Return the mean mixture coefficient, if `draft --html` recorded one for every draft."""
     values = [row.fields.get("mixture") for row in drafts if _draft(row)]
     shares = [value for value in values if isinstance(value, int | float) and 0 <= value <= 1]
     return {"mixture": round(100 * fmean(shares), 1)} if 0 < len(shares) == len(values) else {}

@@ -15,7 +15,7 @@ from summarizer.errors import InputError
 from summarizer.models.fingerprints import fingerprints
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
 from summarizer.text.language import Language
-from summarizer.training.presets import EARLIER, FAITHFULNESS, PRESETS, in_language
+from summarizer.training.presets import FAITHFULNESS_WEIGHT, LEGACY_PRESETS, PRESETS, for_language
 from summarizer.training.settings import Objective, Settings
 from summarizer.verifier.verdicts import Assessor
 
@@ -69,21 +69,23 @@ def run(options: Namespace) -> int:
     def as_asked(preset: Settings) -> Settings:
         objective = Objective(options.objective or preset.objective)
         return replace(
-            in_language(preset, language),
+            for_language(preset, language),
             objective=objective,
             seed=options.seed % 2**63,
-            faithfulness=FAITHFULNESS if verifier else 0,
+            faithfulness=FAITHFULNESS_WEIGHT if verifier else 0,
         )
 
     from summarizer.training.checkpoint import UnusableFolderError
 
-    name, data = options.preset or ("retrain" if parent else "starter"), (training, validation)
+    name = options.preset or ("retrain" if parent else "starter")
     try:
-        files = _train(*data, options.out, as_asked(PRESETS[name]), parent, verifier)
+        files = _train(training, validation, options.out, as_asked(PRESETS[name]), parent, verifier)
     except UnusableFolderError:
-        if name not in EARLIER:
+        if name not in LEGACY_PRESETS:
             raise
-        files = _train(*data, options.out, as_asked(EARLIER[name]), parent, verifier)
+        files = _train(
+            training, validation, options.out, as_asked(LEGACY_PRESETS[name]), parent, verifier
+        )
     print(f"The finished model is in {options.out}.", file=sys.stderr)
     if parent:
         _compare(parent, files, options.valid, verifier)
@@ -138,7 +140,8 @@ def _compare(
     cases = [case for row in rows for case in cases_in(row, parent.language)]
     print(f"Comparing it with its parent on {len(cases)} summaries.", file=sys.stderr)
     attempts = evaluate([parent, candidate], cases)
-    verdict = judge(cases, *(with_verdicts(verifier, cases, attempts) if verifier else attempts))
+    current, new = with_verdicts(verifier, cases, attempts) if verifier else attempts
+    verdict = judge(cases, current, new)
     for name, (before, after, low, high) in verdict.scores.items():
         print(f"{name}: {before:.1f} → {after:.1f} (change, 95%: {low:+.1f} to {high:+.1f})")
     for objection, (before, after) in verdict.faults.items():

@@ -48,17 +48,19 @@ def run(options: Namespace) -> int:
         raise InputError(f"An article has verdicts in both --train and --valid: {opening!r}…")
     require_both_kinds(validation)
 
-    from summarizer.verifier.training import Report, Settings, train_verifier
+    from summarizer.verifier.training import VerifierReport, VerifierSettings, train_verifier
 
     frozen = options.frozen_layers
     if frozen is None:
-        frozen = Settings.frozen_layers if parent else 0
-    settings = Settings(epochs=options.epochs, frozen_layers=frozen, seed=options.seed % 2**32)
+        frozen = VerifierSettings.frozen_layers if parent else 0
+    settings = VerifierSettings(
+        epochs=options.epochs, frozen_layers=frozen, seed=options.seed % 2**32
+    )
     base = parent.manifest.base if parent else XLM_R
     folder = base_folder(base, options.verifier_base)
     with tqdm(desc="Training", unit=" steps", delay=1, mininterval=1) as bar:
 
-        def show(report: Report) -> None:
+        def show(report: VerifierReport) -> None:
             bar.total = report.total
             bar.set_postfix(loss=report.loss, refresh=False)
             bar.update(report.done - bar.n)

@@ -36,14 +36,14 @@ class DraftConstraints:
 
     @property
     def given(self) -> str:
-        """The editor's own words, which count as true."""
+        """Return the editor's own words, which count as true."""
         return "\n".join([self.prefix, *self.keep])
 
     def fits(self, text: str) -> bool:
         return self.least <= count(text, self.rule) <= self.limit
 
     def missing(self, text: str) -> list[str]:
-        """The words to keep that `text` lacks, less those that are part of another."""
+        """Return the words to keep that `text` lacks, omitting any that is part of another."""
         found: list[str] = []
         for word in sorted(self.keep, key=len, reverse=True):
             if all(find(word.lower(), other.lower()) < 0 for other in (text, *found)):
@@ -52,7 +52,7 @@ class DraftConstraints:
 
     @property
     def shortest(self) -> float:
-        """No draft can be shorter."""
+        """Return a lower bound on the length of any draft that meets the constraints."""
         parts = [self.prefix, *self.missing(self.prefix)]
         full_stop = self.form == Form.SENTENCES and not parts[-1].endswith(("。", "."))
         return sum(count(part, self.rule) for part in parts) + full_stop

@@ -15,12 +15,12 @@ from summarizer.decoding.filters import Evidence, is_sound
 from summarizer.decoding.ranking import rank, without_last_sentence
 from summarizer.decoding.verified import choose
 from summarizer.models.folder import ModelFiles
+from summarizer.text.cleaning import MAX_CLEANED_CHARACTERS
 from summarizer.text.form import Form
-from summarizer.text.tidying import OPENING
 from summarizer.verifier.verdicts import Assessment, Assessor
 
-_BATCH = 32
-_PAPERS_BEAM_SIZE, WIDE_BEAM_SIZE = 5, 20
+_BATCH_SIZE = 32
+_FREE_BEAM_SIZE, WIDE_BEAM_SIZE = 5, 20
 _SHORTER_LIMITS = (0.85, 0.7)
 """Shares of the limit. Told these, a model finds other wordings."""
 _ROUND_SIZES = (1, 4, 7)
@@ -34,12 +34,14 @@ class Outcome(NamedTuple):
     error: str = ""
     candidate: Candidate | None = None
     assessment: Assessment | None = None
-    """If a verifier chose it."""
+    """The verifier's assessment, if one chose the draft."""
 
 
 class Drafter:
     def __init__(self, backend: Backend, verifier: Assessor | None = None) -> None:
-        self.backend, self.verifier, self.language = backend, verifier, backend.language
+        self.backend = backend
+        self.verifier = verifier
+        self.language = backend.language
 
     @classmethod
     def load(cls, files: ModelFiles, verifier: Assessor | None = None) -> Self:
@@ -58,7 +60,7 @@ class Drafter:
         self, articles: Sequence[Article], slots: Sequence[DraftConstraints]
     ) -> Iterator[tuple[Outcome, ...]]:
         """Yield, for each article, an outcome for each slot. The article is read only once."""
-        size, done = _BATCH, 0
+        size, done = _BATCH_SIZE, 0
         while batch := articles[done : done + size]:
             try:
                 found = self._generate(batch, slots)
@@ -115,7 +117,7 @@ class Drafter:
         self, batch: Sequence[Article], slots: Sequence[DraftConstraints]
     ) -> list[list[list[Candidate]]]:
         is_free = all(constraints.free for constraints in slots)
-        beam_size = _PAPERS_BEAM_SIZE if is_free else self.backend.decoding.beam_size
+        beam_size = _FREE_BEAM_SIZE if is_free else self.backend.decoding.beam_size
         articles = [article for article in batch for _ in slots]
         beams = self.backend.generate(articles, [*slots] * len(batch), beam_size)
         return [beams[start : start + len(slots)] for start in range(0, len(beams), len(slots))]
@@ -128,7 +130,7 @@ class Drafter:
         evidence: Evidence,
     ) -> Outcome:
         weights = self.backend.decoding
-        if not self.language.can_read(evidence.article.text[:OPENING]):
+        if not self.language.can_read(evidence.article.text[:MAX_CLEANED_CHARACTERS]):
             reason = f"The article does not begin with {self.language.name.title()} text."
             return Outcome(None, reason)
         if constraints.free and beam:
@@ -138,16 +140,18 @@ class Drafter:
         if not ranked:
             [wider] = self.backend.generate([article], [constraints], WIDE_BEAM_SIZE)
             ranked = rank(wider, constraints, evidence, weights)
-        if not (ranked := ranked or self.variants(article, constraints, evidence, WIDE_BEAM_SIZE)):
-            return Outcome(None, _why_none(constraints))
+        if not ranked:
+            ranked = self.variants(article, constraints, evidence, WIDE_BEAM_SIZE)
+        if not ranked:
+            return Outcome(None, _failure_message(constraints))
         if self.verifier:
             rounds = self.rounds(article, constraints, evidence, ranked)
             if chosen := choose(self.verifier, article, rounds, constraints, weights):
-                return Outcome(chosen[0].text, "", *chosen)
+                return Outcome(chosen.candidate.text, "", chosen.candidate, chosen.assessment)
         return Outcome(ranked[0].text, candidate=ranked[0])
 
 
-def _why_none(constraints: DraftConstraints) -> str:
+def _failure_message(constraints: DraftConstraints) -> str:
     if constraints.least:
         return f"No well-formed draft has {constraints.least:g} to {constraints.limit} characters."
     return f"No well-formed draft fits in {constraints.limit} characters."

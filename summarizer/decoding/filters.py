@@ -5,18 +5,18 @@ from functools import cached_property
 from summarizer.backends.base import Candidate
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
+from summarizer.text.cleaning import clean_article
 from summarizer.text.facts import amounts, loanwords
 from summarizer.text.form import fault
 from summarizer.text.language import Language
 from summarizer.text.names import cuts_a_name, names_in
-from summarizer.text.politeness import plain
-from summarizer.text.tidying import tidied
-from summarizer.text.traits import is_grammar
+from summarizer.text.politeness import to_plain_style
+from summarizer.text.traits import is_function_word
 from summarizer.text.words import Word
 
-_COMPARED = 5000
+_MAX_COMPARED_CHARACTERS = 5000
 """Characters of the article that words are looked for in."""
-_OPENING = 400
+_OPENING_CHARACTERS = 400
 """Characters that names and qualifiers are looked for in: about what a draft comes from."""
 
 
@@ -25,10 +25,10 @@ class Evidence:
 
     def __init__(self, article: Article, language: Language, given: str = "") -> None:
         self.language, self._given = language, given
-        self.article = tidied(article, language)
-        title, body = (part[:_COMPARED] for part in self.article)
-        opening = f"{title}\n{body}"[:_OPENING]
-        self.opening = f"{plain(opening)}\n{given}"
+        self.article = clean_article(article, language)
+        title, body = (part[:_MAX_COMPARED_CHARACTERS] for part in self.article)
+        opening = f"{title}\n{body}"[:_OPENING_CHARACTERS]
+        self.opening = f"{to_plain_style(opening)}\n{given}"
         self.text = f"{title}\n{body}\n{self.opening}"
 
     @cached_property
@@ -45,7 +45,7 @@ class Evidence:
         return names_in(self.language.words(self.opening)) if is_japanese else set()
 
     def content_words(self, text: str) -> list[Word]:
-        return [word for word in self.language.words(text) if not is_grammar(word)]
+        return [word for word in self.language.words(text) if not is_function_word(word)]
 
     def foreign_words(self, text: str) -> int:
         """Count words such as 米 or 死去: often a fair abbreviation, sometimes an invented fact."""

@@ -13,7 +13,7 @@ from rapidfuzz.process import cdist
 
 from summarizer.backends.base import Candidate
 from summarizer.checks.certainty import dropped_qualifiers, may_drop_qualifiers
-from summarizer.checks.reading import ParsedText
+from summarizer.checks.parsed_text import ParsedText
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.filters import Evidence, is_sound
 from summarizer.decoding.weights import DecodingWeights
@@ -21,7 +21,7 @@ from summarizer.text.facts import loanwords
 from summarizer.text.form import BRACKETS, Form, trails_off
 from summarizer.text.language import Language
 
-_TRAILING_OFF = 100.0
+_TRAILING_OFF_PENALTY = 100.0
 """Enough to put a text that stops in mid-phrase behind all others."""
 
 
@@ -31,7 +31,7 @@ def rank(
     evidence: Evidence,
     weights: DecodingWeights,
 ) -> list[Candidate]:
-    """Return those that are fit to show, best first.
+    """Return the candidates that are fit to show, best first.
 
     They are judged by their ordinary wording, so that a house word cannot change the choice.
     """
@@ -40,10 +40,10 @@ def rank(
     if not sound:
         return []
     texts = [candidate.ordinary_text for candidate in sound]
-    own = np.array([rerank_score(c, constraints.form, evidence, weights) for c in sound])
-    scores = own + _expected_agreement(texts, own, evidence.language, weights)
+    base_scores = np.array([rerank_score(c, constraints.form, evidence, weights) for c in sound])
+    scores = base_scores + _expected_agreement(texts, base_scores, evidence.language, weights)
     if evidence.language == Language.JAPANESE and weights.per_lost_qualifier:
-        _charge_for_lost_qualifiers(scores, texts, evidence, weights.per_lost_qualifier)
+        _penalise_lost_qualifiers(scores, texts, evidence, weights.per_lost_qualifier)
     return [sound[i] for i in np.argsort(-scores, kind="stable")]
 
 
@@ -57,7 +57,7 @@ def rerank_score(
         - weights.per_repeated_word * repeated_words(text, evidence)
         - weights.per_foreign_word * evidence.foreign_words(text)
         - weights.per_cut_loanword * len(loanwords(text) - evidence.loanwords)
-        - _TRAILING_OFF * trails_off(evidence.language.words(text), form)
+        - _TRAILING_OFF_PENALTY * trails_off(evidence.language.words(text), form)
     )
 
 
@@ -77,16 +77,16 @@ def _expected_agreement(
     return np.asarray(agreement @ (probs / probs.sum()))
 
 
-def _charge_for_lost_qualifiers(
-    scores: NDArray[np.float64], texts: list[str], evidence: Evidence, charge: float
+def _penalise_lost_qualifiers(
+    scores: NDArray[np.float64], texts: list[str], evidence: Evidence, penalty: float
 ) -> None:
-    """Charge for a lost negation or hedge. The check is slow, so only the leader gets it."""
+    """Penalise a lost negation or hedge. The check is slow, so only each new leader gets it."""
     article, checked = ParsedText(evidence.opening), set()
     while (leader := int(scores.argmax())) not in checked:
         checked.add(leader)
         summary = ParsedText(texts[leader])
         if may_drop_qualifiers(summary, article) and any(dropped_qualifiers(summary, article)):
-            scores[leader] -= charge
+            scores[leader] -= penalty
 
 
 def without_last_sentence(candidate: Candidate) -> Candidate | None:

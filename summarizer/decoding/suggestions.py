@@ -13,7 +13,7 @@ from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import WIDE_BEAM_SIZE, Drafter
 from summarizer.decoding.filters import Evidence
 from summarizer.decoding.ranking import rank, repeated_words
-from summarizer.decoding.verified import choose
+from summarizer.decoding.verified import Choice, choose
 from summarizer.text.form import trails_off
 
 MIN_ALTERNATIVES, MAX_ALTERNATIVES = 3, 5
@@ -21,7 +21,7 @@ MAX_SIMILARITY = 0.8
 """Two texts really differ if they share less than this of their characters, in order."""
 _ROUNDS = ((5, (1, 0.8, 0.6)), (12, (0.9, 0.7, 0.5, 0.4)))
 """A beam size, and shares of the limit to ask for. The second round is a fallback."""
-_SHORTENINGS_CONSIDERED = 6
+_MAX_SHORTENINGS = 6
 _MIN_GOOD_PROB = 0.5
 """What the verifier must give an alternative beyond the minimum number."""
 
@@ -55,19 +55,19 @@ def alternatives(
         beams = backend.generate(views * len(asked), [c for c in asked for _ in views], beam_size)
         rankings = [rank(beam, constraints, evidence, backend.decoding) for beam in beams]
         ranked += [found for place in zip_longest(*rankings) for found in place if found]
-        chosen = _extended([], text, ranked, is_clean, MAX_ALTERNATIVES)
-        chosen = _extended(chosen, text, ranked, reads_well, MIN_ALTERNATIVES)
+        chosen = _add_distinct([], text, ranked, is_clean, MAX_ALTERNATIVES)
+        chosen = _add_distinct(chosen, text, ranked, reads_well, MIN_ALTERNATIVES)
         if len(chosen) >= MIN_ALTERNATIVES:
             break
     if drafter.verifier and len(chosen) > 1:
         assessments = drafter.verifier.assess(article, [c.ordinary_text for c in chosen])
-        pairs = sorted(zip(chosen, assessments, strict=True), key=lambda pair: pair[1].cost)
-        extra = [pair for pair in pairs[MIN_ALTERNATIVES:] if pair[1].good >= _MIN_GOOD_PROB]
-        chosen = [candidate for candidate, _ in pairs[:MIN_ALTERNATIVES] + extra]
+        choices = sorted(map(Choice, chosen, assessments), key=lambda c: c.assessment.cost)
+        extra = [c for c in choices[MIN_ALTERNATIVES:] if c.assessment.good >= _MIN_GOOD_PROB]
+        chosen = [choice.candidate for choice in choices[:MIN_ALTERNATIVES] + extra]
     return [candidate.text for candidate in chosen]
 
 
-def _extended(
+def _add_distinct(
     chosen: list[Candidate],
     present: str,
     candidates: Iterable[Candidate],
@@ -87,12 +87,14 @@ def shortened(
     drafter: Drafter, article: Article, constraints: DraftConstraints, text: str
 ) -> str | None:
     """Return `text` with words left out until it fits. It loses no hedge, and little else."""
-    backend, language, own = drafter.backend, drafter.language, Article("", text)
+    backend = drafter.backend
+    language = drafter.language
+    own = Article("", text)
     constraints = replace(constraints, shorten=text)
     evidence, checker = Evidence(own, language, text), Checker(own, language)
     for beam_size in (backend.decoding.beam_size, WIDE_BEAM_SIZE):
         [beam] = backend.generate([article], [constraints], beam_size)
-        ranked = rank(beam, constraints, evidence, backend.decoding)[:_SHORTENINGS_CONSIDERED]
+        ranked = rank(beam, constraints, evidence, backend.decoding)[:_MAX_SHORTENINGS]
         if found := [c for c in ranked if not trails_off(language.words(c.text), constraints.form)]:
             break
     else:
@@ -108,5 +110,5 @@ def shortened(
     )
     if drafter.verifier and others:
         chosen = choose(drafter.verifier, article, [[best], others], constraints, backend.decoding)
-        best = chosen[0] if chosen else best
+        best = chosen.candidate if chosen else best
     return best.text

@@ -9,7 +9,10 @@ from summarizer.models.folder import MANIFEST, ModelFiles
 
 @dataclass(frozen=True)
 class DecodingWeights:
-    """The defaults serve manifests that have none, so they must not change."""
+    """The weights that rank candidates.
+
+    The defaults serve old manifests, so they must not change.
+    """
 
     beam_size: int = 8
 
@@ -41,7 +44,10 @@ class DecodingWeights:
 
     @classmethod
     def default(cls, *, knows_limits: bool) -> Self:
-        """Told exactly "17", a model pads if it has less to say. So it is told several lengths."""
+        """Return the defaults for a model.
+
+        One that only knows exact lengths tries several, so it gets a smaller beam for each.
+        """
         if knows_limits:
             return cls()
         return cls(beam_size=5, per_character=0.15, temperature=4, edit_agreement=0)

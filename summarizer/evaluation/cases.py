@@ -17,7 +17,7 @@ from summarizer.decoding.constraints import DraftConstraints
 from summarizer.jsonlines import Row
 from summarizer.text.counting import count
 from summarizer.text.language import Language
-from summarizer.text.traits import is_grammar
+from summarizer.text.traits import is_function_word
 from summarizer.text.words import fold
 
 
@@ -28,7 +28,7 @@ class Case(NamedTuple):
     began_as: str = ""
     """The draft that its editor was shown."""
     is_machine_text: bool = False
-    """It was accepted unchanged, so it cannot tell which model is better."""
+    """True for a draft accepted unchanged, which cannot tell which model is better."""
     language: Language = Language.JAPANESE
 
     @property
@@ -37,7 +37,10 @@ class Case(NamedTuple):
 
 
 def cases_in(row: Row, language: Language = Language.JAPANESE) -> list[Case]:
-    """A summary that names no usable limit has its own length as one."""
+    """Return a case for each of a row's summaries.
+
+    Without a usable limit, its length is the limit.
+    """
     article, cases = example_in(row, language).article, []
     for limit, (text, form, _) in references_in(row, language).items():
         usable = limit if limit and limit <= MAX_SUMMARY_LENGTH else ceil(count(text))
@@ -46,9 +49,11 @@ def cases_in(row: Row, language: Language = Language.JAPANESE) -> list[Case]:
 
 
 def is_about(summary: str, article: Article, language: Language = Language.JAPANESE) -> bool:
-    """Whether the article has at least half of the summary's content words."""
+    """Return whether the article has at least half of the summary's content words."""
     text, words = fold(article.text).lower(), language.words(summary)
-    found = [fold(word.text).strip().lower() in text for word in words if not is_grammar(word)]
+    found = [
+        fold(word.text).strip().lower() in text for word in words if not is_function_word(word)
+    ]
     return 2 * sum(found) >= len(found)
 
 

@@ -15,16 +15,16 @@ from summarizer.text.facts import numbers
 from summarizer.text.form import fault, trails_off
 
 MIN_ARTICLES, MAX_ARTICLES = 10, 200
-_HEAD_START = 10.0
+_MAX_ANCHORING_BONUS = 10.0
 """The most points of ROUGE-L that a model gains from an editor's having begun with its draft."""
 _FAULT_TOLERANCE = 0.03
-"""Of the cases. Any change of weights moves a few drafts across the line."""
+"""A share of the cases. Any change of weights moves a few drafts across the line."""
 _WRONG_TOLERANCE = 0.5
 """In points of the mean probability that a draft is wrong. A rise must be clearly beyond this."""
 
 
 class Attempt(NamedTuple):
-    """What one model made of a case."""
+    """One model's output for one case."""
 
     draft: str
     """Empty if there was none."""
@@ -50,23 +50,25 @@ class Objection(StrEnum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GateResult:
     objections: list[Objection]
     cases: int
     judged: int
-    """The cases that `scores` are of: a person's work, and about their articles."""
+    """How many cases the `scores` cover: those that a person wrote, about their articles."""
     scores: dict[str, Difference]
     allowance: float
-    """How far ROUGE-L may fall, for the share of them that began as the current model's draft."""
+    """How far ROUGE-L may fall, because editors began some cases from the current model's draft."""
     faults: dict[Objection, tuple[int, int]]
-    """Numbers of all the cases, for the current model and the candidate."""
+    """How many cases have each fault, with the current model and with the candidate."""
 
 
-def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attempt]) -> Verdict:
+def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attempt]) -> GateResult:
     by_people = [i for i, case in enumerate(cases) if not case.is_machine_text]
     judged = [i for i in by_people if is_about(cases[i].text, cases[i].article, cases[i].language)]
     articles = [cases[i].article for i in judged]
-    objections, scores, allowance = [], {}, 0.0
+    objections = []
+    scores = {}
+    allowance = 0.0
     if 2 * len(judged) < len(by_people):
         objections.append(Objection.UNRELATED)
     elif len(set(articles)) < MIN_ARTICLES:
@@ -76,10 +78,11 @@ def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attem
             values = [(score(cases[i], current[i]), score(cases[i], new[i])) for i in judged]
             scores[name] = paired_bootstrap(values, articles)
         anchored = fmean(cases[i].began_as == current[i].draft != "" for i in judged)
-        allowance = _HEAD_START * anchored
+        allowance = _MAX_ANCHORING_BONUS * anchored
         # A change as narrow as one house word touches too few summaries for the interval.
         changes = [new[i].missed - current[i].missed for i in judged]
-        if scores["missed"].high >= 0 and not min(changes) < 0 >= max(changes):
+        only_improves = min(changes) < 0 and max(changes) <= 0
+        if scores["missed"].high >= 0 and not only_improves:
             objections.append(Objection.NOT_BETTER)
         if scores["rougeL_f"].high < -allowance:
             objections.append(Objection.WORSE_DRAFTS)
@@ -98,11 +101,13 @@ def judge(cases: Sequence[Case], current: Sequence[Attempt], new: Sequence[Attem
         tolerated = 0 if name == Objection.UNKNOWN_NUMBER else ceil(_FAULT_TOLERANCE * len(cases))
         if after > before + tolerated:
             objections.append(name)
-    return Verdict(objections, len(cases), len(judged), scores, allowance, faults)
+    return GateResult(objections, len(cases), len(judged), scores, allowance, faults)
 
 
 def _is_broken(case: Case, attempt: Attempt) -> bool:
-    draft, form, language = attempt.draft, case.constraints.form, case.language
+    draft = attempt.draft
+    form = case.constraints.form
+    language = case.language
     return bool(fault(draft, form, language)) or trails_off(language.words(draft), form)
 
 

@@ -25,14 +25,17 @@ class _NoSynonyms:
 
 
 def meteor(reference: str, summary: str, language: Language) -> float:
-    """Over the words that ROUGE scores. A Japanese word's stem is its dictionary form."""
+    """Score the words that ROUGE scores. A Japanese word's stem is its dictionary form."""
     if language == Language.ENGLISH:
-        words, stemmer = [tokenize(text, None) for text in (reference, summary)], _Stemmer(_porter)
+        expected, actual = tokenize(reference, None), tokenize(summary, None)
+        stemmer = _Stemmer(_porter)
     else:
-        found = [_with_lemmas(text) for text in (reference, summary)]
-        words = [[word for word, _ in pairs] for pairs in found]
-        stemmer = _Stemmer(dict(found[0] + found[1]).__getitem__)
-    return float(single_meteor_score(*words, stemmer=stemmer, wordnet=_NoSynonyms()))
+        reference_pairs, summary_pairs = _with_lemmas(reference), _with_lemmas(summary)
+        expected = [word for word, _ in reference_pairs]
+        actual = [word for word, _ in summary_pairs]
+        lemmas = dict(reference_pairs + summary_pairs)
+        stemmer = _Stemmer(lambda word: lemmas[word])
+    return float(single_meteor_score(expected, actual, stemmer=stemmer, wordnet=_NoSynonyms()))
 
 
 def _with_lemmas(text: str) -> list[tuple[str, str]]:

@@ -5,11 +5,11 @@ from statistics import fmean
 from summarizer.text.language import Language
 from summarizer.text.words import morphemes
 
-SIZES = range(2, 26)
+NGRAM_SIZES = range(2, 26)
 
 
 def overlaps(draft: str, article: str, language: Language) -> dict[int, float]:
-    """By n, the share of the draft's n-grams that the article has, if it is that long."""
+    """Map each n, up to the draft's length, to the share of its n-grams that the article has."""
     words, source = _words(draft, language), _words(article, language)
     places: dict[str, list[int]] = {word: [] for word in words}
     for place, word in enumerate(source):
@@ -20,7 +20,7 @@ def overlaps(draft: str, article: str, language: Language) -> dict[int, float]:
     for word in words:
         runs = {place: runs.get(place - 1, 0) + 1 for place in places[word]}
         longest.append(max(runs.values(), default=0))
-    return {n: fmean(run >= n for run in longest[n - 1 :]) for n in SIZES if n <= len(words)}
+    return {n: fmean(run >= n for run in longest[n - 1 :]) for n in NGRAM_SIZES if n <= len(words)}
 
 
 def _words(text: str, language: Language) -> list[str]:

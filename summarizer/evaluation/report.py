@@ -9,14 +9,14 @@ from summarizer.corpus import Article, Reference
 from summarizer.evaluation.bootstrap import RESAMPLES, SEED, Difference, paired_bootstrap
 from summarizer.evaluation.distance import edit_rate
 from summarizer.evaluation.meteor import meteor
-from summarizer.evaluation.overlap import SIZES, overlaps
+from summarizer.evaluation.overlap import NGRAM_SIZES, overlaps
 from summarizer.evaluation.rouge import rouge_of_texts
 from summarizer.text.counting import graphemes
 from summarizer.text.facts import numbers
 from summarizer.text.form import fault
 from summarizer.text.language import Language
 
-Shares = dict[str, float]
+Metrics = dict[str, float]
 """One draft's figures, each from 0 to 1 but for the edit rate."""
 
 
@@ -26,10 +26,12 @@ class Pair(NamedTuple):
     draft: str
 
 
-def shares(pair: Pair, limit: int | None, language: Language = Language.JAPANESE) -> Shares:
-    """ROUGE and METEOR see only the first `limit` characters."""
-    reference, draft, trimmed = pair.reference.text, pair.draft, trim(pair.draft, limit)
-    row: Shares = {}
+def draft_metrics(pair: Pair, limit: int | None, language: Language = Language.JAPANESE) -> Metrics:
+    """Score one draft. ROUGE and METEOR see only its first `limit` characters."""
+    reference = pair.reference.text
+    draft = pair.draft
+    trimmed = trim(pair.draft, limit)
+    row: Metrics = {}
     for variant, score in rouge_of_texts(reference, trimmed, language).items():
         row |= {f"{variant}_f": score.f, f"{variant}_recall": score.recall}
     row["meteor"] = meteor(reference, trimmed, language)
@@ -41,36 +43,36 @@ def shares(pair: Pair, limit: int | None, language: Language = Language.JAPANESE
     return row
 
 
-def means(rows: Sequence[Shares]) -> dict[str, float]:
-    """As percentages."""
+def means(rows: Sequence[Metrics]) -> dict[str, float]:
+    """Return each metric's mean, as a percentage."""
     return {name: _percentage([row[name] for row in rows]) for name in rows[0]}
 
 
 def scores(pairs: Iterable[Pair], limit: int | None) -> dict[str, float]:
-    return means([shares(pair, limit) for pair in pairs])
+    return means([draft_metrics(pair, limit) for pair in pairs])
 
 
-def compared(baseline: Sequence[Shares], rows: Sequence[Shares], name: str) -> Difference:
+def compare(baseline: Sequence[Metrics], rows: Sequence[Metrics], name: str) -> Difference:
     pairs = [(before[name], after[name]) for before, after in zip(baseline, rows, strict=True)]
     return paired_bootstrap(pairs, range(len(pairs)))
 
 
 def length_variance(lengths: Iterable[float], wanted: Iterable[float]) -> float:
-    """Var: Equation 7 of Makino et al."""
+    """Return Var, Equation 7 of Makino et al."""
     return 0.001 * fmean((a - b) ** 2 for a, b in zip(lengths, wanted, strict=True))
 
 
 def overlap(
     pairs: Iterable[Pair], limit: int | None, language: Language = Language.JAPANESE
 ) -> dict[str, float | None]:
-    """By n, over the drafts that have n words. `None` means that none has."""
+    """Map each n to the mean n-gram overlap of the drafts that have n words, or to `None`."""
     rows = [overlaps(trim(pair.draft, limit), pair.article.text, language) for pair in pairs]
-    columns = {n: [row[n] for row in rows if n in row] for n in SIZES}
+    columns = {n: [row[n] for row in rows if n in row] for n in NGRAM_SIZES}
     return {str(n): _percentage(values) if values else None for n, values in columns.items()}
 
 
 def signature(language: Language, trimmed_to: object, *, has_intervals: bool = False) -> str:
-    """Scores are comparable only if this is the same."""
+    """Describe how the scores were computed. Only scores with one signature are comparable."""
     is_english = language == Language.ENGLISH
     fields = {
         "lang": language,

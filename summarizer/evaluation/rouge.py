@@ -23,7 +23,7 @@ def is_scored(tag: str) -> bool:
 
 
 def scored_words(text: str) -> list[str]:
-    """UniDic short units, without punctuation and spaces."""
+    """Return the text's UniDic short units, without punctuation and spaces."""
     return [text[u.start : u.end] for u in morphemes(text) if is_scored(u.tag)]
 
 
@@ -36,7 +36,10 @@ def rouge(variant: str, reference: Sequence[str], summary: Sequence[str]) -> Sco
 
 
 def rouge_of_texts(reference: str, summary: str, language: Language) -> dict[str, Score]:
-    """English ROUGE-L is the summary-level one, which matches sentence by sentence."""
+    """Return ROUGE-1, ROUGE-2 and ROUGE-L.
+
+    English ROUGE-L is the summary-level one, which matches sentence by sentence.
+    """
     if language == Language.JAPANESE:
         expected, found = scored_words(reference), scored_words(summary)
         return {variant: rouge(variant, expected, found) for variant in VARIANTS}
@@ -46,7 +49,7 @@ def rouge_of_texts(reference: str, summary: str, language: Language) -> dict[str
 
 
 class _AlreadySplit:
-    """rouge-score's own tokenizer drops everything but ASCII."""
+    """A tokenizer for text that is already split. rouge-score's own drops all but ASCII."""
 
     def tokenize(self, words: Sequence[str]) -> Sequence[str]:
         return words

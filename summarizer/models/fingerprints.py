@@ -9,13 +9,13 @@ from summarizer.models.folder import STARTER
 
 OPENING = 1000
 """A fingerprint depends on no more of a body than this."""
-_LETTERS = 150
+_HASHED_CHARACTERS = 150
 
 
 def fingerprint(body: str) -> str:
-    """Of the first letters and digits, so that other spacing or a later paragraph keeps it."""
+    """Hash the first letters and digits, so that other spacing or a later paragraph is ignored."""
     letters = [char for char in unicodedata.normalize("NFKC", body[:OPENING]) if char.isalnum()]
-    return hashlib.sha256("".join(letters[:_LETTERS]).encode()).hexdigest()[:12]
+    return hashlib.sha256("".join(letters[:_HASHED_CHARACTERS]).encode()).hexdigest()[:12]
 
 
 def fingerprints(bodies: Iterable[str]) -> list[str]:
@@ -23,7 +23,7 @@ def fingerprints(bodies: Iterable[str]) -> list[str]:
 
 
 def learnt_by(description: dict[str, Any]) -> frozenset[str] | None:
-    """From a model's manifest. `None` if it does not say."""
+    """Return the fingerprints of a model's training articles, or `None` if they are unknown."""
     if isinstance(description.get("fingerprints"), list):
         return frozenset(map(str, description["fingerprints"]))
     # The first starter has no list of its own. It is kept under the checksums of its examples.

@@ -11,7 +11,7 @@ from summarizer.atomic import write_atomically
 from summarizer.errors import InputError
 from summarizer.text.language import Language
 
-FORMAT, WITH_HOUSE_WORDS, NEWEST = 1, 2, 3
+FORMAT, HOUSE_WORDS_FORMAT, LATEST_FORMAT = 1, 2, 3
 """A model is written in the lowest format that can hold it."""
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 STARTER = Path(__file__).parent.parent / "starter"
@@ -35,7 +35,7 @@ class ModelFiles:
 
     @property
     def checksum(self) -> str:
-        """Identifies the whole model, since the manifest holds the checksum of the weights."""
+        """Identify the model by a hash of its manifest, which holds the weights' hash."""
         return hashlib.sha256(json.dumps(self.description, sort_keys=True).encode()).hexdigest()
 
     @property
@@ -49,7 +49,7 @@ class ModelFiles:
         return self.verify()
 
     def verify(self) -> dict[str, Any]:
-        """Checks the format and the weights' checksum, and returns the manifest."""
+        """Check the format and the weights' checksum, and return the manifest."""
         try:
             found = json.loads(self.manifest)
         except json.JSONDecodeError as error:
@@ -59,11 +59,11 @@ class ModelFiles:
             raise self.error(MANIFEST, "not UTF-8 text.") from error
         if not isinstance(found, dict) or not isinstance(found.get("format"), int):
             raise self.error(MANIFEST, 'not a Tanzaku model: there is no "format" number.')
-        if found["format"] not in (FORMAT, WITH_HOUSE_WORDS, NEWEST):
+        if found["format"] not in (FORMAT, HOUSE_WORDS_FORMAT, LATEST_FORMAT):
             raise self.error(
                 MANIFEST,
                 f"the format is {found['format']!r}, but this release reads formats up to "
-                f"{NEWEST}. Upgrade Tanzaku.",
+                f"{LATEST_FORMAT}. Upgrade Tanzaku.",
             )
         if found.get("weights_sha256") != hashlib.sha256(self.weights).hexdigest():
             raise self.error(

@@ -22,12 +22,12 @@ class Rule(StrEnum):
 
 
 def graphemes(text: str) -> list[str]:
-    """What a reader sees as single characters."""
+    """Split the text into what a reader sees as single characters."""
     return [text] if len(text) == 1 else _GRAPHEME.findall(text)
 
 
 def count(text: str, rule: Rule = Rule.CHARACTERS) -> float:
-    """The length of `text`: an `int`, unless `width` leaves half a cell."""
+    """Return the length of `text`: an `int`, unless `width` leaves half a cell."""
     clusters = graphemes(text)
     if rule == Rule.WIDTH:
         halves = sum(1 if _HALF_WIDTH.match(cluster) else 2 for cluster in clusters)

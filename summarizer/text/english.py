@@ -41,18 +41,24 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_QUOTES = {'"': "“”", "``": "““", "''": "””", "“": "““", "”": "””"}
+_QUOTES = {'"': ("“", "”"), "``": ("“", "“"), "''": ("”", "”"), "“": ("“", "“"), "”": ("”", "”")}
+"""Each quotation mark's key where it opens a quotation, and where it closes one."""
 _SENTENCE_END = regex.compile(r"""[.!?]["”’')\]]*$""")
 
 
 def split(text: str) -> list[Word]:
-    """An amount (`$1.5 million`), an abbreviation and a hyphenated word are each one word."""
-    return [word for word, _ in _located(text)]
+    """Split English text.
+
+    An amount (`$1.5 million`), abbreviation or hyphenated word is one word.
+    """
+    return [word for word, _ in _words_with_offsets(text)]
 
 
 def join(words: Sequence[Word]) -> str:
-    """With a capital at the start of each sentence."""
-    parts, is_first, is_attached = [], True, True
+    """Join words into text, with a capital at the start of each sentence."""
+    parts = []
+    is_first = True
+    is_attached = True
     for word in words:
         text = word.text.lstrip()
         if is_first and text[:1].isalnum():
@@ -66,7 +72,7 @@ def join(words: Sequence[Word]) -> str:
 
 
 def usual_spellings(words: Sequence[Word]) -> dict[str, Word]:
-    """By key: the commonest, where a capital that may only begin a sentence does not count."""
+    """Map each key to its commonest spelling, ignoring capitals that may only begin a sentence."""
     votes = Counter(
         word for before, word in pairwise(words) if before.tag != STOP or word.text.islower()
     )
@@ -74,11 +80,11 @@ def usual_spellings(words: Sequence[Word]) -> dict[str, Word]:
 
 
 def sentences(text: str) -> list[str]:
-    """Its lines, if it has several. Otherwise it is cut after each full stop."""
+    """Return the text's lines if it has several, and otherwise cut it after each full stop."""
     if len(lines := [line.strip() for line in text.splitlines() if line.strip()]) > 1:
         return lines
     cuts, has_ended = [0], False
-    for word, start in _located(text):
+    for word, start in _words_with_offsets(text):
         if has_ended and word.tag not in (STOP, CLOSING):
             cuts.append(start)
         has_ended = word.tag == STOP or (has_ended and word.tag == CLOSING)
@@ -89,15 +95,18 @@ def ends_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text.rstrip()) is not None
 
 
-def _located(text: str) -> list[tuple[Word, int]]:
-    folded, found, is_first = fold(text), [], True
+def _words_with_offsets(text: str) -> list[tuple[Word, int]]:
+    folded = fold(text)
+    found = []
+    is_first = True
     for match in _TOKEN.finditer(folded):
         start, end = match.span()
         written, key = text[start:end].replace("\xa0", " "), match[0].replace("’", "'")
         if key in _QUOTES or key == "'":
-            is_free = start == 0 or folded[start - 1].isspace() or folded[start - 1] in "(["
-            opens = is_free and (end == len(folded) or not folded[end].isspace())
-            key = _QUOTES.get(key, "‘'")[not opens]
+            is_after_space = start == 0 or folded[start - 1].isspace() or folded[start - 1] in "(["
+            opens = is_after_space and (end == len(folded) or not folded[end].isspace())
+            opening, closing = _QUOTES.get(key, ("‘", "'"))
+            key = opening if opens else closing
         tag = _tag(key, is_first)
         if tag == NAME and key.istitle() and key.lower() in _FUNCTION_WORDS and len(key) > 1:
             tag = FUNCTION

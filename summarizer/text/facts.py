@@ -1,4 +1,4 @@
-"""Checks of a summary against its article."""
+"""The numbers and loanwords in a text, for comparing a summary with its article."""
 
 import re
 
@@ -9,15 +9,15 @@ _KATAKANA = re.compile(r"[ァ-ヺー]{2,}")
 
 
 def numbers(text: str) -> set[str]:
-    """The numbers written in digits, whatever their width."""
+    """Return the numbers written in digits, whatever their width."""
     return set(_NUMBER.findall(fold(text)))
 
 
 def amounts(text: str) -> set[str]:
-    """Stricter than `numbers`: each with its sign and multipliers, and those in kanji too."""
+    """Return the numbers with their signs and multipliers, including those written in kanji."""
     return {amount[0] for amount in AMOUNT.finditer(fold(text))}
 
 
 def loanwords(text: str) -> set[str]:
-    """Whole runs of katakana. Part of one names something else: パンダ is not レッサーパンダ."""
+    """Return whole runs of katakana. Part of one is another word: パンダ is not レッサーパンダ."""
     return set(_KATAKANA.findall(text))

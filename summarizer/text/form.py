@@ -29,7 +29,7 @@ class Form(StrEnum):
 
 
 def fault(text: str, form: Form, language: Language = Language.JAPANESE) -> str | None:
-    """What is wrong with the shape of a summary, if anything."""
+    """Return what is wrong with the shape of a summary, if anything."""
     if not text.strip():
         return "empty"
     if language == Language.ENGLISH:
@@ -63,7 +63,7 @@ def _english_fault(text: str, form: Form) -> str | None:
 
 
 def trails_off(words: list[Word], form: Form) -> bool:
-    """Whether a sentence or headline stops where the grammar needs more, as in `男が。`."""
+    """Return whether a sentence or headline stops where the grammar needs more, as in `男が。`."""
     ends = [word for word, stop in pairwise(words) if stop.key == "。" or stop.tag == english.STOP]
     if form == Form.HEADLINE:
         ends += words[-1:]

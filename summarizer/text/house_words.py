@@ -18,30 +18,30 @@ ALONE, ANYWHERE = "alone", "anywhere"
 class HouseWord(NamedTuple):
     form: str
     key: str
-    """Of the word that it replaces."""
+    """The key of the word that it replaces."""
     spelling: str
     place: str = ALONE
-    """Whether it is also used within compounds."""
+    """`ANYWHERE` if it is also used within compounds."""
 
 
 def spellings(house_words: Iterable[HouseWord], form: Form) -> dict[str, HouseWord]:
     return {word.key: word for word in house_words if word.form == form}
 
 
-def as_written(word: Word, house: dict[str, HouseWord]) -> Word:
+def with_house_spelling(word: Word, house: dict[str, HouseWord]) -> Word:
     return word._replace(text=house[word.key].spelling) if word.key in house else word
 
 
 def in_compound(words: Sequence[Word], at: int) -> bool:
-    """As in 死亡事故, 再逮捕 or 西日本. Not 3人死亡, which has only lost a particle."""
+    """Return whether the word is in a compound: 死亡事故, 再逮捕 or 西日本, but not 3人死亡."""
     is_name = "固有名詞" in words[at].tag
     before = [w for w in words[max(0, at - 1) : at] if is_name or w.tag.startswith("接頭辞")]
     neighbours = [*before, *words[at + 1 : at + 2]]
     return _is_nominal(words[at]) and any(map(_is_nominal, neighbours))
 
 
-def sparing_compounds(words: Sequence[Word], house: dict[str, HouseWord]) -> list[Word]:
-    """The words, with the ordinary one back wherever a house word would change a compound."""
+def restore_compounds(words: Sequence[Word], house: dict[str, HouseWord]) -> list[Word]:
+    """Restore the ordinary word wherever a house word would change a compound."""
     return [
         word._replace(text=word.key)
         if word.key in house and house[word.key].place == ALONE and in_compound(words, at)
@@ -50,10 +50,10 @@ def sparing_compounds(words: Sequence[Word], house: dict[str, HouseWord]) -> lis
     ]
 
 
-def as_read(
+def to_ordinary_keys(
     summary: Sequence[Word], article: Sequence[Word], house: dict[str, HouseWord]
 ) -> list[Word]:
-    """The summary, with each house word as the word that it stands for, but for its text."""
+    """Give each house word in the summary the key and tags of the word that it replaces."""
     originals = {word.key: word for word in reversed(article)}
     standing_for = {
         word.spelling: word.key

@@ -11,7 +11,7 @@ from summarizer.text.words import Word, fold, split
 
 _JAPANESE = re.compile(r"[\u3041-\u30fa\u3400-\u9fff\uff66-\uff9d]")
 _LATIN = re.compile(r"[A-Za-z]")
-_SAMPLE = 2000
+_SAMPLE_CHARACTERS = 2000
 
 
 class Language(StrEnum):
@@ -20,15 +20,15 @@ class Language(StrEnum):
 
     @classmethod
     def of(cls, text: str) -> "Language":
-        """English if it begins with over ten Latin letters for each Japanese character."""
-        opening = text.lstrip()[:_SAMPLE]
+        """Detect the language: English needs over ten Latin letters for each Japanese character."""
+        opening = text.lstrip()[:_SAMPLE_CHARACTERS]
         enough = math.ceil(len(_LATIN.findall(opening)) / 10)
         found = len(list(islice(_JAPANESE.finditer(opening), enough)))
         return cls.ENGLISH if found < enough else cls.JAPANESE
 
     @property
-    def lead(self) -> int:
-        """How much longer a text's words are than the text: its first space is not written."""
+    def leading_space(self) -> int:
+        """Return 1 if words carry a leading space, which a text's first word does not show."""
         return int(self == Language.ENGLISH)
 
     def words(self, text: str) -> list[Word]:

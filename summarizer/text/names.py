@@ -1,4 +1,4 @@
-"""Names of which a part is no name, or someone else's. A draft has them whole or not at all."""
+"""Keeping names whole. Part of a name is no name, or someone else's."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,11 +13,11 @@ _LATIN_END, _LATIN_START = re.compile("[A-Za-zÀ-ɏ]$"), re.compile("[A-Za-zÀ-�
 _TITLE = re.compile(
     "氏|さん|容疑者|被告|[前元新副]?(?:監督|選手|投手|主将|コーチ|大統領|首相|外相|議[員長]|[社会市]長|知事|教授|CEO)"
 )
-_BESIDE_NAMES = frozenset(
+_NAME_NEIGHBOURS = frozenset(
     "元前現新旧故副側氏様君宅家派役著作組対戦党県市町村区国長男女妻夫父母子兄弟姉妹"
 )
 """Single kanji that stand next to a name, and are no part of it."""
-_MAX_KANJI_NAME = 5
+_MAX_KANJI_NAME_LENGTH = 5
 
 
 def with_whole_names(words: Sequence[Word]) -> list[Word]:
@@ -45,7 +45,7 @@ def names_in(words: Sequence[Word]) -> set[str]:
 
 
 def cuts_a_name(text: str, names: set[str], source: str) -> bool:
-    """Whether `text` has a piece of a name, which `source` has nowhere but within that name."""
+    """Return whether `text` has a piece of a name that `source` has only within that name."""
     text, source = fold(text), fold(source)
     for name in names:
         rest = text.replace(name, "\n")
@@ -69,7 +69,7 @@ def _pieces_to_join(words: Sequence[Word]) -> Iterator[tuple[int, int]]:
 
 
 def _latin_end(words: Sequence[Word], start: int) -> int:
-    """`split` has joined across ASCII spaces. This does so across full-width ones."""
+    """Return the end of a Latin name with full-width spaces. `split` handles ASCII spaces."""
     end = start + 1
     while (
         end + 1 < len(words)
@@ -96,10 +96,10 @@ def _has_title(words: Sequence[Word], at: int) -> bool:
 
 
 def _kanji_end(words: Sequence[Word], start: int) -> int:
-    """A rare name comes apart into names and single kanji, as 貫田晋一 into 貫, 田 and 晋一."""
+    """Return the end of a kanji name that MeCab has split, as 貫田晋一 into 貫, 田 and 晋一."""
     end, size = start, 0
     while end < len(words) and _may_be_in_a_name(words[end]):
-        if (size := size + len(words[end].key)) > _MAX_KANJI_NAME:
+        if (size := size + len(words[end].key)) > _MAX_KANJI_NAME_LENGTH:
             break
         end += 1
     return end if any(word.tag == PERSON_TAG for word in words[start:end]) else start + 1
@@ -109,4 +109,4 @@ def _may_be_in_a_name(word: Word) -> bool:
     if not _KANJI.fullmatch(word.key):
         return False
     is_stray = len(word.key) == 1 and word.tag.startswith(("名詞", "記号"))
-    return word.tag == PERSON_TAG or (is_stray and word.key not in _BESIDE_NAMES)
+    return word.tag == PERSON_TAG or (is_stray and word.key not in _NAME_NEIGHBOURS)

@@ -32,7 +32,7 @@ _IRREGULAR = {
     ("居る", "おり"): ("いる", "いた", "い"),
     ("居る", "居り"): ("いる", "いた", "い"),
 }
-_BY_STEM = {
+_IRREGULAR_BY_STEM = {
     **{f"{kanji}い": (f"{kanji}う", f"{kanji}うた", f"{kanji}わ") for kanji in "問請乞"},
     **{f"{first}り": (f"{first}る", f"{first}った", "") for first in "あ有在"},
     "報い": ("報いる", "報いた", "報い"),
@@ -42,20 +42,22 @@ _OPENING, _CLOSING = "「『“〝｢", "」』”〟〞｣"
 _HONORIFIC = ("ござい", "ください", "下さい", "なさい", "いらっしゃい", "おっしゃい")
 
 
-def plain(text: str, spared: str = "") -> str:
-    """Quotations keep their speakers' words. So does an ending that `spared` has, or begins."""
+def to_plain_style(text: str, keep: str = "") -> str:
+    """Rewrite polite endings in the plain style, except in quotations and where `keep` has them."""
     if not _POLITE.search(text):
         return text
     parts, done = [], 0
-    for start, end, wording in _changes(text, spared):
+    for start, end, wording in _changes(text, keep):
         if start >= done:
             parts += [text[done:start], wording]
             done = end
     return "".join([*parts, text[done:]])
 
 
-def _changes(text: str, spared: str) -> Iterator[tuple[int, int, str]]:
-    depth, is_quoted, before = 0, False, None
+def _changes(text: str, keep: str) -> Iterator[tuple[int, int, str]]:
+    depth = 0
+    is_quoted = False
+    before = None
     for word in morphemes(text):
         for char in text[word.start : word.end]:
             if char in '"＂' and not depth:
@@ -64,16 +66,16 @@ def _changes(text: str, spared: str) -> Iterator[tuple[int, int, str]]:
         is_narration = word.tag == "助動詞" and not depth and not is_quoted
         ending = is_narration and _ENDING.match(text, word.start)
         if ending and before and before.end == word.start:
-            if text[before.start : word.start + 1] in spared:
+            if text[before.start : word.start + 1] in keep:
                 continue
             stem = text[before.start : before.end]
-            change = _copula if ending[0].startswith("で") else _verb
+            change = _plain_copula if ending[0].startswith("で") else _plain_verb
             if wording := change(before, stem, ending[0], text[ending.end() :][:2]):
                 yield before.start, ending.end(), wording
         before = word
 
 
-def _copula(word: Morpheme, stem: str, ending: str, following: str) -> str | None:
+def _plain_copula(word: Morpheme, stem: str, ending: str, following: str) -> str | None:
     if following.startswith("か") and following != "から":
         return stem if ending == "です" else f"{stem}だった"
     if word.tag.startswith("形容詞") or stem in ("ない", "た", "たい", "らしい"):
@@ -83,17 +85,16 @@ def _copula(word: Morpheme, stem: str, ending: str, following: str) -> str | Non
     return stem + ("な" if following.startswith("の") else "だ")
 
 
-def _verb(word: Morpheme, stem: str, ending: str, _: str) -> str | None:
+def _plain_verb(word: Morpheme, stem: str, ending: str, _: str) -> str | None:
     if not word.tag.startswith(("動詞", "助動詞")) or not word.lemma or stem in _HONORIFIC:
         return None
-    present, past, denied = _forms(stem, word.lemma.partition("-")[0])
-    return {"ます": present, "ました": past, "ません": f"{denied}ない"}.get(
-        ending, f"{denied}なかった"
-    )
+    present, past, negative = _conjugate(stem, word.lemma.partition("-")[0])
+    plain_forms = {"ます": present, "ました": past, "ません": f"{negative}ない"}
+    return plain_forms.get(ending, f"{negative}なかった")
 
 
-def _forms(stem: str, lemma: str) -> tuple[str, ...]:
-    if irregular := _IRREGULAR.get((lemma, stem)) or _BY_STEM.get(stem):
+def _conjugate(stem: str, lemma: str) -> tuple[str, ...]:
+    if irregular := _IRREGULAR.get((lemma, stem)) or _IRREGULAR_BY_STEM.get(stem):
         return irregular
     if lemma.endswith("する") and stem.endswith("し"):
         return f"{stem[:-1]}する", f"{stem}た", "愛さ" if stem == "愛し" else stem

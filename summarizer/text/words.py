@@ -32,15 +32,15 @@ _SPACE_IN_LATIN = re.compile(r"(?<=[0-9A-Za-zÀ-ɏ]) (?=[0-9A-Za-zÀ-ɏ])")
 # One line for each morpheme, which is much faster to read than MeCab's nodes.
 _LINE = r"%m\t%f[0]\t%f[1]\t%f[2]\t%f[5]\t"
 _OUTPUT = rf"-O '' -F '{_LINE}%f[7]\n' -U '{_LINE}\n' -E 'EOS\n'"
-_tagging = threading.Lock()
+_tagger_lock = threading.Lock()
 """A tagger is not thread-safe, and one for each thread would map the dictionary each time."""
 
 
 class Word(NamedTuple):
     text: str
-    """Exactly as written. This is what gets copied."""
+    """The word exactly as written. This is what gets copied."""
     key: str
-    """Width-folded, for matching only."""
+    """The word in one width, for matching only."""
     tag: str
     """UniDic part of speech, levels joined by `-`."""
     inflection: str
@@ -56,13 +56,15 @@ class Morpheme(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """Full-width ASCII as half-width, and control characters as spaces. The length is kept."""
+    """Turn full-width ASCII into half-width, and control characters into spaces, one for one."""
     return text.translate(_FOLD) if _FOLDED.search(text) else text
 
 
 def find(word: str, text: str) -> int:
-    """Like `text.find(word)`, in either width, and never within a number: 13人 has no 3人."""
-    word, text, at = fold(word), fold(text), -1
+    """Do `text.find(word)` in either width, and never within a number: 13人 has no 3人."""
+    word = fold(word)
+    text = fold(text)
+    at = -1
     while (at := text.find(word, at + 1)) >= 0:
         edges = (text[max(0, at - 1) : at + 1], text[at + len(word) - 1 : at + len(word) + 1])
         if not any(len(edge) == 2 and edge.isdigit() for edge in edges):
@@ -71,9 +73,9 @@ def find(word: str, text: str) -> int:
 
 
 def morphemes(text: str) -> Iterator[Morpheme]:
-    """UniDic short units, as MeCab finds them. ASCII spaces are passed over."""
+    """Yield MeCab's UniDic short units. ASCII spaces are skipped."""
     text, end = text.replace("\0", " "), 0
-    with _tagging:
+    with _tagger_lock:
         lines = _tagger().parse(text)
     for line in lines.split("\n")[:-2]:
         surface, tag, inflection, lemma = _fields(line)
@@ -94,7 +96,7 @@ def _fields(line: str) -> tuple[str, str, str, str]:
 
 
 def split(text: str) -> list[Word]:
-    """Morphemes, joined wherever taking only a part would falsify the text.
+    """Split Japanese into morphemes, joined wherever taking only a part would falsify the text.
 
     An amount stays with its counter (`1万5,000円`), a Latin name with its spaces (`Windows 11`),
     and a character with its combining marks. Every other run of spaces is one word.

@@ -1,4 +1,4 @@
-"""Putting models to held-out summaries, for the gate."""
+"""Running models on held-out cases, for the gate."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -15,12 +15,14 @@ from summarizer.models.folder import ModelFiles
 from summarizer.text.house_words import HouseWord
 from summarizer.verifier.verdicts import Assessor
 
-Progress = Callable[[int, int], None]
-"""Is told how much is done, and how much there is."""
+ProgressCallback = Callable[[int, int], None]
+"""Called with how much is done, and the total."""
 
 
 def evaluate(
-    models: Sequence[ModelFiles], cases: Sequence[Case], report: Progress = lambda done, total: None
+    models: Sequence[ModelFiles],
+    cases: Sequence[Case],
+    report: ProgressCallback = lambda done, total: None,
 ) -> list[list[Attempt]]:
     """Return each model's attempt at each case. Models are loaded as a worker would load them."""
     attempts: list[dict[int, Attempt]] = [{} for _ in models]
@@ -37,7 +39,7 @@ def with_verdicts(
     verifier: Assessor,
     cases: Sequence[Case],
     attempts: Sequence[Sequence[Attempt]],
-    report: Progress = lambda done, total: None,
+    report: ProgressCallback = lambda done, total: None,
 ) -> list[list[Attempt]]:
     """Return the attempts with the verifier's opinion of each draft."""
     drafts: dict[Article, set[str]] = defaultdict(set)

@@ -11,15 +11,15 @@ from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.counting import count
 from summarizer.text.words import fold
 
-_SHARE_OF_LIMITS = 0.7
+_LIMIT_PROB = 0.7
 """How often a model that knows limits is told one, as on the desk, and not the exact length."""
-_SHARE_MADE_UP = 0.3
-"""Of those limits. They teach it the ones that no slot has."""
+_RANDOM_LIMIT_PROB = 0.3
+"""How often that limit is drawn at random, to teach the limits that no slot has."""
 _MEAN_SLACK = 2.5
 
 
 class Requests(NamedTuple):
-    """Each list has a member for each reference summary."""
+    """Parallel lists, with one entry for each reference summary."""
 
     articles: list[Article]
     constraints: list[DraftConstraints]
@@ -44,7 +44,7 @@ def _body_only(example: Example) -> Example:
 def requests_of(
     backend: Trainable, examples: Sequence[Example], rng: random.Random | None = None
 ) -> Requests:
-    """Without `rng`, each request is for its reference's exact length."""
+    """Return a request for each reference. Without `rng`, it asks for the exact length."""
     pairs = [(example.article, one) for example in examples for one in example.references]
     return Requests(
         [article for article, _ in pairs],
@@ -57,9 +57,9 @@ def _constraints(
     backend: Trainable, reference: Reference, rng: random.Random | None
 ) -> DraftConstraints:
     text, form, limit = reference
-    if not (rng and backend.knows_limits and rng.random() < _SHARE_OF_LIMITS):
+    if not (rng and backend.knows_limits and rng.random() < _LIMIT_PROB):
         return DraftConstraints(ceil(count(text)), form, exact_length=backend.length(text))
     length = backend.length(text)
-    if limit is None or limit < length or rng.random() < _SHARE_MADE_UP:
+    if limit is None or limit < length or rng.random() < _RANDOM_LIMIT_PROB:
         limit = length + int(rng.expovariate(1 / max(_MEAN_SLACK, length / 15)))
     return DraftConstraints(limit, form)

@@ -17,19 +17,19 @@ _FORMAT = "1"
 
 
 class UnusableFolderError(InputError):
-    """It holds what this run cannot go on from."""
+    """The output folder holds something that this run cannot resume from."""
 
 
 @dataclass
-class Progress:
+class TrainingState:
     fingerprint: str
-    """Of the settings and data. Only the same run may go on from here."""
+    """A hash of the settings and data. Only the same run may resume from here."""
     step: int = 0
     valid_losses: list[float] = field(default_factory=list)
 
 
 def save_checkpoint(
-    path: Path, progress: Progress, model: nn.Module, optimizers: dict[str, Optimizer]
+    path: Path, progress: TrainingState, model: nn.Module, optimizers: dict[str, Optimizer]
 ) -> None:
     tensors = {f"model/{name}": tensor for name, tensor in model.state_dict().items()}
     for stage, optimizer in optimizers.items():
@@ -43,14 +43,14 @@ def save_checkpoint(
 
 def load_checkpoint(
     path: Path, fingerprint: str, model: nn.Module, optimizers: dict[str, Optimizer]
-) -> Progress:
+) -> TrainingState:
     parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
     try:
         with safetensors.safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
             if metadata["format"] != _FORMAT:
                 raise InputError(f"{path}: written by a newer release. Upgrade Tanzaku.")
-            progress = Progress(**json.loads(metadata["progress"]))
+            progress = TrainingState(**json.loads(metadata["progress"]))
             for key in file.keys():  # noqa: SIM118 (not a dict)
                 part, name = key.split("/", 1)
                 parts[part][name] = file.get_tensor(key).clone()

@@ -13,13 +13,13 @@ from summarizer.training.settings import Objective, Settings
 from summarizer.verifier.verdicts import Assessor
 
 Costs = Callable[[Article, DraftConstraints, Sequence[str]], list[float]]
-"""Of a reference, which comes first, and of the samples after it."""
+"""Returns the cost of each text. The first text is the reference, and the rest are samples."""
 
 
 def mrt_cost(
     reference: str, sample: str, language: Language = Language.JAPANESE, variant: str = "rougeL"
 ) -> float:
-    """Minus ROUGE recall, which a longer sample can only improve."""
+    """Return minus the ROUGE recall, which a longer sample can only improve."""
     return -_rouge(variant, language.words(reference), language.words(sample)).recall
 
 
@@ -33,7 +33,7 @@ def golc_cost(
     rewards_f: bool = False,
     measure: Callable[[str], float] = count,
 ) -> float:
-    """Only the words within the budget earn ROUGE. Each character (or word) beyond costs 1."""
+    """Return the excess length, minus the ROUGE of the words that lie within the budget."""
     within = language.words(sample)
     while within and measure(join(within)) > budget:
         within = within[:-1]
@@ -42,7 +42,7 @@ def golc_cost(
 
 
 def costs_for(backend: Trainable, settings: Settings, verifier: Assessor | None = None) -> Costs:
-    """With a verifier, its verdict on each sample is added, `settings.faithfulness` times."""
+    """Return the objective's cost function. A verifier adds its cost, times `faithfulness`."""
 
     def overlap_cost(reference: str, sample: str, constraints: DraftConstraints) -> float:
         if settings.objective == Objective.MRT:

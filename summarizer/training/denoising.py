@@ -15,12 +15,12 @@ from summarizer.backends.pointer.vocabulary import Vocabulary
 from summarizer.corpus import Article, Example, Reference
 from summarizer.text.form import Form, fault
 from summarizer.text.language import Language, is_english, join
-from summarizer.text.traits import is_full_stop, is_grammar
+from summarizer.text.traits import is_full_stop, is_function_word
 from summarizer.text.words import Word
 
-_BODY_WORDS = 1000
-_SHORTEST = 15
-_LOST_PARTICLES, _SWAPPED_PHRASES, _STRAY_PHRASES = 0.4, 0.15, 0.25
+_MAX_BODY_WORDS = 1000
+_MIN_SENTENCE_LENGTH = 15
+_DROP_PROB, _SWAP_PROB, _INSERT_PROB = 0.4, 0.15, 0.25
 
 
 class DenoisingTasks:
@@ -43,7 +43,7 @@ class DenoisingTasks:
         ]
 
     def shuffled(self, size: int, *, seed: str) -> list[Callable[[], list[Example]]]:
-        """One epoch. Each batch is built when it is called for, which keeps memory small."""
+        """Return one epoch. Each batch is built when it is called, which keeps memory small."""
         batches: list[Callable[[], list[Example]]] = [
             partial(self._restorations, start, 2 * size, seed)
             for start in range(0, len(self._sentences), 2 * size)
@@ -75,11 +75,13 @@ def _example(source: list[Word], target: list[Word], form: Form) -> Example:
 def sentences_of(
     articles: Iterable[Article], longest: int, language: Language = Language.JAPANESE
 ) -> list[tuple[list[Word], list[Word]]]:
-    """Sentences, or their closing clauses, that fit `longest`; each with the body it is from."""
+    """Return the sentences, or their closing clauses, that fit `longest`, each with its body."""
     found = []
     for article in articles:
         body = list(
-            _without_asides(read_passage(Article("", article.body), _BODY_WORDS, language).body)
+            _without_parentheses(
+                read_passage(Article("", article.body), _MAX_BODY_WORDS, language).body
+            )
         )
         for sentence in _cut_after(body, is_full_stop):
             clauses = list(_cut_after(sentence, _is_comma))
@@ -87,7 +89,7 @@ def sentences_of(
                 del clauses[0]
             words = [word for clause in clauses for word in clause]
             text = join(words)
-            if len(text) >= _SHORTEST and not fault(text, Form.SENTENCES, language):
+            if len(text) >= _MIN_SENTENCE_LENGTH and not fault(text, Form.SENTENCES, language):
                 found.append((words, body))
     return found
 
@@ -98,27 +100,29 @@ def garble(
     """Return the sentence with particles lost, phrases swapped, and stray phrases added."""
     phrases = _phrases(sentence)
     for i in range(len(phrases) - 1):
-        if rng.random() < _SWAPPED_PHRASES:
+        if rng.random() < _SWAP_PROB:
             phrases[i], phrases[i + 1] = phrases[i + 1], phrases[i]
     generated = {word.key for word in vocabulary.generated}
     words: list[Word] = []
     for phrase in phrases:
-        if rng.random() < _STRAY_PHRASES:
+        if rng.random() < _INSERT_PROB:
             start = rng.randrange(len(body))
             strays = _phrases(body[start : start + 15])[1 : rng.randint(2, 3)]
             words += [word for stray in strays for word in stray]
-        if rng.random() < _LOST_PARTICLES:
-            words += [word for word in phrase if not (is_grammar(word) and word.key in generated)]
+        if rng.random() < _DROP_PROB:
+            words += [
+                word for word in phrase if not (is_function_word(word) and word.key in generated)
+            ]
         else:
             words += phrase
     return words or sentence
 
 
 def _phrases(words: list[Word]) -> list[list[Word]]:
-    """Runs of content words, each with the particles and punctuation that follow it."""
+    """Split into runs of content words, each with the particles and punctuation after it."""
     phrases: list[list[Word]] = []
     for word in words:
-        if not phrases or (is_grammar(phrases[-1][-1]) and not is_grammar(word)):
+        if not phrases or (is_function_word(phrases[-1][-1]) and not is_function_word(word)):
             phrases.append([])
         phrases[-1].append(word)
     return phrases
@@ -136,7 +140,7 @@ def _cut_after(words: list[Word], ends: Callable[[Word], bool]) -> Iterator[list
             start = end
 
 
-def _without_asides(words: list[Word]) -> Iterator[Word]:
+def _without_parentheses(words: list[Word]) -> Iterator[Word]:
     depth = 0
     for word in words:
         depth += word.key == "("

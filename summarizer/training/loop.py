@@ -14,7 +14,7 @@ from torch.optim import SGD, AdamW, Optimizer
 from summarizer.backends.base import Trainable
 from summarizer.corpus import Example
 from summarizer.training.batches import shuffled
-from summarizer.training.checkpoint import Progress, load_checkpoint, save_checkpoint
+from summarizer.training.checkpoint import TrainingState, load_checkpoint, save_checkpoint
 from summarizer.training.costs import costs_for
 from summarizer.training.objectives import likelihood_loss, risk_loss
 from summarizer.training.plan import Step
@@ -43,17 +43,18 @@ def optimise(
     fingerprint: str,
     report: Callable[[Report], None],
     verifier: Assessor | None = None,
-) -> Progress:
+) -> TrainingState:
     """Train `backend` in place, going on from `checkpoint` if it exists."""
     model = backend.module
     optimizers = {stage: _optimizer(backend, stage, settings) for stage in {s.stage for s in steps}}
-    progress = Progress(fingerprint)
+    progress = TrainingState(fingerprint)
     if checkpoint.exists():
         progress = load_checkpoint(checkpoint, fingerprint, model, optimizers)
     saved, stepper = time.monotonic(), Stepper(model, settings.clip, bfloat16=settings.bfloat16)
     for step in steps[progress.step :]:
         # Seeded step by step, so that a resumed run draws what an unbroken one would.
-        torch.manual_seed(seed := zlib.crc32(f"{settings.seed} {progress.step}".encode()))
+        seed = zlib.crc32(f"{settings.seed} {progress.step}".encode())
+        torch.manual_seed(seed)
         optimizer = optimizers[step.stage]
         boost = 1 if step.stage in RISK_STAGES else settings.word_boost
         for group, factor in zip(optimizer.param_groups, (1, boost), strict=False):
@@ -78,14 +79,14 @@ def optimise(
 def _optimizer(backend: Trainable, stage: str, settings: Settings) -> Optimizer:
     if settings.momentum:
         return SGD(
-            _groups(backend, settings), momentum=settings.momentum, nesterov=True, fused=True
+            _param_groups(backend, settings), momentum=settings.momentum, nesterov=True, fused=True
         )
     decay = 0 if stage in RISK_STAGES else settings.weight_decay
-    return AdamW(_groups(backend, settings), weight_decay=decay, fused=True)
+    return AdamW(_param_groups(backend, settings), weight_decay=decay, fused=True)
 
 
-def _groups(backend: Trainable, settings: Settings) -> list[dict[str, Any]]:
-    """The network, and then the words' own weights if they are to learn faster."""
+def _param_groups(backend: Trainable, settings: Settings) -> list[dict[str, Any]]:
+    """Return the optimiser's groups: the network, then any word weights that learn faster."""
     parameters = list(backend.module.parameters())
     if settings.word_boost == 1:
         return [{"params": parameters}]

@@ -15,14 +15,14 @@ from summarizer.training.costs import Costs
 def likelihood_loss(
     backend: Trainable, examples: Sequence[Example], rng: random.Random | None = None
 ) -> Tensor:
-    """Equation 1: the negative log-probability of the references, for each word of them."""
+    """Return the references' negative log-likelihood per word (Equation 1)."""
     articles, constraints, references = requests_of(backend, examples, rng)
     log_probs = backend.score(articles, constraints, [[text] for text in references])
     return -log_probs.sum() / sum(len(backend.language.words(text)) + 1 for text in references)
 
 
 def expected_cost(log_probs: Tensor, costs: Tensor, distinct: Tensor, sharpness: float) -> Tensor:
-    """Equation 3, for each article. Arguments are (articles, candidates); candidates form a set."""
+    """Return each article's risk (Equation 3). The tensors are (articles, candidates)."""
     weights = (sharpness * log_probs).masked_fill(~distinct, -torch.inf).softmax(dim=-1)
     return (weights * costs).sum(dim=-1)
 
@@ -36,7 +36,7 @@ def risk_loss(
     samples: int,
     sharpness: float,
 ) -> Tensor:
-    """The expected cost of each reference together with summaries sampled for its length."""
+    """Return the expected cost over each reference and the summaries sampled for its length."""
     articles, constraints, references = requests_of(backend, examples, rng)
     sampled = backend.sample(articles, constraints, samples)
     candidates = [[first, *others] for first, others in zip(references, sampled, strict=True)]

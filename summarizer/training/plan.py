@@ -8,7 +8,7 @@ from summarizer.training.batches import shuffled
 from summarizer.training.denoising import DenoisingTasks
 from summarizer.training.settings import COVERAGE, DENOISING, Objective, Settings
 
-_WARM_UP = 0.05
+_WARM_UP_SHARE = 0.05
 
 
 class Step(NamedTuple):
@@ -23,11 +23,13 @@ def plan(denoising: DenoisingTasks, train: Sequence[Example], settings: Settings
         return shuffled(train, size, body_only=settings.body_only, seed=f"{settings.seed} {name}")
 
     def rate(number: int, epochs: int, step: int, steps: int) -> float:
-        """Rises quickly, then falls to zero at the end of the stage."""
+        """Return the learning rate: a linear warm-up, then a linear decay to zero."""
         if settings.constant_rate:
             return settings.learning_rate
         share = (number + (step + 0.5) / steps) / epochs
-        return settings.learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+        return settings.learning_rate * min(
+            share / _WARM_UP_SHARE, (1 - share) / (1 - _WARM_UP_SHARE)
+        )
 
     for number in range(settings.exercise_epochs):
         tasks = denoising.shuffled(settings.batch, seed=f"{settings.seed} {number}")

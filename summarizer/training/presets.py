@@ -6,7 +6,7 @@ from summarizer.backends.pointer.networks.architecture import Architecture, Kind
 from summarizer.text.language import Language
 from summarizer.training.settings import Objective, Settings
 
-FAITHFULNESS = 0.5
+FAITHFULNESS_WEIGHT = 0.5
 """The weight of a verifier's verdict in the cost, where one is given."""
 
 _TINY = Settings(
@@ -72,12 +72,15 @@ PRESETS = {
         risk_learning_rate=0.0025,
     ),
 }
-EARLIER = {"starter": Settings(), "retrain": replace(PRESETS["retrain"], rewards_f=False)}
-"""What a name meant in an earlier release. A folder begun then is finished as it was begun."""
+LEGACY_PRESETS = {"starter": Settings(), "retrain": replace(PRESETS["retrain"], rewards_f=False)}
+"""The presets of an earlier release, so that a run begun then can be resumed."""
 
 
-def in_language(settings: Settings, language: Language) -> Settings:
-    """For CNN/Daily Mail, Makino et al. have smaller batches, and See et al. read 400 words."""
+def for_language(settings: Settings, language: Language) -> Settings:
+    """Adapt a preset to a language.
+
+    For CNN/Daily Mail, Makino et al. have smaller batches, and See et al. read 400 words.
+    """
     if language == Language.ENGLISH and settings.architecture.kind != Kind.TANZAKU:
         architecture = replace(settings.architecture, source_words=400)
         settings = replace(settings, architecture=architecture, batch=min(settings.batch, 16))

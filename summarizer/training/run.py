@@ -7,7 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from summarizer.backends.pointer.backend import PointerBackend
-from summarizer.backends.pointer.building import continued, new_backend, respelt_parent
+from summarizer.backends.pointer.building import (
+    continue_backend,
+    new_backend,
+    parent_with_house_words,
+)
 from summarizer.backends.pointer.networks.architecture import Kind
 from summarizer.corpus import Example
 from summarizer.errors import InputError
@@ -31,11 +35,11 @@ def train(
     after: ModelFiles | None = None,
     verifier: Assessor | None = None,
 ) -> ModelFiles:
-    """Trains a model into `out`. The same call resumes the run, or returns it if finished.
+    """Train a model into `out`. The same call resumes the run, or returns it if finished.
 
-    With a `parent`, it continues from that model, whatever the settings' architecture.
-    `after` is this run's model as MLE left it, so that several objectives can share that stage.
-    A `verifier` adds its verdicts to the cost, as far as `settings.faithfulness` says.
+    With a `parent`, it continues from that model, whatever the settings' architecture. `after` is
+    this run's model as MLE left it, so that several objectives can share that stage. A `verifier`
+    adds its verdicts to the cost, as far as `settings.faithfulness` says.
     """
     start = PointerBackend.load(parent) if parent else None
     if start:
@@ -57,7 +61,9 @@ def train(
             raise UnusableFolderError(f"{out}: already holds another model. Choose another --out.")
         return finished
 
-    backend = continued(start, training, settings) if start else new_backend(training, settings)
+    backend = (
+        continue_backend(start, training, settings) if start else new_backend(training, settings)
+    )
     network = backend.network
     articles = [example.article for example in training] if settings.exercise_epochs else []
     denoising = DenoisingTasks(articles, network.architecture, network.vocabulary)
@@ -80,8 +86,9 @@ def train(
         (out / CHECKPOINT).unlink(missing_ok=True)
         raise InputError("The training diverged, so no model was written. Try another seed.")
     scores: dict[str, object] = {"valid_loss": progress.valid_losses}
-    if start and (respelt := respelt_parent(start, backend, validation)):
-        backend, scores["kept_parents_weights"] = respelt, True
+    if start and (respelt := parent_with_house_words(start, backend, validation)):
+        backend = respelt
+        scores["kept_parents_weights"] = True
     details: dict[str, object] = {"training": record, "scores": scores}
     if (inherited := learnt_by(parent.description) if parent else frozenset()) is not None:
         learnt = fingerprints(example.article.body for example in (*training, *validation))
@@ -101,8 +108,11 @@ def _check(settings: Settings, training: Sequence[Example]) -> None:
 
 
 def _checksum(examples: Sequence[Example]) -> str:
-    """Stored folders were matched to their data without the limits, so those stay out."""
-    rows = [{"article": e.article, "references": [r[:2] for r in e.references]} for e in examples]
+    """Hash the examples without their limits, as stored folders expect."""
+    rows = [
+        {"article": e.article, "references": [(r.text, r.form) for r in e.references]}
+        for e in examples
+    ]
     return _digest(rows)
 
 

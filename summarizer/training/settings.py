@@ -25,21 +25,21 @@ class Settings:
     seed: int = 0
     architecture: Architecture = field(default_factory=Architecture)
     least_seen: int = 4
-    """A word is embedded if this many articles have it; in the papers' networks, so many uses."""
+    """How many articles must have a word for it to be embedded. The papers' networks count uses."""
     most_generated: int = 200
     body_only: float = 0.2
     """The share of articles shown without their headline."""
     clip: float = 2.0
 
     exercise_epochs: int = 3
-    """Passes over `denoising.py`, before the summaries."""
+    """Epochs of the denoising tasks, before the summaries."""
     epochs: int = 8
     batch: int = 16
     learning_rate: float = 2e-3
     weight_decay: float = 0.05
 
     risk_steps: int = 200
-    """At most: MRT and GOLC stop after one pass over the data."""
+    """A maximum: MRT and GOLC also stop after one pass over the data."""
     risk_batch: int = 8
     risk_learning_rate: float = 3e-5
     samples: int = 10
@@ -50,21 +50,21 @@ class Settings:
     word_boost: float = 1
     """How much faster the words' own weights learn than the rest of the network."""
     most_steps: int | None = None
-    """Of MLE. A large set of examples gets fewer epochs, but at least one."""
+    """The maximum number of MLE steps. A large data set gets fewer epochs, but at least one."""
     language: Language = Language.JAPANESE
     constant_rate: bool = False
-    """Otherwise the learning rate of MLE rises quickly, then falls to zero."""
+    """If false, MLE's learning rate has a linear warm-up and decay."""
     momentum: float = 0
     """If set, Nesterov's accelerated gradient takes the place of Adam."""
     bfloat16: bool = False
-    """On a CPU that has it."""
+    """Train in bfloat16 on a CPU that has it."""
     rewards_f: bool = False
     """GOLC rewards ROUGE's F in place of its recall, which padding can only raise."""
     faithfulness: float = 0
     """The weight of a verifier's verdict in the cost of MRT and GOLC."""
 
     def recorded(self) -> dict[str, Any]:
-        values, usual = asdict(self), asdict(Settings())
+        values, defaults = asdict(self), asdict(Settings())
         optional = list(values)[list(values).index("word_boost") :]
-        kept = {k: v for k, v in values.items() if k not in optional or v != usual[k]}
+        kept = {k: v for k, v in values.items() if k not in optional or v != defaults[k]}
         return kept | {"architecture": self.architecture.recorded()}

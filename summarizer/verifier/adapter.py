@@ -62,7 +62,7 @@ class Adapter:
 
     @property
     def version(self) -> str:
-        """The name that drafts and studies know it by. It covers the weights and the threshold."""
+        """Return the name that drafts and studies know it by: a hash of weights and threshold."""
         return f"verifier-{hashlib.sha256(self.manifest_json).hexdigest()[:8]}"
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from summarizer.errors import InputError
 
 TOKENIZER = "tokenizer.json"
-Progress = Callable[[int, int], None]
-"""Is told the bytes received of a file, and its size."""
+DownloadCallback = Callable[[int, int], None]
+"""Called with the bytes received of a file, and its size."""
 
 
 class Base(NamedTuple):
@@ -30,31 +30,35 @@ XLM_R = Base(
 )
 
 
-def base_folder(base: Base, local: Path | None = None, progress: Progress | None = None) -> Path:
+def base_folder(
+    base: Base, local: Path | None = None, progress: DownloadCallback | None = None
+) -> Path:
     """Return a folder with the base's files: `local`, or the hub's cache, filled if need be."""
     if local:
         for name in base.sha256:
             if not (local / name).is_file():
                 raise InputError(f"{local}: has no {name}. Copy it from {base.name}.")
-            if not _is_whole(local / name, base):
+            if not _checksum_matches(local / name, base):
                 raise InputError(
                     f"{local / name}: damaged, or not that of {base.name} at {base.revision[:7]}."
                 )
         return local
     for name in base.sha256:
-        if not _is_whole(path := _download(base, name, progress), base):
+        if not _checksum_matches(path := _download(base, name, progress), base):
             path = _download(base, name, progress, again=True)
-            if not _is_whole(path, base):
+            if not _checksum_matches(path, base):
                 raise InputError(f"{path}: the download is damaged, also at a second attempt.")
     return path.parent
 
 
-def _is_whole(path: Path, base: Base) -> bool:
+def _checksum_matches(path: Path, base: Base) -> bool:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest() == base.sha256[path.name]
 
 
-def _download(base: Base, name: str, progress: Progress | None, *, again: bool = False) -> Path:
+def _download(
+    base: Base, name: str, progress: DownloadCallback | None, *, again: bool = False
+) -> Path:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 

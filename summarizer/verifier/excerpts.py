@@ -9,15 +9,15 @@ from summarizer.checks.findings import Span
 from summarizer.corpus import Article
 from summarizer.text.words import fold
 
-_TITLE, _OPENING, _MAX_OPENING, _MAX_LATER = 100, 300, 380, 160
+_MAX_TITLE, _MIN_OPENING, _MAX_OPENING, _MAX_LATER = 100, 300, 380, 160
 """In characters. The opening runs on to the end of its last sentence, if that is near."""
-SEARCHED = 20_000
+MAX_SEARCHED_CHARACTERS = 20_000
 _MIN_SHARED_TRIGRAMS, _MAX_LATER_SENTENCES = 3, 2
 _SENTENCE = re.compile(r"[^。\n]+[。\n]*")
-_NEAR = 12
+_MAX_SHORT_SKIP = 12
 
 
-class Step(IntEnum):
+class Transition(IntEnum):
     """How a text's character follows the one before, in the excerpt. Weights depend on these."""
 
     CONTINUES = 0
@@ -31,8 +31,8 @@ class Step(IntEnum):
 
 class Origin(NamedTuple):
     position: int | None
-    """In `Article.text` of the excerpt."""
-    step: Step
+    """The offset in `Article.text` of the excerpt."""
+    step: Transition
 
 
 def sentences(text: str) -> list[Span]:
@@ -41,8 +41,8 @@ def sentences(text: str) -> list[Span]:
 
 def excerpt(article: Article, text: str = "") -> Article:
     """Return the headline, the opening, and any later sentences that `text` draws on."""
-    title, body = article.title.strip()[:_TITLE], article.body.strip()[:SEARCHED]
-    stop = body.find("。", _OPENING - 1, _MAX_OPENING)
+    title, body = article.title.strip()[:_MAX_TITLE], article.body.strip()[:MAX_SEARCHED_CHARACTERS]
+    stop = body.find("。", _MIN_OPENING - 1, _MAX_OPENING)
     end = stop + 1 if stop >= 0 else _MAX_OPENING
     missing = _trigrams(text) - _trigrams(title) - _trigrams(body[:end])
     later = [span for span in sentences(body) if span.end > end]
@@ -74,26 +74,30 @@ def origins(text: str, source: str) -> list[Origin]:
             size += 1
         # A lone kana or comma is a joint that the writer made, though the article has one too.
         if size == 0 or (size == 1 and text[start] < "ァ" and not text[start].isascii()):
-            found.append(Origin(None, Step.NOT_FOUND))
+            found.append(Origin(None, Transition.NOT_FOUND))
             continue
         run = text[start : start + size]
         ahead = source.find(run, 0 if last is None else last + 1)
         position = ahead if ahead >= 0 else source.rfind(run)
         found.append(Origin(position, _step(source, last, position)))
-        found += [Origin(position + offset, Step.CONTINUES) for offset in range(1, size)]
+        found += [Origin(position + offset, Transition.CONTINUES) for offset in range(1, size)]
         last = position + size - 1
     return found
 
 
-def _step(source: str, last: int | None, position: int) -> Step:
+def _step(source: str, last: int | None, position: int) -> Transition:
     if last is None:
-        return Step.STARTS
+        return Transition.STARTS
     if "。" in source[min(last, position) : max(last, position)]:
-        return Step.CHANGES_SENTENCE
+        return Transition.CHANGES_SENTENCE
     if position <= last:
-        return Step.GOES_BACK_IN_SENTENCE
-    return Step.SKIPS_A_LITTLE if position - last <= _NEAR else Step.SKIPS_IN_SENTENCE
+        return Transition.GOES_BACK_IN_SENTENCE
+    return (
+        Transition.SKIPS_A_LITTLE
+        if position - last <= _MAX_SHORT_SKIP
+        else Transition.SKIPS_IN_SENTENCE
+    )
 
 
-def largest_step(found: Sequence[Origin]) -> Step:
+def largest_transition(found: Sequence[Origin]) -> Transition:
     return max(origin.step for origin in found)

@@ -6,25 +6,26 @@ from itertools import pairwise
 from summarizer.checks.findings import Span
 from summarizer.corpus import Article
 from summarizer.text.words import fold, morphemes
-from summarizer.verifier.excerpts import SEARCHED, sentences
+from summarizer.verifier.excerpts import MAX_SEARCHED_CHARACTERS, sentences
 
-_SHARE_OF_WORST = 0.4
+_MIN_RELATIVE_PROB = 0.4
 """A neighbouring token is marked too, if it is at least this doubtful beside the worst."""
-_MIN_MARKED = 2
+_MIN_SPAN_LENGTH = 2
 _CONTEXT, _CONTEXT_WEIGHT = 3, 3
 
 
 def words_at_fault(text: str, spans: Sequence[Span], probs: Sequence[float]) -> Span:
     """Return the stretch around the most doubtful token, widened to whole words."""
-    tokens = [pair for pair in zip(spans, probs, strict=False) if pair[0].end > pair[0].start]
-    first = last = max(range(len(tokens)), key=lambda i: tokens[i][1])
-    floor = _SHARE_OF_WORST * tokens[first][1]
-    while first > 0 and tokens[first - 1][1] >= floor:
+    probs = [prob for span, prob in zip(spans, probs, strict=False) if span.end > span.start]
+    spans = [span for span in spans if span.end > span.start]  # Special tokens cover no text.
+    first = last = probs.index(max(probs))
+    floor = _MIN_RELATIVE_PROB * max(probs)
+    while first > 0 and probs[first - 1] >= floor:
         first -= 1
-    while last + 1 < len(tokens) and tokens[last + 1][1] >= floor:
+    while last + 1 < len(probs) and probs[last + 1] >= floor:
         last += 1
-    start, end = _whole_words(text, tokens[first][0].start, tokens[last][0].end)
-    if end - start < _MIN_MARKED:  # A lone particle or comma says little without its word.
+    start, end = _whole_words(text, spans[first].start, spans[last].end)
+    if end - start < _MIN_SPAN_LENGTH:  # A lone particle or comma says little without its word.
         return _whole_words(text, max(0, start - 1), end)
     return Span(start, end)
 
@@ -45,6 +46,6 @@ def passage_about(text: str, fault: Span, article: Article) -> str:
         folded = fold(sentence)
         return sum(weight for pair, weight in weights.items() if pair in folded)
 
-    body = article.body[:SEARCHED] if article.body.strip() else article.title
+    body = article.body[:MAX_SEARCHED_CHARACTERS] if article.body.strip() else article.title
     best = max((body[slice(*span)].strip() for span in sentences(body)), key=shared, default="")
     return best if shared(best) else ""

@@ -49,7 +49,9 @@ def require_both_kinds(validation: Sequence[JudgedArticle]) -> None:
 
 
 def _judged_text(row: Row) -> JudgedText:
-    text, verdict, words = row.text("text"), row.text("verdict"), row.text("at", required=False)
+    text = row.text("text")
+    verdict = row.text("verdict")
+    words = row.text("at", required=False)
     if not text.strip():
         raise row.error('"text" is empty.')
     if verdict not in list(Verdict):

@@ -14,7 +14,7 @@ from summarizer.verifier.verdicts import Verdict
 _LABEL_SMOOTHING = 0.02
 _RANKING_WEIGHT, _FAULT_WEIGHT = 0.7, 3.0
 _MARKED_WEIGHT, _UNMARKED_WEIGHT = 4.0, 0.3
-"""Of a faulty text's tokens. Away from the words that the judge marked, it may have more faults."""
+"""Token weights in a faulty text. Outside the marked words, it may have more faults."""
 _GOOD = list(Verdict).index(Verdict.GOOD)
 
 
@@ -31,7 +31,7 @@ def verifier_loss(
 
 
 def ranking_loss(verdicts: Tensor, texts: Sequence[JudgedText]) -> Tensor:
-    """The logistic loss of putting each good text above each other one of its form."""
+    """Return the pairwise logistic loss of ranking good texts above others of their form."""
     odds = verdicts[:, _GOOD] - verdicts[:, _GOOD + 1 :].logsumexp(-1)
     is_good = torch.tensor([text.verdict == Verdict.GOOD for text in texts], device=odds.device)
     is_prose = torch.tensor([text.text.endswith("。") for text in texts], device=odds.device)
@@ -40,7 +40,7 @@ def ranking_loss(verdicts: Tensor, texts: Sequence[JudgedText]) -> Tensor:
 
 
 def fault_loss(faults: Tensor, texts: Sequence[JudgedText], tokens: Sequence[TextTokens]) -> Tensor:
-    """`faults` is (texts, tokens, faults). A faulty text that has no mark teaches nothing."""
+    """Return the loss on `faults` (texts, tokens, faults). Unmarked faulty texts are skipped."""
     targets, weights = torch.zeros((2, *faults.shape))
     for row, (text, own) in enumerate(zip(texts, tokens, strict=True)):
         if text.verdict not in FAULTS:

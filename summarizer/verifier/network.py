@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
 from transformers import DynamicCache
 
-from summarizer.verifier.excerpts import Step
+from summarizer.verifier.excerpts import Transition
 from summarizer.verifier.tokens import ArticleTokens, TextTokens
 from summarizer.verifier.verdicts import Verdict
 
@@ -44,7 +44,7 @@ class Head(nn.Module):
         size = _COMPARISON_SIZE
         self.project = nn.Sequential(nn.LayerNorm(hidden), nn.Dropout(0.1), nn.Linear(hidden, size))
         self.compare = nn.Linear(5 * size, size)
-        self.steps = nn.Embedding(len(Step), size)
+        self.steps = nn.Embedding(len(Transition), size)
         self.context = nn.GRU(size, size // 2, bidirectional=True)
         self.faults = nn.Linear(hidden + size, len(FAULTS))
         self.verdicts = nn.Linear(hidden + size, len(Verdict))
@@ -52,7 +52,10 @@ class Head(nn.Module):
     def forward(
         self, states: Tensor, article: Tensor, aligned: Tensor, steps: Tensor, sizes: list[int]
     ) -> Logits:
-        """`states`, `aligned` and `steps` have a row for each token of the texts, end to end."""
+        """Score the texts.
+
+        `states`, `aligned` and `steps` have a row per token, texts end to end.
+        """
         own, theirs = self.project(states), self.project(article)
         is_copied = (aligned > 0)[:, None]
         origin, following = theirs[aligned] * is_copied, theirs[aligned + 1] * is_copied
@@ -76,7 +79,7 @@ class Head(nn.Module):
 
 class VerifierNetwork(nn.Module):
     def __init__(self, base: Any, rank: int) -> None:
-        """`base` is an `XLMRobertaModel`. Its biases and norms are tuned too."""
+        """Wrap an `XLMRobertaModel` in LoRA. Its biases and norms are tuned too."""
         super().__init__()
         targets = ["query", "key", "value", "dense"]
         config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
@@ -116,7 +119,7 @@ class VerifierNetwork(nn.Module):
         return EncodedArticle(article, states, [(one.keys, one.values) for one in cache.layers])
 
     def forward(self, article: EncodedArticle, texts: Sequence[TextTokens]) -> Logits:
-        """The texts go end to end in one row. Each sees only itself and the article."""
+        """Score texts, packed into one row. Each attends only to itself and the article."""
         start, sizes = len(article.states), [len(text.ids) for text in texts]
         owners = self._tensor([i for i, size in enumerate(sizes) for _ in range(size)])
         mask = nn.functional.pad(owners[:, None] == owners, (start, 0), value=True).log()

@@ -36,6 +36,6 @@ def load_network(adapter: Adapter, base_folder: Path) -> VerifierNetwork:
 
 
 def adapter_weights(network: VerifierNetwork) -> bytes:
-    """Weights are stored at half precision, and run at full precision."""
+    """Serialise the adapter. Weights are stored at half precision, and run at full precision."""
     tensors = {name: value.detach().half().cpu() for name, value in network.adapter().items()}
     return safetensors.torch.save(tensors)

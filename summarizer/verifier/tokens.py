@@ -8,7 +8,7 @@ from tokenizers import Tokenizer, pre_tokenizers
 
 from summarizer.checks.findings import Span
 from summarizer.corpus import Article
-from summarizer.verifier.excerpts import Step, largest_step, origins
+from summarizer.verifier.excerpts import Transition, largest_transition, origins
 
 BOS, EOS = 0, 2
 _MAX_ARTICLE_TOKENS, _MAX_TEXT_TOKENS = 350, 158
@@ -27,7 +27,7 @@ class ArticleTokens(NamedTuple):
     ids: list[int]
     body_start: int
     token_at: dict[int, int]
-    """By position in `text`."""
+    """The index of the token at each offset in `text`."""
 
 
 class TextTokens(NamedTuple):
@@ -37,7 +37,7 @@ class TextTokens(NamedTuple):
     spans: list[Span]
     aligned: list[int]
     """The article's token that it was copied from, or 0."""
-    steps: list[Step]
+    steps: list[Transition]
 
 
 class VerifierTokenizer:
@@ -59,18 +59,23 @@ class VerifierTokenizer:
 
     def text(self, text: str, article: ArticleTokens) -> TextTokens:
         found, nowhere = origins(text, article.text), Span(0, 0)
-        ids, spans, aligned, steps = [EOS], [nowhere], [0], [Step.CONTINUES]
+        ids = [EOS]
+        spans = [nowhere]
+        aligned = [0]
+        steps = [Transition.CONTINUES]
         for token in self._tokens(text)[:_MAX_TEXT_TOKENS]:
             own = found[slice(*token.span)]
             positions = [origin.position for origin in own if origin.position is not None]
             ids.append(token.id)
             spans.append(token.span)
             aligned.append(article.token_at.get(positions[-1], 0) if positions else 0)
-            steps.append(largest_step(own))
-        return TextTokens([*ids, EOS], [*spans, nowhere], [*aligned, 0], [*steps, Step.CONTINUES])
+            steps.append(largest_transition(own))
+        return TextTokens(
+            [*ids, EOS], [*spans, nowhere], [*aligned, 0], [*steps, Transition.CONTINUES]
+        )
 
     def _tokens(self, text: str, offset: int = 0) -> list[Token]:
-        """A run of white space is one token."""
+        """Tokenise the text. A run of white space is one token."""
         tokens = []
         for run in re.finditer(r"\s+|\S+", text):
             start = run_start = offset + run.start()

@@ -16,9 +16,14 @@ from torch.optim import AdamW, Optimizer
 from summarizer.corpus import Article
 from summarizer.device import best_device, has_bfloat16, map_on_cores
 from summarizer.errors import InputError
+from summarizer.text.cleaning import clean_article
 from summarizer.text.language import Language
-from summarizer.text.tidying import tidied
-from summarizer.training.checkpoint import CHECKPOINT, Progress, load_checkpoint, save_checkpoint
+from summarizer.training.checkpoint import (
+    CHECKPOINT,
+    TrainingState,
+    load_checkpoint,
+    save_checkpoint,
+)
 from summarizer.verifier.adapter import MANIFEST, Adapter, Manifest, read_adapter, write_adapter
 from summarizer.verifier.base import TOKENIZER, Base
 from summarizer.verifier.corruptions import corrupt
@@ -31,20 +36,20 @@ from summarizer.verifier.tokens import TextTokens, VerifierTokenizer
 from summarizer.verifier.validation import validation_scores
 from summarizer.verifier.verdicts import Assessment, Verdict
 
-_WARM_UP_STEPS, _STEPS_BETWEEN_CHECKPOINTS = 30, 25
+_WARM_UP_STEPS, _CHECKPOINT_INTERVAL = 30, 25
 
 
 @dataclass(frozen=True)
-class Settings:
+class VerifierSettings:
     epochs: int = 1
     frozen_layers: int = 4
     """No gradient passes through the lowest layers, which saves time on a CPU."""
     seed: int = 0
     rank: int = 32
     batch: int = 4
-    """In articles."""
+    """The batch size, in articles."""
     max_texts: int = 20
-    """Of an article's judged texts, in one epoch."""
+    """How many of an article's judged texts are used in one epoch."""
     learning_rate: float = 4e-4
     head_learning_rate: float = 1e-3
     body_only: float = 0.15
@@ -52,16 +57,16 @@ class Settings:
     validations_per_epoch: int = 2
 
 
-class Report(NamedTuple):
+class VerifierReport(NamedTuple):
     done: int
     total: int
     loss: float
     scores: dict[str, float] | None
-    """On the validation texts, after the steps where they are scored."""
+    """The validation scores, after the steps that compute them."""
 
 
-class Group(NamedTuple):
-    """Texts that share one reading of an article."""
+class ExcerptGroup(NamedTuple):
+    """Texts that share one encoding of an article's excerpt."""
 
     excerpt: Article
     texts: list[JudgedText]
@@ -71,12 +76,12 @@ def train_verifier(
     training: Sequence[JudgedArticle],
     validation: Sequence[JudgedArticle],
     out: Path,
-    settings: Settings,
+    settings: VerifierSettings,
     *,
     base: Base,
     base_folder: Path,
     parent: Adapter | None = None,
-    report: Callable[[Report], None] = lambda _: None,
+    report: Callable[[VerifierReport], None] = lambda _: None,
 ) -> None:
     """Train, and keep in `out` the adapter with the lowest validation loss."""
     require_both_kinds(validation)
@@ -95,14 +100,14 @@ def train_verifier(
     tokenizer = VerifierTokenizer(base_folder / TOKENIZER)
     record = {
         "settings": asdict(settings),
-        "train": _described(training),
-        "valid": _described(validation),
+        "train": _data_record(training),
+        "valid": _data_record(validation),
         "parent": parent and parent.version,
     }
     optimizer = _optimizer(network, settings)
     tuned = nn.ParameterList(p for group in optimizer.param_groups for p in group["params"])
     out.mkdir(parents=True, exist_ok=True)
-    progress, checkpoint = Progress(_digest(record)), out / CHECKPOINT
+    progress, checkpoint = TrainingState(_digest(record)), out / CHECKPOINT
     if checkpoint.exists():
         progress = load_checkpoint(checkpoint, progress.fingerprint, tuned, {"adam": optimizer})
     elif (out / MANIFEST).exists():
@@ -123,20 +128,22 @@ def train_verifier(
         for group in optimizer.param_groups:
             group["lr"] = share * group["peak_lr"]
         rng, scores = random.Random(seed), None
-        loss = _step(network, tokenizer, optimizer, [_drawn(a, settings, rng) for a in batch])
+        loss = _step(
+            network, tokenizer, optimizer, [_sample_texts(a, settings, rng) for a in batch]
+        )
         if progress.step in validated:
             scores = _validate(network, tokenizer, validation)
             if all(scores["loss"] < earlier for earlier in progress.valid_losses):
                 manifest = Manifest(base, settings.rank, scores["warn_above"], record, scores)
                 write_adapter(Adapter(manifest, adapter_weights(network)), out)
             progress.valid_losses.append(scores["loss"])
-        if scores or progress.step % _STEPS_BETWEEN_CHECKPOINTS == 0:
+        if scores or progress.step % _CHECKPOINT_INTERVAL == 0:
             save_checkpoint(checkpoint, progress, tuned, {"adam": optimizer})
-        report(Report(progress.step, len(batches), loss, scores))
+        report(VerifierReport(progress.step, len(batches), loss, scores))
     checkpoint.unlink(missing_ok=True)
 
 
-def _optimizer(network: VerifierNetwork, settings: Settings) -> Optimizer:
+def _optimizer(network: VerifierNetwork, settings: VerifierSettings) -> Optimizer:
     frozen = [f".layer.{number}." for number in range(settings.frozen_layers)]
     if frozen:
         frozen += [".embeddings.", "roles."]
@@ -155,7 +162,7 @@ def _optimizer(network: VerifierNetwork, settings: Settings) -> Optimizer:
 
 
 def _batches(
-    articles: Sequence[JudgedArticle], settings: Settings
+    articles: Sequence[JudgedArticle], settings: VerifierSettings
 ) -> Iterator[list[JudgedArticle]]:
     rng = random.Random(settings.seed)
     for _ in range(settings.epochs):
@@ -164,7 +171,9 @@ def _batches(
             yield order[start : start + settings.batch]
 
 
-def _drawn(judged: JudgedArticle, settings: Settings, rng: random.Random) -> JudgedArticle:
+def _sample_texts(
+    judged: JudgedArticle, settings: VerifierSettings, rng: random.Random
+) -> JudgedArticle:
     """Return some of the judged texts, with one reference and a corrupted twin of it."""
     article, texts, references = judged
     texts = rng.sample(texts, min(len(texts), settings.max_texts))
@@ -181,14 +190,14 @@ def _drawn(judged: JudgedArticle, settings: Settings, rng: random.Random) -> Jud
     return JudgedArticle(article, texts, references)
 
 
-def _groups(articles: Sequence[JudgedArticle]) -> list[Group]:
-    """Return the largest first, so that the cores finish together."""
+def _groups(articles: Sequence[JudgedArticle]) -> list[ExcerptGroup]:
+    """Group the texts by excerpt, largest group first, so that the cores finish together."""
     texts_by_excerpt = defaultdict(list)
     for article, texts, _ in articles:
-        read = tidied(article, Language.JAPANESE)
+        read = clean_article(article, Language.JAPANESE)
         for text in texts:
             texts_by_excerpt[excerpt(read, text.text)].append(text)
-    groups = [Group(*pair) for pair in texts_by_excerpt.items()]
+    groups = [ExcerptGroup(*pair) for pair in texts_by_excerpt.items()]
     return sorted(groups, key=lambda g: -len(g.excerpt.body) - sum(len(t.text) for t in g.texts))
 
 
@@ -198,10 +207,10 @@ def _step(
     optimizer: Optimizer,
     batch: Sequence[JudgedArticle],
 ) -> float:
-    """An article weighs as much as it has texts."""
+    """Take an optimiser step and return the loss. Every text has the same weight."""
     size = sum(len(judged.texts) for judged in batch)
 
-    def learn(group: Group) -> float:
+    def learn(group: ExcerptGroup) -> float:
         logits, tokens = _run(network, tokenizer, group)
         loss = verifier_loss(logits, group.texts, tokens) * len(group.texts) / size
         torch.autograd.backward(loss)
@@ -219,7 +228,7 @@ def _validate(
     network: VerifierNetwork, tokenizer: VerifierTokenizer, articles: Sequence[JudgedArticle]
 ) -> dict[str, float]:
     @torch.no_grad()
-    def assess(group: Group) -> list[Assessment]:
+    def assess(group: ExcerptGroup) -> list[Assessment]:
         logits, _ = _run(network, tokenizer, group)
         return [Assessment(*row) for row in logits.verdicts.softmax(-1).tolist()]
 
@@ -232,7 +241,7 @@ def _validate(
 
 
 def _run(
-    network: VerifierNetwork, tokenizer: VerifierTokenizer, group: Group
+    network: VerifierNetwork, tokenizer: VerifierTokenizer, group: ExcerptGroup
 ) -> tuple[Logits, list[TextTokens]]:
     with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16()):
         encoded = network.encode(tokenizer.article(group.excerpt))
@@ -240,7 +249,7 @@ def _run(
         return network(encoded, tokens), tokens
 
 
-def _described(articles: Sequence[JudgedArticle]) -> dict[str, object]:
+def _data_record(articles: Sequence[JudgedArticle]) -> dict[str, object]:
     texts = sum(len(judged.texts) for judged in articles)
     return {"articles": len(articles), "texts": texts, "sha256": _digest(articles)}
 

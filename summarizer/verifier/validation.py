@@ -7,20 +7,23 @@ from numpy.typing import NDArray
 
 from summarizer.verifier.verdicts import Assessment, Verdict
 
-MAX_FALSE_ALARMS = 0.07
+MAX_FALSE_POSITIVE_RATE = 0.07
 """The share of good texts that may get a warning from the verifier. The rules add their own."""
 
 
 def validation_scores(
     assessments: Sequence[Assessment], verdicts: Sequence[Verdict]
 ) -> dict[str, float]:
-    """There must be good and wrong texts. `warn_above` is the threshold for the `warned` shares."""
+    """Return the loss, AUCs and warning rates.
+
+    There must be good and wrong texts. `warn_above` is the threshold for the `warned` shares.
+    """
     labels = np.array(verdicts)
     own = [getattr(one, verdict) for one, verdict in zip(assessments, verdicts, strict=True)]
     doubt = np.array([one.wrong + one.garbled for one in assessments])
     good = np.array([one.good for one in assessments])
     is_good, is_wrong = labels == Verdict.GOOD, labels == Verdict.WRONG
-    threshold = np.quantile(doubt[is_good], 1 - MAX_FALSE_ALARMS)
+    threshold = np.quantile(doubt[is_good], 1 - MAX_FALSE_POSITIVE_RATE)
     scores = {
         "loss": -np.log(own).mean(),
         "auc_good": auc(good[is_good], good[~is_good]),
@@ -32,5 +35,5 @@ def validation_scores(
 
 
 def auc(higher: NDArray[np.float64], lower: NDArray[np.float64]) -> float:
-    """The probability that a member of `higher` is above a member of `lower`. A tie counts half."""
+    """Return the probability that a `higher` value is above a `lower` one. A tie counts half."""
     return float((np.sign(higher[:, None] - lower).mean() + 1) / 2)

@@ -9,7 +9,7 @@ from summarizer.corpus import Article
 
 
 class Verdict(StrEnum):
-    """Stored weights depend on this order."""
+    """A judgement of one text. Stored weights depend on this order."""
 
     GOOD = "good"
     WRONG = "wrong"
@@ -28,7 +28,7 @@ class Assessment(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """The expected harm of showing the text, from 0 to 2. A false statement counts double."""
+        """Return the expected harm of showing the text, from 0 to 2. Wrong counts double."""
         return 2 * self.wrong + self.garbled + self.weak
 
 

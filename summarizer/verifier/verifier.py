@@ -11,11 +11,11 @@ import torch
 from summarizer.checks.findings import Finding, Kind
 from summarizer.corpus import MAX_SUMMARY_LENGTH, Article
 from summarizer.device import best_device
+from summarizer.text.cleaning import clean_article
 from summarizer.text.language import Language
-from summarizer.text.tidying import tidied
 from summarizer.text.words import fold
 from summarizer.verifier.adapter import SHIPPED, Adapter, read_adapter
-from summarizer.verifier.base import TOKENIZER, Progress, base_folder
+from summarizer.verifier.base import TOKENIZER, DownloadCallback, base_folder
 from summarizer.verifier.excerpts import excerpt
 from summarizer.verifier.faults import passage_about, words_at_fault
 from summarizer.verifier.network import FAULTS, EncodedArticle, VerifierNetwork
@@ -23,13 +23,13 @@ from summarizer.verifier.storage import load_network
 from summarizer.verifier.tokens import TextTokens, VerifierTokenizer
 from summarizer.verifier.verdicts import Assessment, Verdict
 
-_TEXTS_AT_ONCE = 16
+_MAX_TEXTS_PER_ROW = 16
 """They share one row, and attention's cost grows with its square."""
 _EMPTY = Assessment(good=0, wrong=0, garbled=0, weak=1)
 
 
 class Verifier:
-    """Keeps its reading of the last few articles, about 15 MB each. It knows only Japanese."""
+    """Assesses Japanese texts. It caches the last few articles' encodings, about 15 MB each."""
 
     def __init__(
         self,
@@ -49,9 +49,9 @@ class Verifier:
         cls,
         adapter: Adapter | Path | str = SHIPPED,
         base: Path | str | None = None,
-        progress: Progress | None = None,
+        progress: DownloadCallback | None = None,
     ) -> Self:
-        """`base` is a folder with XLM-R's files. Without it, they are downloaded once."""
+        """Load an adapter. `base` is a folder with XLM-R's files, or else they are downloaded."""
         if not isinstance(adapter, Adapter):
             adapter = read_adapter(Path(adapter))
         folder = base_folder(adapter.manifest.base, Path(base) if base else None, progress)
@@ -65,15 +65,17 @@ class Verifier:
 
     @torch.inference_mode()
     def assess(self, article: Article, texts: Sequence[str]) -> list[Assessment]:
-        read, by_excerpt = tidied(article, Language.JAPANESE), defaultdict(list)
+        read, by_excerpt = clean_article(article, Language.JAPANESE), defaultdict(list)
         texts = [text[:MAX_SUMMARY_LENGTH] for text in texts]
         for text in dict.fromkeys(texts):
             if fold(text).strip():
                 by_excerpt[excerpt(read, text)].append(text)
         found: dict[str, Assessment] = {}
         for part, own in by_excerpt.items():
-            for start in range(0, len(own), _TEXTS_AT_ONCE):
-                found |= self._assess(article, self._encoded(part), own[start:][:_TEXTS_AT_ONCE])
+            for start in range(0, len(own), _MAX_TEXTS_PER_ROW):
+                found |= self._assess(
+                    article, self._encoded(part), own[start:][:_MAX_TEXTS_PER_ROW]
+                )
         return [found.get(text, _EMPTY) for text in texts]
 
     def _assess(
@@ -97,7 +99,7 @@ class Verifier:
         tokens: TextTokens,
         faults: torch.Tensor,
     ) -> Assessment:
-        """`faults` is (tokens, faults)."""
+        """Add a warning to a doubtful assessment. `faults` is (tokens, faults)."""
         is_doubtful = assessment.wrong + assessment.garbled > self._adapter.manifest.warn_above
         if not is_doubtful or not any(span.end for span in tokens.spans):
             return assessment

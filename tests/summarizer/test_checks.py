@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from summarizer.checks.charset import Charset, outside
+from summarizer.checks.charset import Charset, unsupported_characters
 from summarizer.checks.checker import Checker
 from summarizer.checks.wordlist import WordList
 from summarizer.corpus import Article
@@ -119,12 +119,17 @@ def test_a_house_spelling_is_not_found_inside_another_word():
 )
 def test_a_character_outside_jis_x_0208_is_named(character):
     text = f"𠮟{character}氏"
-    found = outside(text, Charset.JIS_X_0208)
+    found = unsupported_characters(text, Charset.JIS_X_0208)
     assert [text[slice(*finding.span)] for finding in found] == ["𠮟", character]
 
 
 def test_what_has_a_form_in_jis_x_0208_passes():
-    assert list(outside("高橋 M&A~\\25ｶﾞｽか\u3099〜～−－―—¥￥×　「」", Charset.JIS_X_0208)) == []
+    assert (
+        list(
+            unsupported_characters("高橋 M&A~\\25ｶﾞｽか\u3099〜～−－―—¥￥×　「」", Charset.JIS_X_0208)
+        )
+        == []
+    )
 
 
 def test_used_passages_and_new_words():

@@ -7,7 +7,7 @@ import pytest
 from summarizer.__main__ import main
 from summarizer.backends.base import Candidate
 from summarizer.backends.pointer.backend import PointerBackend
-from summarizer.backends.pointer.building import continued
+from summarizer.backends.pointer.building import continue_backend
 from summarizer.backends.pointer.encoding import passage_for
 from summarizer.backends.pointer.networks.resizing import resize_embeddings
 from summarizer.corpus import Article, Example, Reference
@@ -18,7 +18,7 @@ from summarizer.decoding.ranking import rank
 from summarizer.models.fingerprints import fingerprint, learnt_by
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.text.form import Form
-from summarizer.text.house_words import HouseWord, as_written, sparing_compounds
+from summarizer.text.house_words import HouseWord, restore_compounds, with_house_spelling
 from summarizer.text.language import Language
 from summarizer.text.words import split
 from summarizer.training.batches import requests_of
@@ -43,7 +43,7 @@ def examples(numbers, old="", new=""):
 
 
 def prepared(parent, found):
-    return continued(parent, found, PRESETS["retrain"])
+    return continue_backend(parent, found, PRESETS["retrain"])
 
 
 def with_house_words(starter, *words):
@@ -158,7 +158,7 @@ def test_compounds_and_names_are_spared_unless_the_desk_respells_those_too():
     def written(text, place):
         words = [HouseWord("", "死亡", "死去", place), HouseWord("", "日本", "わが国", place)]
         house = {word.key: word for word in words}
-        spelt = sparing_compounds([as_written(word, house) for word in split(text)], house)
+        spelt = restore_compounds([with_house_spelling(word, house) for word in split(text)], house)
         return "".join(word.text for word in spelt)
 
     text = "日本で死亡事故、日本テレビの3人死亡"

@@ -6,7 +6,7 @@ from summarizer.backends.pointer.backend import PointerBackend
 from summarizer.backends.pointer.networks.pointer_generator import PointerGenerator
 from summarizer.backends.pointer.passage import read_passage
 from summarizer.backends.pointer.search.banned_words import banned_words
-from summarizer.backends.pointer.vocabulary import SPECIAL
+from summarizer.backends.pointer.vocabulary import N_SPECIAL
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
@@ -153,7 +153,7 @@ def test_nobody_dies_unless_the_article_says_so(starter, limit):
 def test_a_short_name_is_written_only_for_what_the_article_names(starter):
     def banned(text):
         entries = banned_words(read_passage(Article("", text), 150), starter.network.vocabulary)
-        return {starter.network.vocabulary.generated[entry - SPECIAL].key for entry in entries}
+        return {starter.network.vocabulary.generated[entry - N_SPECIAL].key for entry in entries}
 
     assert banned("大会が開かれた。") - banned("アメリカでオリンピック。") == {"米", "米国", "五輪"}
 

@@ -40,7 +40,7 @@ def test_words_join_to_their_text_and_spaces_count(text):
     words = english.split(text)
     if "—" not in text:
         assert english.join(words) == text
-    assert sum(len(word.text) for word in words) - EN.lead >= len(english.join(words)) - 2
+    assert sum(len(word.text) for word in words) - EN.leading_space >= len(english.join(words)) - 2
 
 
 def test_an_amount_or_abbreviation_is_one_word():
@@ -97,12 +97,12 @@ def test_a_story_without_highlights_is_named(tmp_path):
 
 
 def write_stories(folder, number, seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     folder.mkdir()
     for n in range(number):
-        town = chance.choice(["Port Ellis", "Marlow", "Eastby", "Greyhaven"])
-        place = chance.choice(["harbour", "airport", "school", "bridge"])
-        day = chance.randint(2, 28)
+        town = rng.choice(["Port Ellis", "Marlow", "Eastby", "Greyhaven"])
+        place = rng.choice(["harbour", "airport", "school", "bridge"])
+        day = rng.randint(2, 28)
         text = f"Officials said that the {place} in {town} closed on May {day}. It rained."
         (folder / f"{n}.story").write_text(
             f"{text}\n\n@highlight\n\nThe {place} in {town} closed\n"

@@ -19,7 +19,7 @@ from tests.summarizer.toy import toy_examples, toy_settings
 
 HERE = Path(__file__).parent
 ARTICLE = Article("天気", "台風とバスと雨とニュースと山。")
-SMALLEST = toy_settings(architecture=Architecture(embedding=2, hidden=4))
+MINIMAL_SETTINGS = toy_settings(architecture=Architecture(embedding=2, hidden=4))
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def test_a_model_that_knows_only_exact_lengths_still_drafts_within_a_limit():
 
 def test_an_unfinished_run_goes_on_where_it_stopped(tmp_path):
     out, reports = shutil.copytree(HERE / "checkpoint-1", tmp_path / "out"), []
-    train(toy_examples(32), toy_examples(4, seed=1), out, SMALLEST, reports.append)
+    train(toy_examples(32), toy_examples(4, seed=1), out, MINIMAL_SETTINGS, reports.append)
     assert reports[0].done == 3
 
 
 def test_the_command_finishes_a_run_as_its_preset_was_when_it_began(tmp_path, monkeypatch):
-    monkeypatch.setitem(presets.EARLIER, "starter", SMALLEST)
+    monkeypatch.setitem(presets.LEGACY_PRESETS, "starter", MINIMAL_SETTINGS)
     out = shutil.copytree(HERE / "checkpoint-1", tmp_path / "out")
     options = [f"--out={out}"]
     for name, examples in (("train", toy_examples(32)), ("valid", toy_examples(4, seed=1))):
@@ -62,7 +62,7 @@ def test_the_command_finishes_a_run_as_its_preset_was_when_it_began(tmp_path, mo
 
 
 def test_the_earlier_starter_preset_is_what_its_folders_record():
-    assert presets.EARLIER["starter"].recorded() == {
+    assert presets.LEGACY_PRESETS["starter"].recorded() == {
         **{"objective": "golc", "seed": 0, "least_seen": 4, "most_generated": 200},
         **{"body_only": 0.2, "clip": 2, "exercise_epochs": 3, "epochs": 8, "batch": 16},
         **{"learning_rate": 2e-3, "weight_decay": 0.05, "risk_steps": 200, "risk_batch": 8},

@@ -38,9 +38,7 @@ def untrained(preset):
     pairs = [
         (read_passage(e.article, 150), [split(e.references[0].text)]) for e in toy_examples(20)
     ]
-    vocabulary = whole_vocabulary(
-        pairs, least_seen=1, most_generated=100, language=Language.JAPANESE
-    )
+    vocabulary = whole_vocabulary(pairs, min_count=1, max_generated=100, language=Language.JAPANESE)
     torch.manual_seed(0)
     model = build(small(preset).architecture, vocabulary)
     if model.architecture.coverage:
@@ -52,7 +50,7 @@ def untrained(preset):
 @pytest.mark.parametrize("preset", ["starter", *PAPERS])
 @torch.inference_mode()
 def test_the_beam_in_a_batch_and_scoring_alone_agree(preset, free, monkeypatch):
-    monkeypatch.setattr("summarizer.backends.pointer.search.beam._MARGIN", 1000)
+    monkeypatch.setattr("summarizer.backends.pointer.search.beam._PRUNING_MARGIN", 1000)
     network = untrained(preset)
     backend = PointerBackend(network)
     slot = DraftConstraints(8, Form.HEADLINE, free=free)

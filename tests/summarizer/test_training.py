@@ -102,7 +102,7 @@ def test_training_lowers_the_validation_loss(unbroken):
 
 def test_numbers_are_never_in_the_generators_vocabulary():
     pair = read_passage(Article("", "地震"), 10), [split("3人と三人が死亡")]
-    vocabulary = build_vocabulary([pair] * 3, least_seen=1, most_generated=50)
+    vocabulary = build_vocabulary([pair] * 3, min_count=1, max_generated=50)
     keys = {word.key for word in vocabulary.generated}
     assert {"が", "死亡"} <= keys
     assert not keys & {"3人", "3", "三", "三人"}

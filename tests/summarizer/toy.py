@@ -36,11 +36,11 @@ def toy_settings(**changes):
 
 
 def toy_examples(number, seed=0):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     examples = []
     for _ in range(number):
-        words = chance.sample(WORDS, 7)
-        kept = sorted(chance.sample(words, chance.randint(2, 5)), key=words.index)
+        words = rng.sample(WORDS, 7)
+        kept = sorted(rng.sample(words, rng.randint(2, 5)), key=words.index)
         summary = Reference("と".join(kept), Form.HEADLINE)
         examples.append(Example(Article("", "と".join(words) + "。"), (summary,)))
     return examples

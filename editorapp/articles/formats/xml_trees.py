@@ -11,7 +11,7 @@ from xml.parsers import expat
 from editorapp.articles.formats.limits import MAX_XML_NODES, check_count
 from editorapp.articles.formats.sendings import quoted
 from summarizer.errors import InputError
-from summarizer.jsonlines import DEEPEST
+from summarizer.jsonlines import MAX_DEPTH
 
 # Agencies differ in their namespaces, so elements go by their local names. These would clash.
 _PREFIXES = {
@@ -72,8 +72,8 @@ class _Parser:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
-        if self._depth > DEEPEST:
-            self._refuse(f"the XML is nested too deeply; the limit is {DEEPEST} levels.")
+        if self._depth > MAX_DEPTH:
+            self._refuse(f"the XML is nested too deeply; the limit is {MAX_DEPTH} levels.")
         namespace, _, local = tag.rpartition("}")
         self._tree.start(
             _PREFIXES.get(namespace.rstrip("/"), "") + local,

@@ -69,7 +69,7 @@ class PointerBackend:
         constraints: Sequence[DraftConstraints],
         texts: Sequence[Sequence[str]],
     ) -> Tensor:
-        """In the coverage stage, See et al.'s coverage loss is taken off."""
+        """Return the texts' log-probabilities, minus the coverage loss in the coverage stage."""
         totals = torch.zeros((len(articles), len(texts[0])), device=self.network.device)
         for rows, scores, mask in token_scores(self.network, articles, constraints, texts):
             penalty = scores.coverage_loss if self._stage == COVERAGE else 0
@@ -88,7 +88,7 @@ class PointerBackend:
 
     def length(self, text: str) -> int:
         total = sum(self.network.lengths(self.language.words(text)))
-        return total if self.network.counts_words else max(0, total - self.language.lead)
+        return total if self.network.counts_words else max(0, total - self.language.leading_space)
 
     def word_parameters(self) -> list[nn.Parameter]:
         return [p for name, p in self.network.named_parameters() if name.startswith(_WORD_LAYERS)]

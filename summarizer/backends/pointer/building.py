@@ -7,18 +7,18 @@ import torch
 
 from summarizer.backends.pointer.backend import PointerBackend
 from summarizer.backends.pointer.features import lengths
+from summarizer.backends.pointer.house_word_mining import find_house_words
 from summarizer.backends.pointer.networks.architecture import Kind
 from summarizer.backends.pointer.networks.kinds import build
 from summarizer.backends.pointer.networks.resizing import resize_embeddings
 from summarizer.backends.pointer.passage import Passage, read_passage
-from summarizer.backends.pointer.replacements import find_house_words
 from summarizer.backends.pointer.top_predictions import top_predictions
 from summarizer.backends.pointer.vocabulary import Vocabulary, build_vocabulary, whole_vocabulary
 from summarizer.corpus import Example
 from summarizer.device import best_device
 from summarizer.evaluation.bootstrap import paired_bootstrap
 from summarizer.evaluation.gate import MIN_ARTICLES
-from summarizer.text.house_words import HouseWord, as_read, spellings
+from summarizer.text.house_words import HouseWord, spellings, to_ordinary_keys
 from summarizer.text.language import Language
 from summarizer.text.words import Word
 from summarizer.training.batches import requests_of
@@ -28,11 +28,12 @@ from summarizer.training.settings import Settings
 def new_backend(examples: Sequence[Example], settings: Settings) -> PointerBackend:
     pairs = list(_tokenised(examples, settings))
     summaries = [words for _, own in pairs for words in own]
-    architecture = replace(settings.architecture, longest=_longest(pairs))
-    vocabulary = (build_vocabulary if architecture.kind == Kind.TANZAKU else whole_vocabulary)(
+    architecture = replace(settings.architecture, longest=_max_summary_length(pairs))
+    make_vocabulary = build_vocabulary if architecture.kind == Kind.TANZAKU else whole_vocabulary
+    vocabulary = make_vocabulary(
         pairs,
-        least_seen=settings.least_seen,
-        most_generated=settings.most_generated,
+        min_count=settings.least_seen,
+        max_generated=settings.most_generated,
         language=settings.language,
     )
     if architecture.kind == Kind.LC:
@@ -45,16 +46,17 @@ def new_backend(examples: Sequence[Example], settings: Settings) -> PointerBacke
     return PointerBackend(build(architecture, vocabulary).to(best_device()))
 
 
-def continued(
+def continue_backend(
     parent: PointerBackend, examples: Sequence[Example], settings: Settings
 ) -> PointerBackend:
     """Return the parent with the examples' new words, and their house words."""
-    old, house_words = parent.network.vocabulary, []
+    old = parent.network.vocabulary
+    house_words = []
     if old.language == Language.JAPANESE:
         predictions = top_predictions(parent.network, *requests_of(parent, examples))
         house_words = find_house_words(predictions, old.house_words)
     vocabulary = extended_vocabulary(replace(old, house_words=house_words), examples, settings)
-    longest = _longest(list(_tokenised(examples, settings, house_words)))
+    longest = _max_summary_length(list(_tokenised(examples, settings, house_words)))
     return PointerBackend(resize_embeddings(parent.network, vocabulary, longest), parent.decoding)
 
 
@@ -63,14 +65,14 @@ def extended_vocabulary(
 ) -> Vocabulary:
     new = build_vocabulary(
         _tokenised(examples, settings, old.house_words),
-        least_seen=settings.least_seen,
-        most_generated=settings.most_generated,
-        besides=old.generated,
+        min_count=settings.least_seen,
+        max_generated=settings.most_generated,
+        already_generated=old.generated,
     )
     return old.extended(new)
 
 
-def respelt_parent(
+def parent_with_house_words(
     parent: PointerBackend, trained: PointerBackend, held_out: Sequence[Example]
 ) -> PointerBackend | None:
     """Return the parent with the new house words, if that is all that the training clearly gained.
@@ -91,7 +93,10 @@ def respelt_parent(
 def _tokenised(
     examples: Sequence[Example], settings: Settings, house_words: Sequence[HouseWord] = ()
 ) -> Iterator[tuple[Passage, list[list[Word]]]]:
-    """A checkpoint holds no vocabulary, so the same examples must always give the same words."""
+    """Yield each example's passage, and the words of its summaries.
+
+    A checkpoint holds no vocabulary, so the same examples must always give the same words.
+    """
     language = settings.language
     for example in examples:
         passage = read_passage(example.article, settings.architecture.source_words, language)
@@ -99,10 +104,10 @@ def _tokenised(
         for text, form, _ in example.references:
             words = language.words(text)
             if house_words:
-                words = as_read(words, passage.words, spellings(house_words, form))
+                words = to_ordinary_keys(words, passage.words, spellings(house_words, form))
             summaries.append(words)
         yield passage, summaries
 
 
-def _longest(pairs: Sequence[tuple[Passage, list[list[Word]]]]) -> int:
+def _max_summary_length(pairs: Sequence[tuple[Passage, list[list[Word]]]]) -> int:
     return max(sum(lengths(words)) for _, summaries in pairs for words in summaries)

@@ -12,29 +12,30 @@ from summarizer.backends.pointer.source import Source, make_source, stack
 from summarizer.backends.pointer.vocabulary import END
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
+from summarizer.text.cleaning import MAX_CLEANED_CHARACTERS, clean_article
 from summarizer.text.form import Form
 from summarizer.text.house_words import HouseWord, spellings
 from summarizer.text.language import Language
-from summarizer.text.politeness import plain
-from summarizer.text.tidying import OPENING, tidied
+from summarizer.text.politeness import to_plain_style
 from summarizer.text.words import Word, fold
 
 
 def house_words_for(network: Network, constraints: DraftConstraints) -> dict[str, HouseWord]:
-    """An editor's own words are never respelt."""
+    """Return the house words that apply, by key. An editor's own words are never respelt."""
     if constraints.shorten:
         return {}
-    house, own = (
-        spellings(network.vocabulary.house_words, constraints.form),
-        fold(constraints.given),
-    )
-    return {key: word for key, word in house.items() if key not in own}
+    house = spellings(network.vocabulary.house_words, constraints.form)
+    given = fold(constraints.given)
+    return {key: word for key, word in house.items() if key not in given}
 
 
 def passage_for(network: Network, article: Article, constraints: DraftConstraints) -> Passage:
-    """A polite ending stays if the network has learnt to write such, or the editor has."""
+    """Return the passage that the network reads for this request.
+
+    A polite ending stays if the network has learnt to write such, or the editor has.
+    """
     vocabulary = network.vocabulary
-    article = _as_read(article, vocabulary.language, vocabulary.is_polite, constraints.given)
+    article = _model_input(article, vocabulary.language, vocabulary.is_polite, constraints.given)
     if text := constraints.shorten:
         is_headline = constraints.form == Form.HEADLINE
         article = Article(text, article.body) if is_headline else Article("", text)
@@ -45,42 +46,48 @@ def passage_for(network: Network, article: Article, constraints: DraftConstraint
 
 
 @lru_cache(maxsize=64)
-def _as_read(article: Article, language: Language, is_polite: bool, given: str) -> Article:
-    title, body = tidied(article, language)
+def _model_input(article: Article, language: Language, is_polite: bool, given: str) -> Article:
+    title, body = clean_article(article, language)
     if is_polite or language != Language.JAPANESE:
         return Article(title, body)
-    return Article(plain(title, given), plain(body[:OPENING], given) + body[OPENING:])
+    return Article(
+        to_plain_style(title, given),
+        to_plain_style(body[:MAX_CLEANED_CHARACTERS], given) + body[MAX_CLEANED_CHARACTERS:],
+    )
 
 
 class EncodedPassages:
-    """Each distinct passage goes through the encoder once, however many slots it is drafted for."""
+    """Encodes each distinct passage once, however many slots it is drafted for."""
 
     def __init__(self, network: Network, passages: Sequence[Passage], prefix: str = "") -> None:
         self._network, self._typed = network, network.vocabulary.language.words(prefix)
         self._passages = list({id(passage): passage for passage in passages}.values())
-        places = {id(passage): place for place, passage in enumerate(self._passages)}
-        self._places = [places[id(passage)] for passage in passages]
-        self._spelling: object = None
+        indices = {id(passage): index for index, passage in enumerate(self._passages)}
+        self._passage_index = [indices[id(passage)] for passage in passages]
+        self._source_key: object = None
         self._sources: list[Source] = []
         self._memory: Memory | None = None
 
     def select(
         self, rows: Sequence[int], constraints: DraftConstraints
     ) -> tuple[list[Source], Memory]:
-        """Rules and house words change only lengths, which the encoder does not see."""
+        """Return the sources and the encoder's output for these rows.
+
+        Rules and house words change only lengths, which the encoder does not see.
+        """
         network, house = self._network, house_words_for(self._network, constraints)
-        if self._memory is None or self._spelling != (constraints.rule, house):
-            self._spelling = constraints.rule, house
+        if self._memory is None or self._source_key != (constraints.rule, house):
+            self._source_key = constraints.rule, house
             self._sources = [
                 make_source(passage, network.vocabulary, constraints.rule, self._typed, house)
                 for passage in self._passages
             ]
             tensors = stack(self._sources, network.device)
             self._memory = (self._memory or network.encode(tensors))._replace(source=tensors)
-        places, memory = [self._places[row] for row in rows], self._memory
-        if places != list(range(len(self._passages))):
-            memory = memory.select(torch.tensor(places, device=network.device))
-        return [self._sources[place] for place in places], memory
+        indices, memory = [self._passage_index[row] for row in rows], self._memory
+        if indices != list(range(len(self._passages))):
+            memory = memory.select(torch.tensor(indices, device=network.device))
+        return [self._sources[index] for index in indices], memory
 
 
 def budget_tensors(network: Network, budgets: Sequence[Sequence[Budget]]) -> Budgets:
@@ -90,12 +97,12 @@ def budget_tensors(network: Network, budgets: Sequence[Sequence[Budget]]) -> Bud
 
 
 def training_budgets(network: Network, constraints: Sequence[DraftConstraints]) -> Budgets:
-    """Return one for each article: its exact length if it has one, and otherwise its limit."""
-    lead = 0 if network.counts_words else network.vocabulary.language.lead
+    """Return a budget for each article: its exact length if it has one, or else its limit."""
+    leading_space = 0 if network.counts_words else network.vocabulary.language.leading_space
     rows = [
         [(network.budget_for(one.limit), network.architecture.knows_limits)]
         if one.exact_length is None
-        else [(one.exact_length + lead, False)]
+        else [(one.exact_length + leading_space, False)]
         for one in constraints
     ]
     lengths, is_limit = torch.tensor(rows, device=network.device).unbind(-1)
@@ -105,7 +112,7 @@ def training_budgets(network: Network, constraints: Sequence[DraftConstraints]) 
 def pad_summaries(
     network: Network, sources: Sequence[Source], summaries: Sequence[Sequence[list[Word]]]
 ) -> Summaries:
-    """`summaries` has the same number of summaries for each source."""
+    """Pad the summaries into tensors. Every source must have the same number of them."""
     pairs = [(s, words) for s, group in zip(sources, summaries, strict=True) for words in group]
     steps = 1 + max(len(words) for _, words in pairs)
 

@@ -17,10 +17,10 @@ from summarizer.backends.pointer.passage import Passage
 from summarizer.backends.pointer.vocabulary import Vocabulary, shape
 from summarizer.text import english
 from summarizer.text.counting import Rule, word_length
-from summarizer.text.traits import is_full_stop, is_grammar
+from summarizer.text.traits import is_full_stop, is_function_word
 from summarizer.text.words import WIDE_SPACE, Word
 
-_SIZES = {
+_FEATURE_SIZES = {
     "last character": 2048,
     "script": 5,
     "length": 10,
@@ -30,14 +30,14 @@ _SIZES = {
     "bracket": 3,
     "headline length": 24,
 }
-*_OFFSETS, FEATURE_VALUES = accumulate(_SIZES.values(), initial=0)
+*_OFFSETS, FEATURE_VALUES = accumulate(_FEATURE_SIZES.values(), initial=0)
 """Features share one embedding table. The vocabulary's tags follow `FEATURE_VALUES`."""
-_LARGEST = np.array(list(_SIZES.values())) - 1
+_MAX_VALUES = np.array(list(_FEATURE_SIZES.values())) - 1
 _OPENING, _CLOSING = ("補助記号-括弧開", english.OPENING), ("補助記号-括弧閉", english.CLOSING)
 
 
 def lengths(words: Sequence[Word], rule: Rule = Rule.CHARACTERS) -> list[int]:
-    """The model counts down in whole cells, so half of one is rounded up."""
+    """Return each word's length in whole cells, which the model counts in. Halves round up."""
     return [ceil(word_length(word.text, rule)) for word in words]
 
 
@@ -48,10 +48,12 @@ def tag_features(word: Word, vocabulary: Vocabulary) -> tuple[int, int]:
 
 def word_features(passage: Passage, vocabulary: Vocabulary) -> NDArray[np.int64]:
     words, body_start = passage.words, len(passage.headline)
-    sizes, shared = lengths(words), _shared(passage)
+    sizes, shared = lengths(words), _common_run_lengths(passage)
     repeats = Counter([word.key for word in words])
     headline_length = (sum(sizes[:body_start]) + 1) // 2
-    rows, sentence, bracket = [], 0, 0
+    rows = []
+    sentence = 0
+    bracket = 0
     for i, word in enumerate(words):
         if i == body_start:
             sentence, bracket = 1, 0
@@ -59,21 +61,29 @@ def word_features(passage: Passage, vocabulary: Vocabulary) -> NDArray[np.int64]
             bracket = 0
         elif word.tag in _OPENING:
             bracket = 1 if word.key == "(" else 2
-        rows.append(
-            (
-                *_spelling(word.key),
-                *(sizes[i], sentence, repeats[word.key] - 1, shared[i], bracket, headline_length),
-                *tag_features(word, vocabulary),
-            )
+        last_character, script = _spelling_features(word.key)
+        row = (
+            last_character,
+            script,
+            sizes[i],
+            sentence,
+            repeats[word.key] - 1,
+            shared[i],
+            bracket,
+            headline_length,
         )
-        sentence += sentence > 0 and is_full_stop(word)
+        rows.append(row + tag_features(word, vocabulary))
+        if sentence > 0 and is_full_stop(word):
+            sentence += 1
     table = np.array(rows, np.int64)
-    table[:, : len(_SIZES)] = np.minimum(table[:, : len(_SIZES)], _LARGEST) + _OFFSETS
+    table[:, : len(_FEATURE_SIZES)] = (
+        np.minimum(table[:, : len(_FEATURE_SIZES)], _MAX_VALUES) + _OFFSETS
+    )
     return table
 
 
 def spans(passage: Passage, rule: Rule) -> NDArray[np.int64]:
-    """Characters from each word's start to the end of the word, its phrase and its sentence."""
+    """Return the length from each word's start to the end of the word, phrase and sentence."""
     found: list[tuple[int, int, int]] = []
     for part in (passage.body, passage.headline):
         phrase = sentence = 0
@@ -82,12 +92,12 @@ def spans(passage: Passage, rule: Rule) -> NDArray[np.int64]:
                 sentence = 0
             sentence += size
             found.append((size, size + phrase, sentence))
-            phrase = 0 if is_grammar(word) else phrase + size
+            phrase = 0 if is_function_word(word) else phrase + size
     return np.array(found[::-1], np.int64)
 
 
-def _shared(passage: Passage) -> list[int]:
-    """For each word, the longest run of words around it that headline and body both have."""
+def _common_run_lengths(passage: Passage) -> list[int]:
+    """Return, for each word, the longest run around it that headline and body share."""
     headline, body = ([word.key for word in part] for part in passage)
     places = defaultdict(list)
     for j, key in enumerate(body):
@@ -97,8 +107,8 @@ def _shared(passage: Passage) -> list[int]:
         for j in places[key]:
             if i and j and headline[i - 1] == body[j - 1]:
                 continue
-            run, most = 1, min(len(headline) - i, len(body) - j)
-            while run < most and headline[i + run] == body[j + run]:
+            run, max_run = 1, min(len(headline) - i, len(body) - j)
+            while run < max_run and headline[i + run] == body[j + run]:
                 run += 1
             for at in (*range(i, i + run), *range(len(headline) + j, len(headline) + j + run)):
                 longest[at] = max(longest[at], run)
@@ -106,7 +116,7 @@ def _shared(passage: Passage) -> list[int]:
 
 
 @lru_cache(maxsize=16384)
-def _spelling(key: str) -> tuple[int, int]:
-    """Its last character, and its script: digit, Latin, hiragana, katakana or anything else."""
+def _spelling_features(key: str) -> tuple[int, int]:
+    """Return ids for the last character, and the script: digit, Latin, either kana or other."""
     script = sum(key[0] > last for last in ("9", "\u024f", "\u309f", "\u30ff"))
-    return ord(shape(key)[-1]) % _SIZES["last character"], script
+    return ord(shape(key)[-1]) % _FEATURE_SIZES["last character"], script

@@ -23,9 +23,8 @@ def mixtures(
 ) -> tuple[list[Word], list[float]]:
     """Return the words and their mixture coefficients: 0 for copying, 1 for generation."""
     passage = passage_for(network, article, constraints)
-    sources, memory = EncodedPassages(network, [passage], constraints.prefix).select(
-        [0], constraints
-    )
+    encoded = EncodedPassages(network, [passage], constraints.prefix)
+    sources, memory = encoded.select([0], constraints)
     words = segment(draft.text, sources[0], house_words_for(network, constraints))
     budgets = budget_tensors(network, [[draft.budget or Budget(constraints.limit)]])
     summaries = pad_summaries(network, sources, [[words]])

@@ -12,7 +12,7 @@ from summarizer.text.words import WIDE_SPACE, Word, find
 # These bound the work of splitting. The first is nearly always enough, and no run of news words
 # averages as many characters as the last.
 _CHARACTERS_PER_WORD = {Language.JAPANESE: (2.2, 3, 8), Language.ENGLISH: (7, 20)}
-_CONTEXT = 60
+_CONTEXT_CHARACTERS = 60
 _GAP = Word(WIDE_SPACE, WIDE_SPACE, "空白", "*")
 
 
@@ -42,7 +42,7 @@ def read_passage(
 def passage_with(
     article: Article, words: tuple[str, ...], max_words: int, language: Language
 ) -> Passage:
-    """A network can only copy what it reads, so this passage has whole names and all the `words`.
+    """Return a passage that has whole names and all the `words`, so that they can be copied.
 
     One from late in the article comes with its sentence. One from nowhere joins the headline.
     """
@@ -55,8 +55,8 @@ def passage_with(
         if (at := find(word, article.body)) < 0:
             headline = [*headline, *gap, *split(word)] if headline else split(word)
         else:
-            before = article.body[max(0, at - _CONTEXT) : at].rpartition(stop)[2]
-            after = article.body[at + len(word) :][:_CONTEXT].partition(stop)[0]
+            before = article.body[max(0, at - _CONTEXT_CHARACTERS) : at].rpartition(stop)[2]
+            after = article.body[at + len(word) :][:_CONTEXT_CHARACTERS].partition(stop)[0]
             body = body + split(f"{stop}{before}{article.body[at : at + len(word)]}{after}{stop}")
     return Passage(headline, body)
 

@@ -17,20 +17,20 @@ from torch import Tensor
 
 from summarizer.backends.pointer.features import spans, tag_features, word_features
 from summarizer.backends.pointer.passage import Passage
-from summarizer.backends.pointer.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary
+from summarizer.backends.pointer.vocabulary import END, N_SPECIAL, UNKNOWN, Vocabulary
 from summarizer.text import english
 from summarizer.text.counting import Rule, count
-from summarizer.text.house_words import HouseWord, as_written
+from summarizer.text.house_words import HouseWord, with_house_spelling
 from summarizer.text.language import Language
-from summarizer.text.traits import depth, is_grammar, traits
+from summarizer.text.traits import depth, is_function_word, traits
 from summarizer.text.words import Word
 
 Table = NDArray[np.int32]
-_SPECIAL_WORDS = [Word("", "", "", "")] * SPECIAL
+_SPECIAL_WORDS = [Word("", "", "", "")] * N_SPECIAL
 
 
 class SourceTensors(NamedTuple):
-    """Shapes are for one article. A batch has articles as a first dimension, padded with zeros."""
+    """The encoder's input. Shapes are for one article; a batch adds a zero-padded dimension."""
 
     token_ids: Tensor  # (words,) each word's token in the extended vocabulary
     spans: Tensor  # (words, 3)
@@ -50,7 +50,7 @@ class SourceTensors(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """It holds only the token ids that differ from the vocabulary's, which may have thousands."""
+    """One passage, with the tokens of its extended vocabulary that differ from the shared ones."""
 
     passage: Passage
     vocabulary: Vocabulary
@@ -62,7 +62,7 @@ class Source:
 
     @property
     def size(self) -> int:
-        return max(SPECIAL + len(self.vocabulary.generated), max(self.own) + 1)
+        return max(N_SPECIAL + len(self.vocabulary.generated), max(self.own) + 1)
 
     @property
     def extended_vocabulary(self) -> list[Word]:
@@ -76,7 +76,7 @@ class Source:
         own, shared = self.own, self.vocabulary.generated
         return [
             own.get(token_id)
-            or (shared[token_id - SPECIAL] if token_id >= SPECIAL else _SPECIAL_WORDS[0])
+            or (shared[token_id - N_SPECIAL] if token_id >= N_SPECIAL else _SPECIAL_WORDS[0])
             for token_id in token_ids
         ]
 
@@ -88,7 +88,7 @@ def make_source(
     typed: Sequence[Word] = (),
     house: dict[str, HouseWord] | None = None,
 ) -> Source:
-    """`typed` words get token ids too, so the model can read them though it cannot write them.
+    """Build a passage's source. `typed` words get ids too, which the model can read but not write.
 
     `house` has other spellings, by key. Otherwise the article's own spelling wins.
     """
@@ -102,12 +102,12 @@ def make_source(
         if word.key not in shared:
             by_key.setdefault(word.key, word)
     for key in (house or {}).keys() & shared.keys():
-        by_key.setdefault(key, vocabulary.generated[shared[key] - SPECIAL])
+        by_key.setdefault(key, vocabulary.generated[shared[key] - N_SPECIAL])
 
     others = (key for key in by_key if key not in shared)
-    id_by_key = {key: token_id for token_id, key in enumerate(others, SPECIAL + len(shared))}
+    id_by_key = {key: token_id for token_id, key in enumerate(others, N_SPECIAL + len(shared))}
     id_by_key |= {key: shared[key] for key in by_key if key in shared}
-    own = {id_by_key[key]: as_written(word, house or {}) for key, word in by_key.items()}
+    own = {id_by_key[key]: with_house_spelling(word, house or {}) for key, word in by_key.items()}
     columns = (
         np.array([[id_by_key[word.key]] for word in words]),
         spans(passage, rule),
@@ -119,7 +119,7 @@ def make_source(
 
 
 def stack(sources: Sequence[Source], device: torch.device) -> SourceTensors:
-    """The sources have one vocabulary and one rule."""
+    """Pad the sources into a batch. They must share one vocabulary and one rule."""
     shared = _shared_rows(sources[0].vocabulary, sources[0].rule)
     max_words = max(len(source.word_table) for source in sources)
     by_word = np.zeros((len(sources), max_words, sources[0].word_table.shape[1]), np.int64)
@@ -128,9 +128,8 @@ def stack(sources: Sequence[Source], device: torch.device) -> SourceTensors:
     for i, source in enumerate(sources):
         by_word[i, : len(source.word_table)] = source.word_table
         by_token[i, list(source.own)] = source.token_table
-    words, extended_vocabulary = (
-        torch.from_numpy(table).to(device) for table in (by_word, by_token)
-    )
+    words = torch.from_numpy(by_word).to(device)
+    extended_vocabulary = torch.from_numpy(by_token).to(device)
     token_ids = words[..., 0].contiguous()
     word_ids, lengths, halves, depths, bits, grammar = (
         extended_vocabulary[..., 2:].permute(2, 0, 1).contiguous()
@@ -153,7 +152,7 @@ def stack(sources: Sequence[Source], device: torch.device) -> SourceTensors:
 def _shared_rows(vocabulary: Vocabulary, rule: Rule) -> Table:
     if rule not in vocabulary.tables:
         rows = _rows(_SPECIAL_WORDS + vocabulary.generated, vocabulary, rule)
-        rows[:SPECIAL, 2] = END, UNKNOWN
+        rows[:N_SPECIAL, 2] = END, UNKNOWN
         vocabulary.tables[rule] = rows
     return vocabulary.tables[rule]
 
@@ -169,4 +168,4 @@ def _rows(words: Sequence[Word], vocabulary: Vocabulary, rule: Rule) -> Table:
 @lru_cache(maxsize=16384)
 def _measures(word: Word, rule: Rule) -> tuple[int, ...]:
     length = count(word.text, rule)
-    return ceil(length), round(2 * length), depth(word), traits(word), is_grammar(word)
+    return ceil(length), round(2 * length), depth(word), traits(word), is_function_word(word)

@@ -10,14 +10,21 @@ from summarizer.backends.pointer.networks.architecture import Architecture, Kind
 from summarizer.backends.pointer.networks.kinds import build
 from summarizer.backends.pointer.networks.network import Network
 from summarizer.backends.pointer.vocabulary import Vocabulary
-from summarizer.models.folder import FORMAT, MANIFEST, NEWEST, WEIGHTS, WITH_HOUSE_WORDS, ModelFiles
+from summarizer.models.folder import (
+    FORMAT,
+    HOUSE_WORDS_FORMAT,
+    LATEST_FORMAT,
+    MANIFEST,
+    WEIGHTS,
+    ModelFiles,
+)
 from summarizer.text.house_words import HouseWord
 from summarizer.text.language import Language
 from summarizer.text.words import Word
 
 
 def to_files(model: Network, record: dict[str, Any]) -> ModelFiles:
-    """Weights are stored at half precision, which halves the file. They run at full precision."""
+    """Serialise a network. Weights are stored at half precision, and run at full precision."""
     weights = {name: tensor.half().cpu() for name, tensor in model.state_dict().items()}
     architecture, vocabulary = model.architecture, asdict(model.vocabulary)
     description: dict[str, Any] = {
@@ -28,9 +35,9 @@ def to_files(model: Network, record: dict[str, Any]) -> ModelFiles:
         "vocabulary": vocabulary | {"patterns": []},  # The formats have this key; nothing reads it.
     }
     if not architecture.fits_format_1 or description["language"] != Language.JAPANESE:
-        description["format"] = NEWEST
+        description["format"] = LATEST_FORMAT
     elif model.vocabulary.house_words:
-        description["format"] = WITH_HOUSE_WORDS
+        description["format"] = HOUSE_WORDS_FORMAT
     else:
         del description["vocabulary"]["house_words"]
     return ModelFiles.describing(safetensors.torch.save(weights), description)

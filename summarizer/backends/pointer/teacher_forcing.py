@@ -21,11 +21,11 @@ from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.form import Form
 
-_LENGTH_CLASS = 64
+_LENGTH_BUCKET = 64
 """In characters. Long summaries run apart from short ones, which spares padding."""
 
 
-class Group(NamedTuple):
+class RequestBatch(NamedTuple):
     """Requests that run together. Each list has a member for each of them."""
 
     form: Form
@@ -37,17 +37,17 @@ class Group(NamedTuple):
 
 def groups(
     network: Network, articles: Sequence[Article], constraints: Sequence[DraftConstraints]
-) -> Iterator[Group]:
+) -> Iterator[RequestBatch]:
     passages = [passage_for(network, *pair) for pair in zip(articles, constraints, strict=True)]
     blank = Passage([], network.vocabulary.language.words("."))  # For an article of markup alone.
     encoded = EncodedPassages(network, [one if one.words else blank for one in passages])
-    alike = defaultdict(list)
+    buckets = defaultdict(list)
     for row, own in enumerate(constraints):
-        alike[own.form, own.rule, own.limit // _LENGTH_CLASS].append(row)
-    for (form, _, _), rows in sorted(alike.items()):
+        buckets[own.form, own.rule, own.limit // _LENGTH_BUCKET].append(row)
+    for (form, _, _), rows in sorted(buckets.items()):
         sources, memory = encoded.select(rows, constraints[rows[0]])
         budgets = training_budgets(network, [constraints[row] for row in rows])
-        yield Group(form, rows, sources, memory, budgets)
+        yield RequestBatch(form, rows, sources, memory, budgets)
 
 
 def token_scores(

@@ -15,16 +15,16 @@ from summarizer.backends.pointer.vocabulary import UNKNOWN
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.form import Form
-from summarizer.text.house_words import HouseWord, as_written, sparing_compounds, spellings
+from summarizer.text.house_words import HouseWord, restore_compounds, spellings, with_house_spelling
 from summarizer.text.words import Word, fold
 
-_BATCH = 16
+_BATCH_SIZE = 16
 _TOP_K = 3
 
 
-class Place(NamedTuple):
+class TokenPrediction(NamedTuple):
     prob: float
-    """Of the word that is there. Zero if the network cannot write it."""
+    """The probability of the summary's own word. Zero if the network cannot write it."""
     expected: list[tuple[Word, float]]
     """The likeliest words, with their probabilities. The end is a word without text."""
 
@@ -34,7 +34,7 @@ class SummaryPredictions(NamedTuple):
     passage: Passage
     form: Form
     words: list[Word]
-    places: list[Place]
+    places: list[TokenPrediction]
     """One for each word."""
 
 
@@ -46,11 +46,14 @@ def top_predictions(
     texts: Sequence[str],
     house_words: Sequence[HouseWord] = (),
 ) -> list[SummaryPredictions]:
-    """The network is told each text's own length, and reads it with `house_words`."""
+    """Return the network's likeliest words at each position of each text.
+
+    The network is told each text's own length, and reads it with `house_words`.
+    """
     network.eval()
     found = []
-    for start in range(0, len(articles), _BATCH):
-        batch = slice(start, start + _BATCH)
+    for start in range(0, len(articles), _BATCH_SIZE):
+        batch = slice(start, start + _BATCH_SIZE)
         for form, rows, sources, memory, _ in groups(network, articles[batch], constraints[batch]):
             house = spellings(house_words, form)
             words = [
@@ -58,7 +61,7 @@ def top_predictions(
             ]
             summaries = pad_summaries(network, sources, [[one] for one in words])
             state = network.start(memory, Budgets.exactly(summaries.lengths.sum(-1)))
-            places: list[list[Place]] = [[] for _ in rows]
+            places: list[list[TokenPrediction]] = [[] for _ in rows]
             for token_ids in summaries.token_ids.unbind(-1):
                 (log_probs, _), state = network(memory, form, state)
                 state = network.update_state(memory, state, token_ids)
@@ -69,7 +72,7 @@ def top_predictions(
                 for i, source in enumerate(sources):
                     pairs = zip(top_ids[i], top_probs[i], strict=True)
                     expected = [(source.words([t])[0], p) for t, p in pairs if t < source.size]
-                    places[i].append(Place(own[i], expected))
+                    places[i].append(TokenPrediction(own[i], expected))
             found += [
                 SummaryPredictions(start + row, source.passage, form, own, steps[: len(own)])
                 for row, source, own, steps in zip(rows, sources, words, places, strict=True)
@@ -90,10 +93,10 @@ def missed_shares(
     for _, _, form, words, places in predictions:
         known, own = spellings(read_with, form), spellings(own_words, form)
         ordinary = [word._replace(text=word.key) if word.key in known else word for word in words]
-        spelt = sparing_compounds([as_written(word, own) for word in ordinary], own)
+        spelt = restore_compounds([with_house_spelling(word, own) for word in ordinary], own)
         misses = []
         for word, written, place in zip(words, spelt, places, strict=True):
-            guess = place.expected[0][0]
+            guess, _prob = place.expected[0]
             guess = written if guess.key == word.key else guess
             misses.append(fold(guess.text) != fold(word.text))
         yield fmean(misses or [0])

@@ -6,17 +6,17 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from summarizer.checks.english.reading import ParsedText
+from summarizer.checks.english.parsed_text import ParsedText
 from summarizer.checks.findings import Finding, Kind, Span
 
-_SMALL = """
+_BELOW_20 = """
 zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 sixteen seventeen eighteen nineteen
 """
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _VALUES = {
-    **{word: number for number, word in enumerate(_SMALL.split())},
+    **{word: number for number, word in enumerate(_BELOW_20.split())},
     **{word: 10 * number for number, word in enumerate(_TENS.split(), 2)},
     **{word: number for number, word in enumerate(_ORDINALS.split(), 1)},
     "dozen": 12,
@@ -38,7 +38,7 @@ _AMOUNT = re.compile(
     rf")(?P<percent> ?%| per ?cent\b)?",
     re.IGNORECASE | re.ASCII,
 )
-_SELDOM_A_COUNT = frozenset({"one", "first", "second"})
+_IDIOMATIC_NUMBERS = frozenset({"one", "first", "second"})
 _ABOUT = re.compile(
     r"\b(?:about|around|nearly|almost|some|roughly|approximately|over|under|than|least|up to) "
     r"[A-Z]{0,2}$",
@@ -56,19 +56,20 @@ class Amount(NamedTuple):
 
 def unknown_numbers(summary: ParsedText, article: ParsedText) -> Iterator[Finding]:
     for amount in amounts(summary):
-        is_idiom = summary.folded[slice(*amount.span)].lower() in _SELDOM_A_COUNT
+        is_idiom = summary.folded[slice(*amount.span)].lower() in _IDIOMATIC_NUMBERS
         if not (is_idiom or _is_known(amount, summary, article)):
             yield Finding(Kind.NUMBER, amount.span)
 
 
 @lru_cache(maxsize=64)
-def amounts(reading: ParsedText) -> list[Amount]:
+def amounts(text: ParsedText) -> list[Amount]:
     found = []
-    for match in _AMOUNT.finditer(reading.folded):
+    for match in _AMOUNT.finditer(text.folded):
         number, suffix = match["number"].lower(), (match["suffix"] or "").lower()
-        values = {value := _value(number.removesuffix(suffix))}
-        if suffix:
-            values = {value * _SUFFIXES[suffix]} | (set() if match["currency"] else values)
+        value = _value(number.removesuffix(suffix))
+        values = {value * _SUFFIXES.get(suffix, 1)}
+        if not match["currency"]:
+            values.add(value)
         unit = "%" if match["percent"] else match["currency"] or ""
         found.append(Amount(Span(*match.span()), frozenset(values), unit))
     return found
@@ -81,7 +82,8 @@ def _value(text: str) -> Decimal:
             group *= 100
         elif part in _SCALES:
             scale = _SCALES[part]
-            total, group = total + group * scale if group else total * scale, Decimal(0)
+            total = total + group * scale if group else total * scale
+            group = Decimal(0)
         elif part != "and":
             group += Decimal(part) if part[0].isdigit() else _VALUES.get(part, 1)
     return total + group

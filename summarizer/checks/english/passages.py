@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from summarizer.checks.english.numbers import amounts
-from summarizer.checks.english.reading import ParsedText
+from summarizer.checks.english.parsed_text import ParsedText
 from summarizer.checks.findings import Span
 
-_MAX_PLACES = 50
+_MAX_OCCURRENCES = 50
 
 
 def used_passages(summary: ParsedText, article: ParsedText, start: int, end: int) -> list[Span]:
-    """Within `article.text[start:end]`. Long runs of words are placed first."""
+    """Return the spans of `article.text[start:end]` that the summary uses, longest first."""
     found: list[Span] = []
 
     def cost(span: Span) -> int:
@@ -24,7 +24,7 @@ def used_passages(summary: ParsedText, article: ParsedText, start: int, end: int
 
 
 def _runs(summary: ParsedText, article: ParsedText, start: int, end: int) -> Iterator[list[Span]]:
-    """For each longest run of the summary's words, the places that have it."""
+    """Yield, for each maximal run of the summary's words, its occurrences in the article."""
     ours, first = summary.tokens, 0
     theirs = [token for token in article.tokens if token.span.end <= end]
     while first < len(ours):
@@ -43,13 +43,16 @@ def _runs(summary: ParsedText, article: ParsedText, start: int, end: int) -> Ite
         if places:
             yield [
                 Span(theirs[at].span.start, theirs[at + length - 1].span.end)
-                for at in places[:_MAX_PLACES]
+                for at in places[:_MAX_OCCURRENCES]
             ]
         first += length
 
 
 def new_words(summary: ParsedText, article: ParsedText, stand_ins: Sequence[Span]) -> list[Span]:
-    """Another inflection of the article's word is not new. Numbers have a check of their own."""
+    """Return the summary's content words that the article lacks.
+
+    Another inflection of the article's word is not new. Numbers have a check of their own.
+    """
     known = [*stand_ins, *(amount.span for amount in amounts(summary))]
     return [
         token.span

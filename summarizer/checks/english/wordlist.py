@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from summarizer.checks.english.reading import ParsedText
+from summarizer.checks.english.parsed_text import ParsedText
 from summarizer.checks.findings import Finding, Kind, Span
 from summarizer.checks.wordlist import WordList
 
@@ -23,7 +23,7 @@ _USUAL_EQUIVALENTS = tuple(
 def stand_ins(
     words: WordList, summary: ParsedText, article: ParsedText
 ) -> Iterator[tuple[Span, Span]]:
-    """Words of the summary that the article has in other words, and where it has them."""
+    """Yield each span of the summary that has a synonym in the article, with the synonym's span."""
     for group in (*_USUAL_EQUIVALENTS, *words.equivalents, *words.spellings):
         if ours := [span for word in group for span in summary.find(word)]:
             theirs = sorted(span for word in group for span in article.find(word))
@@ -34,13 +34,13 @@ def misspellings(words: WordList, summary: ParsedText) -> Iterator[Finding]:
     for house, *others in words.spellings:
         # As typed, since a house spelling may differ only in case or in its full stops.
         forms = {house, house[:1].upper() + house[1:]}
-        right = [span for form in forms for span in _places(form, summary.text, re.NOFLAG)]
+        right = [span for form in forms for span in _occurrences(form, summary.text, re.NOFLAG)]
         for other in others:
             flags = re.NOFLAG if other.isupper() else re.IGNORECASE  # US is not us.
-            for start, end in _places(other, summary.text, flags):
+            for start, end in _occurrences(other, summary.text, flags):
                 if not any(first <= start and end <= last for first, last in right):
                     yield Finding(Kind.SPELLING, Span(start, end), house)
 
 
-def _places(word: str, text: str, flags: re.RegexFlag) -> list[Span]:
+def _occurrences(word: str, text: str, flags: re.RegexFlag) -> list[Span]:
     return [Span(*m.span()) for m in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text, flags)]

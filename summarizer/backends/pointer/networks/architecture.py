@@ -13,7 +13,7 @@ class Kind(StrEnum):
     LC = "lc"
 
 
-_IN_FORMAT_1 = ("source_words", "embedding", "hidden", "longest", "dropout", "word_dropout")
+_FORMAT_1_FIELDS = ("source_words", "embedding", "hidden", "longest", "dropout", "word_dropout")
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Architecture:
     """It can be told "at most n characters" as well as "exactly n"."""
     coverage: bool = False
     layers: int = 1
-    """Of LC."""
+    """LC's number of convolutional layers."""
     word_length: float = 1
     """For LC, which counts words: their mean length in the training summaries."""
     only_form: str | None = None
@@ -49,9 +49,9 @@ class Architecture:
 
     @property
     def fits_format_1(self) -> bool:
-        return tuple(self.recorded()) == _IN_FORMAT_1
+        return tuple(self.recorded()) == _FORMAT_1_FIELDS
 
     def recorded(self) -> dict[str, Any]:
-        """Without the defaults that format 1 lacks, so that its folders read as they did."""
-        usual = asdict(Architecture())
-        return {k: v for k, v in asdict(self).items() if k in _IN_FORMAT_1 or v != usual[k]}
+        """Return the fields to store, omitting defaults that format 1 does not know."""
+        defaults = asdict(Architecture())
+        return {k: v for k, v in asdict(self).items() if k in _FORMAT_1_FIELDS or v != defaults[k]}

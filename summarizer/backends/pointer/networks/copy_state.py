@@ -16,11 +16,11 @@ from torch.nn.functional import pad
 from summarizer.backends.pointer.source import SourceTensors
 from summarizer.backends.pointer.vocabulary import END
 
-_JUMPS = (-40, -20, -10, -4, -1, 0, 1, 2, 3, 4, 6, 9, 13, 20, 30, 50, 80)
-_ROOM = (-40, -20, -10, -6, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 14, 22)
-_SIZES = (15, 27, len(_JUMPS) + 1, *[len(_ROOM) + 1] * 3)
-*_OFFSETS, ATTENTION_FEATURE_VALUES = accumulate(_SIZES, initial=0)
-_NEAR = 3
+_JUMP_BUCKETS = (-40, -20, -10, -4, -1, 0, 1, 2, 3, 4, 6, 9, 13, 20, 30, 50, 80)
+_ROOM_BUCKETS = (-40, -20, -10, -6, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 14, 22)
+_FEATURE_SIZES = (15, 27, len(_JUMP_BUCKETS) + 1, *[len(_ROOM_BUCKETS) + 1] * 3)
+*_OFFSETS, ATTENTION_FEATURE_VALUES = accumulate(_FEATURE_SIZES, initial=0)
+_MAX_PARTICLE_JUMP = 3
 
 
 class CopyState(NamedTuple):
@@ -35,10 +35,9 @@ class CopyState(NamedTuple):
 
     @classmethod
     def start(cls, source: SourceTensors, budgets: Tensor) -> "CopyState":
-        nothing = budgets.new_zeros((*budgets.shape, source.token_ids.size(1)), dtype=torch.int16)
-        return cls(
-            torch.full_like(budgets, END), budgets, torch.full_like(budgets, -1), *[nothing] * 3
-        )
+        zeros = budgets.new_zeros((*budgets.shape, source.token_ids.size(1)), dtype=torch.int16)
+        last, pointer = torch.full_like(budgets, END), torch.full_like(budgets, -1)
+        return cls(last, budgets, pointer, run=zeros, earlier_run=zeros, used=zeros)
 
     def update_state(
         self, source: SourceTensors, token_ids: Tensor, lengths: Tensor
@@ -52,14 +51,15 @@ class CopyState(NamedTuple):
         place = (run.int() * 4 * width - distance).argmax(-1, keepdim=True)
         length, jump = run.gather(-1, place)[..., 0], jumps.gather(-1, place)[..., 0]
         # A lone particle far from the pointer was made up on the spot, though the article has it.
-        stray = source.grammar.gather(1, token_ids) & (length == 1) & ((jump < 1) | (jump > _NEAR))
+        is_far = (jump < 1) | (jump > _MAX_PARTICLE_JUMP)
+        stray = source.grammar.gather(1, token_ids) & (length == 1) & is_far
         pointer = torch.where((length > 0) & ~stray, place[..., 0], self.pointer)
         copied = matches & ((run > 1) | (jumps == (pointer - self.pointer)[..., None]))
         used = torch.maximum(self.used, matches.short() + copied.short())
         return CopyState(token_ids, self.remaining - lengths, pointer, run, self.run, used)
 
     def attention_features(self, source: SourceTensors) -> Tensor:
-        """(articles, summaries, cues, words): ids that bias the attention paid to each word."""
+        """Return the ids that bias attention, as (articles, summaries, features, words)."""
         run, earlier = self.run.clamp(max=2), self.earlier_run.clamp(max=2)
         room = self.remaining[:, :, None, None] - source.spans.transpose(1, 2)[:, None]
         columns = (
@@ -67,9 +67,9 @@ class CopyState(NamedTuple):
             _shift(self.run, 1).clamp(max=4) * 3 + self.used,
             # It continues after one word was dropped, inserted or replaced.
             _shift(run, 2) * 9 + _shift(earlier, 1) * 3 + _shift(earlier, 2),
-            _bucket(self._jumps(), _JUMPS),
+            _bucket(self._jumps(), _JUMP_BUCKETS),
             # Its word, phrase and sentence fit the remaining length.
-            *_bucket(room, _ROOM).unbind(2),
+            *_bucket(room, _ROOM_BUCKETS).unbind(2),
         )
         shifted = [column + offset for column, offset in zip(columns, _OFFSETS, strict=True)]
         return torch.stack(shifted, dim=2).long()
@@ -84,7 +84,7 @@ def _shift(values: Tensor, by: int) -> Tensor:
 
 
 def _bucket(values: Tensor, bounds: tuple[int, ...]) -> Tensor:
-    """`torch.bucketize` by table look-up, which is several times faster on a CPU."""
+    """Do `torch.bucketize` by table look-up, which is several times faster on a CPU."""
     low, high = bounds[0], bounds[-1] + 1
     index = (values.clamp(low, high) - low).flatten()
     return _table(bounds, values.device).index_select(0, index).view(values.shape)

@@ -32,7 +32,7 @@ class Encoder(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, embedded: Tensor, token_ids: Tensor, mask: Tensor) -> Tensor:
-        """(articles, words, embedding) to (articles, words, hidden)."""
+        """Map (articles, words, embedding) to (articles, words, hidden)."""
         states = self.first(self.dropout(embedded), mask)
         itself = torch.eye(mask.size(1), dtype=torch.bool, device=mask.device)
         same = ((token_ids[:, :, None] == token_ids[:, None, :]) & ~itself).to(states.dtype)

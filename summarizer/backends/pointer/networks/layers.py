@@ -10,7 +10,7 @@ class DecoderLSTM(nn.LSTM):
         nn.LSTM.__init__(self, inputs, hidden, batch_first=True)
 
     def step(self, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-        """For one step on a CPU, `forward` spends longer repacking its weights than computing."""
+        """Run one time step. On a CPU, `forward` would spend longer repacking its weights."""
         from_inputs, from_hidden, bias, other_bias = self.parameters()
         gates = linear(inputs, from_inputs, bias) + linear(hidden, from_hidden, other_bias)
         input_gate, forget_gate, new, output_gate = gates.chunk(4, dim=-1)

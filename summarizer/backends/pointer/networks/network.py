@@ -14,14 +14,14 @@ from summarizer.backends.pointer.vocabulary import UNKNOWN, Vocabulary
 from summarizer.text.form import Form
 from summarizer.text.words import Word
 
-FLOOR = 1e-20
+MIN_PROB = 1e-20
 """The probability of a word that cannot be written."""
 State = tuple[Tensor, ...]
-"""Of unfinished summaries. Each tensor starts with (articles, summaries)."""
+"""The decoder's state for unfinished summaries. Each tensor starts with (articles, summaries)."""
 
 
 class Memory(NamedTuple):
-    """Articles as the encoder has read them."""
+    """The encoder's output for a batch of articles."""
 
     source: SourceTensors
     states: Tensor  # (articles, words, size)
@@ -60,7 +60,7 @@ class Prediction(NamedTuple):
 
 
 class TokenScores(NamedTuple):
-    """Of given summaries, word by word. Each is (articles, summaries, steps)."""
+    """The scores of given summaries, word by word. Each is (articles, summaries, steps)."""
 
     log_probs: Tensor
     mixture: Tensor
@@ -86,18 +86,18 @@ class Network(nn.Module, ABC):
         return next(self.parameters()).device
 
     def without_dropout(self) -> None:
-        """Like `eval()`, but gradients still flow: cuDNN refuses them for an LSTM in eval mode."""
+        """Turn dropout off but keep LSTMs in training mode, which cuDNN needs for gradients."""
         self.eval()
         for module in self.modules():
             if isinstance(module, nn.LSTM):
                 module.train()
 
     def lengths(self, words: Sequence[Word]) -> list[int]:
-        """What each word takes of a budget."""
+        """Return how much of a budget each word takes."""
         return [1] * len(words) if self.counts_words else lengths(words)
 
     def budget_for(self, characters: int) -> int:
-        characters += self.vocabulary.language.lead
+        characters += self.vocabulary.language.leading_space
         return max(1, round(characters / self.architecture.word_length))
 
     @abstractmethod
@@ -107,18 +107,18 @@ class Network(nn.Module, ABC):
     def score(
         self, memory: Memory, form: Form, summaries: Summaries, budgets: Budgets
     ) -> TokenScores:
-        """All steps at once, each from the true words before it."""
+        """Score all steps at once, each given the true words before it (teacher forcing)."""
 
     @abstractmethod
     def start(self, memory: Memory, budgets: Budgets) -> State: ...
 
     @abstractmethod
     def forward(self, memory: Memory, form: Form, state: State) -> tuple[Prediction, State]:
-        """One step. The state then waits for `update_state`."""
+        """Predict the next token. Call `update_state` on the state before the next step."""
 
     @abstractmethod
     def update_state(self, memory: Memory, state: State, token_ids: Tensor) -> State:
-        """The state once each summary has taken its token."""
+        """Return the state once each summary has taken its token."""
 
 
 def _to_stored_names(network: Network, weights: dict[str, Tensor], *_: object) -> None:
@@ -136,33 +136,34 @@ def _rename(weights: dict[str, Tensor], old: str, new: str) -> None:
         weights[new + name.removeprefix(old)] = weights.pop(name)
 
 
-def rows_of(table: Tensor, index: Tensor) -> Tensor:
-    """From each article's table (articles, rows, size), its rows at `index` (articles, n)."""
+def gather_rows(table: Tensor, index: Tensor) -> Tensor:
+    """Gather the rows at `index` (articles, n) from each article's table (articles, rows, size)."""
     articles, rows, size = table.shape
     starts = torch.arange(0, articles * rows, rows, device=index.device)[:, None]
-    return (
-        table.reshape(-1, size).index_select(0, (index + starts).flatten()).view(articles, -1, size)
-    )
+    selected = table.reshape(-1, size).index_select(0, (index + starts).flatten())
+    return selected.view(articles, -1, size)
 
 
 def generation_log_probs(
     generator: nn.Linear, outputs: Tensor, token_ids: Tensor, mask: Tensor
 ) -> Tensor:
-    """Of generating each token. Rows over a large vocabulary are made only for real words."""
+    """Return the log-probability of generating each token. Padding is skipped, to save memory."""
     wanted = token_ids[mask]
     wanted = wanted.masked_fill(wanted >= generator.out_features, UNKNOWN)
-    pieces = (torch.split(part, 128) for part in (outputs[mask], wanted))
+    chunks = zip(torch.split(outputs[mask], 128), torch.split(wanted, 128), strict=True)
     losses = [
         nn.functional.cross_entropy(generator(rows), targets, reduction="none")
-        for rows, targets in zip(*pieces, strict=True)
+        for rows, targets in chunks
     ]
     return torch.zeros(mask.shape, device=mask.device).masked_scatter(mask, -torch.cat(losses))
 
 
-def mixed(source: SourceTensors, mixture: Tensor, generate: Tensor, copy: Tensor) -> Tensor:
-    """Log-probabilities over the vocabulary, from those over generated words and over places."""
+def mix_distributions(
+    source: SourceTensors, mixture: Tensor, generate: Tensor, copy: Tensor
+) -> Tensor:
+    """Mix the generation and copy distributions into log-probabilities over the vocabulary."""
     share = mixture[..., None]
     padding = (0, source.word_ids.size(1) - generate.size(-1))
     probs = nn.functional.pad(share * generate, padding)
     probs = probs.scatter_add(2, source.token_ids[:, None].expand_as(copy), (1 - share) * copy)
-    return probs.clamp(min=FLOOR).log()
+    return probs.clamp(min=MIN_PROB).log()

@@ -8,7 +8,7 @@ from summarizer.backends.pointer.networks.architecture import Architecture, Kind
 from summarizer.backends.pointer.networks.encoder import BidirectionalLayer
 from summarizer.backends.pointer.networks.layers import DecoderLSTM
 from summarizer.backends.pointer.networks.network import (
-    FLOOR,
+    MIN_PROB,
     Budgets,
     Memory,
     Network,
@@ -17,13 +17,13 @@ from summarizer.backends.pointer.networks.network import (
     Summaries,
     TokenScores,
     generation_log_probs,
-    mixed,
+    mix_distributions,
 )
 from summarizer.backends.pointer.source import SourceTensors
-from summarizer.backends.pointer.vocabulary import END, SPECIAL, Vocabulary
+from summarizer.backends.pointer.vocabulary import END, N_SPECIAL, Vocabulary
 from summarizer.text.form import Form
 
-_LENGTHS, _LENGTH_EMBEDDING = 401, 100
+_MAX_LENGTHS, _LENGTH_EMBEDDING = 401, 100
 """Section 7.2 of Makino et al."""
 
 
@@ -34,8 +34,8 @@ class PlainPointerGenerator(Network):
         super().__init__(architecture, vocabulary)
         embedding, hidden = architecture.embedding, architecture.hidden
         length = _LENGTH_EMBEDDING if architecture.kind == Kind.PG_LENEMB else 0
-        self.words = nn.Embedding(SPECIAL + len(vocabulary.words), embedding)
-        self.remaining = nn.Embedding(_LENGTHS, length) if length else None
+        self.words = nn.Embedding(N_SPECIAL + len(vocabulary.words), embedding)
+        self.remaining = nn.Embedding(_MAX_LENGTHS, length) if length else None
         self.encoder = BidirectionalLayer(embedding, 2 * hidden)
         self.bridge = nn.Linear(2 * hidden, 2 * hidden)
         self.decoder = DecoderLSTM(embedding + length, hidden)
@@ -44,7 +44,7 @@ class PlainPointerGenerator(Network):
         self.covered = nn.Parameter(torch.zeros(embedding))
         self.energy = nn.Linear(embedding, 1, bias=False)
         self.output = nn.Linear(3 * hidden, embedding)
-        self.generator = nn.Linear(embedding, SPECIAL + len(vocabulary.generated))
+        self.generator = nn.Linear(embedding, N_SPECIAL + len(vocabulary.generated))
         self.mixture = nn.Linear(3 * hidden + embedding + length, 1)
         self.dropout = nn.Dropout(architecture.dropout)
 
@@ -80,14 +80,15 @@ class PlainPointerGenerator(Network):
         generated = generation_log_probs(self.generator, outputs, own, mask.flatten(1)).exp()
         probs = mixture * generated * (own < self.generator.out_features) + (1 - mixture) * copied
         return TokenScores(
-            probs.clamp(min=FLOOR).log().view(token_ids.shape),
+            probs.clamp(min=MIN_PROB).log().view(token_ids.shape),
             mixture.view(token_ids.shape),
             torch.stack(repeated, 2) if self.uses_coverage else 0.0,
         )
 
     def start(self, memory: Memory, budgets: Budgets) -> State:
         shape = budgets.lengths.shape
-        hidden, cell = (part[:, None].expand(*shape, -1) for part in memory.extras[1:])
+        _keys, hidden, cell = memory.extras
+        hidden, cell = hidden[:, None].expand(*shape, -1), cell[:, None].expand(*shape, -1)
         coverage = torch.zeros((*shape, memory.states.size(1)), device=self.device)
         return hidden, cell, coverage, torch.full_like(budgets.lengths, END), budgets.lengths
 
@@ -97,21 +98,26 @@ class PlainPointerGenerator(Network):
         hidden, cell = self.decoder.step(inputs, hidden, cell)
         copy = self._attend(memory, self.query(hidden), coverage)
         outputs, mixture = self._outputs(memory, inputs, hidden, copy)
-        log_probs = mixed(memory.source, mixture, self.generator(outputs).float().softmax(-1), copy)
+        log_probs = mix_distributions(
+            memory.source, mixture, self.generator(outputs).float().softmax(-1), copy
+        )
         return Prediction(log_probs, mixture), (hidden, cell, coverage + copy, last, remaining)
 
     def update_state(self, memory: Memory, state: State, token_ids: Tensor) -> State:
-        return *state[:3], token_ids, state[4] - memory.source.lengths.gather(1, token_ids)
+        hidden, cell, coverage, _last, remaining = state
+        remaining = remaining - memory.source.lengths.gather(1, token_ids)
+        return hidden, cell, coverage, token_ids, remaining
 
     def _inputs(self, memory: Memory, last: Tensor, remaining: Tensor) -> Tensor:
         parts = [self.dropout(self.words(memory.source.word_ids.gather(1, last)))]
         if self.remaining is not None:
-            parts.append(self.remaining(remaining.clamp(0, _LENGTHS - 1)))
+            parts.append(self.remaining(remaining.clamp(0, _MAX_LENGTHS - 1)))
         return torch.cat(parts, dim=-1)
 
     def _attend(self, memory: Memory, query: Tensor, coverage: Tensor) -> Tensor:
-        """Additive attention, from (articles, summaries, size) to (articles, summaries, words)."""
-        features = memory.extras[0][:, None] + query[:, :, None]
+        """Return additive attention weights (articles, summaries, words) for the queries."""
+        keys, _hidden, _cell = memory.extras
+        features = keys[:, None] + query[:, :, None]
         if self.uses_coverage:
             features = features + coverage[..., None].to(query) * self.covered.to(query)
         scores: Tensor = self.energy(features.tanh_())[..., 0].float()
@@ -120,7 +126,7 @@ class PlainPointerGenerator(Network):
     def _outputs(
         self, memory: Memory, inputs: Tensor, states: Tensor, copy: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """The generator's input, and the mixture coefficient."""
+        """Return the generator's input, and the mixture coefficient."""
         both = self.dropout(torch.cat([states, copy @ memory.states], dim=-1))
         mixture = self.mixture(torch.cat([both, inputs], dim=-1))[..., 0].float().sigmoid()
         return self.output(both), mixture

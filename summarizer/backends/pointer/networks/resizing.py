@@ -8,19 +8,19 @@ from torch import Tensor
 from summarizer.backends.pointer.features import FEATURE_VALUES
 from summarizer.backends.pointer.networks.kinds import build
 from summarizer.backends.pointer.networks.network import Network
-from summarizer.backends.pointer.vocabulary import SPECIAL, UNKNOWN, Vocabulary
+from summarizer.backends.pointer.vocabulary import N_SPECIAL, UNKNOWN, Vocabulary
 
-_STAND_INS = {
+_INITIAL_ROWS = {
     "words.weight": UNKNOWN,
     "features.weight": FEATURE_VALUES + UNKNOWN,
     "remaining.weight": -1,
 }
-"""The row that the parent read, where it had none of its own."""
+"""A new row starts as a copy of the row that the parent used in its place."""
 
 
 @torch.no_grad()
 def resize_embeddings(parent: Network, vocabulary: Vocabulary, longest: int = 0) -> Network:
-    """`vocabulary` begins with the parent's."""
+    """Return a copy of the network for `vocabulary`, which must begin with the parent's."""
     longest = max(longest, parent.architecture.longest)
     network = build(replace(parent.architecture, longest=longest), vocabulary)
     weights = parent.state_dict()
@@ -34,4 +34,4 @@ def resize_embeddings(parent: Network, vocabulary: Vocabulary, longest: int = 0)
 
 def _new_row(name: str, table: Tensor) -> Tensor:
     # The generator's rows are mostly rare words, so their mean is unlikely, yet within reach.
-    return table[_STAND_INS[name]] if name in _STAND_INS else table[SPECIAL:].mean(0)
+    return table[_INITIAL_ROWS[name]] if name in _INITIAL_ROWS else table[N_SPECIAL:].mean(0)

@@ -9,7 +9,7 @@ from summarizer.backends.pointer.passage import Passage
 from summarizer.backends.pointer.vocabulary import Vocabulary
 
 _DEATH = "(?<!必)死|亡く|逝|訃報|他界|永眠|息を引き|遺体|犠牲|享年|殺(?!到)"
-_GROUNDS = {
+_REQUIRED_EVIDENCE = {
     ("死去", "死亡", "逝去", "急死", "急逝"): _DEATH,
     ("逮捕",): "逮捕|捕ま|拘束",
     ("容疑",): "疑",
@@ -33,12 +33,12 @@ _GROUNDS = {
 
 
 def banned_words(passage: Passage, vocabulary: Vocabulary) -> list[int]:
-    """The token ids that the passage gives no reason to write."""
+    """Return the token ids that the passage gives no reason to write."""
     text, generated = "".join(word.key for word in passage.words), vocabulary.generated_ids
     return [
         generated[word]
-        for words, grounds in _GROUNDS.items()
-        if not re.search(grounds, text)
+        for words, evidence in _REQUIRED_EVIDENCE.items()
+        if not re.search(evidence, text)
         for word in words
         if word in generated and word not in text
     ]

@@ -13,12 +13,12 @@ from summarizer.text.form import Form
 from summarizer.text.language import Language
 
 # A beam goes on while it is within this log-probability of its best finished summary.
-_MARGIN = 3.0
-_IMPOSSIBLE = -46.0
+_PRUNING_MARGIN = 3.0
+_MIN_LOG_PROB = -46.0
 """Just above the networks' floor, which stands for "not in this article's extended vocabulary"."""
-_STEPS_BETWEEN_LOOKS = 8
-"""On a GPU, where asking whether the search is over makes the host wait."""
-_WORTH_SHRINKING = 0.75
+_GPU_SYNC_INTERVAL = 8
+"""Steps between checks of whether the search is over. On a GPU, each makes the host wait."""
+_SHRINK_BELOW = 0.75
 """Finished articles leave the batch once the others are only this share of it."""
 
 
@@ -40,22 +40,23 @@ def beam_search(
     mask: LengthMask | None,
     copying: CopyControl | None = None,
 ) -> list[list[Hypothesis]]:
-    """For each article, the finished summaries of one beam for each of its budgets."""
-    (articles, beams), device = budgets.lengths.shape, model.device
+    """Return each article's finished hypotheses, from one beam for each of its budgets."""
+    articles, beams = budgets.lengths.shape
+    device = model.device
     state = model.start(memory, budgets)
     written = torch.zeros((articles, beams, 0), dtype=torch.long, device=device)
     totals, generated = torch.zeros((2, articles, beams), device=device)
     best = torch.full((articles, beams, 1), -torch.inf, device=device)
-    numbers = torch.arange(articles * beams, device=device).view(articles, beams, 1)
-    history: list[tuple[Tensor, ...]] = []
-    owners, places = numbers, None
+    beam_ids = torch.arange(articles * beams, device=device).view(articles, beams, 1)
+    history: list[tuple[Tensor, ...]] = []  # For each step: parents, tokens, scores and beam ids.
+    owners, places = beam_ids, None
 
     # Every word takes room, so a constrained search is over before the last step.
     steps_per_unit = 0.5 if model.vocabulary.language == Language.ENGLISH else 2
     last_step = int((2 if model.counts_words else steps_per_unit) * budgets.lengths.max()) + 20
     for step in range(last_step + 1):
         (log_probs, mixture), state = model(memory, form, state)
-        log_probs = torch.threshold(log_probs, _IMPOSSIBLE, -torch.inf)
+        log_probs = torch.threshold(log_probs, _MIN_LOG_PROB, -torch.inf)
         log_probs[..., UNKNOWN] = -torch.inf
         if mask:
             log_probs = mask.apply(log_probs, written)
@@ -64,41 +65,44 @@ def beam_search(
         elif step == last_step:
             log_probs[..., END + 1 :] = -torch.inf
 
-        offers = ranked = totals[..., None] + log_probs
+        candidate_scores = ranked = totals[..., None] + log_probs
         if copying:
             sums = generated[..., None] + copying.generation(mixture, written)
-            ranked = offers - copying.penalty(sums, step + 1)
-        held, size = written.size(1) // beams, offers.size(-1)
-        scores, choices = ranked.view(articles, beams, -1).topk(min(beam_size, held * size))
-        rows, token_ids = (choices // size + numbers * held).flatten(), (choices % size).flatten(1)
-        totals = offers.view(articles, beams, -1).gather(2, choices)
+            ranked = candidate_scores - copying.penalty(sums, step + 1)
+        width, size = written.size(1) // beams, candidate_scores.size(-1)
+        scores, choices = ranked.view(articles, beams, -1).topk(min(beam_size, width * size))
+        rows = (choices // size + beam_ids * width).flatten()
+        token_ids = (choices % size).flatten(1)
+        totals = candidate_scores.view(articles, beams, -1).gather(2, choices)
         if copying:
-            generated = sums.expand_as(offers).reshape(articles, beams, -1).gather(2, choices)
-            generated = generated.flatten(1)
+            sums = sums.expand_as(candidate_scores).reshape(articles, beams, -1)
+            generated = sums.gather(2, choices).flatten(1)
 
         ends = (token_ids == END).view(scores.shape)
         finished = scores.masked_fill(~ends, -torch.inf)
         parents = rows if places is None else places[rows]
         history.append((parents, token_ids, finished, owners.expand_as(scores)))
         best = best.maximum(finished.amax(-1, keepdim=True))
-        totals = totals.masked_fill(ends | (scores < best - _MARGIN), -torch.inf).flatten(1)
+        totals = totals.masked_fill(ends | (scores < best - _PRUNING_MARGIN), -torch.inf).flatten(1)
         rows, places = rows.view(articles, -1), None
-        if device.type == "cpu" or (step + 1) % _STEPS_BETWEEN_LOOKS == 0:
-            going = (totals.amax(1) > -torch.inf).nonzero()[:, 0]
-            if not len(going):
+        if device.type == "cpu" or (step + 1) % _GPU_SYNC_INTERVAL == 0:
+            active = (totals.amax(1) > -torch.inf).nonzero()[:, 0]
+            if not len(active):
                 break
-            if len(going) <= _WORTH_SHRINKING * articles:
-                places = torch.arange(rows.numel(), device=device).view_as(rows)[going].flatten()
+            if len(active) <= _SHRINK_BELOW * articles:
+                places = torch.arange(rows.numel(), device=device).view_as(rows)[active].flatten()
                 rows, token_ids, totals, generated, best, owners = (
-                    part[going] for part in (rows, token_ids, totals, generated, best, owners)
+                    part[active] for part in (rows, token_ids, totals, generated, best, owners)
                 )
-                articles, numbers, memory = len(going), numbers[: len(going)], memory.select(going)
-                mask = mask and mask.select(going)
-                copying = copying and copying.select(going)
+                articles = len(active)
+                beam_ids = beam_ids[:articles]
+                memory = memory.select(active)
+                mask = mask and mask.select(active)
+                copying = copying and copying.select(active)
         written, *parts = (_take(part, rows) for part in (written, *state))
         written = torch.cat([written, token_ids[..., None]], dim=-1)
         state = model.update_state(memory, tuple(parts), token_ids)
-    return _traced(history, len(budgets.lengths), beams)
+    return _backtrack(history, len(budgets.lengths), beams)
 
 
 def _take(values: Tensor, rows: Tensor) -> Tensor:
@@ -106,8 +110,10 @@ def _take(values: Tensor, rows: Tensor) -> Tensor:
     return taken.view(*rows.shape, *values.shape[2:])
 
 
-def _traced(history: list[tuple[Tensor, ...]], articles: int, beams: int) -> list[list[Hypothesis]]:
-    """Follows each finished summary back through the rows that it came from."""
+def _backtrack(
+    history: list[tuple[Tensor, ...]], articles: int, beams: int
+) -> list[list[Hypothesis]]:
+    """Rebuild each finished hypothesis by following its back-pointers."""
     rows, token_ids, scores, owners = (
         [part.flatten().tolist() for part in parts] for parts in zip(*history, strict=True)
     )

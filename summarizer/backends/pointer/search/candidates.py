@@ -25,7 +25,7 @@ from summarizer.backends.pointer.source import Source
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.form import Form
-from summarizer.text.house_words import HouseWord, sparing_compounds
+from summarizer.text.house_words import HouseWord, restore_compounds
 from summarizer.text.language import join
 
 
@@ -36,7 +36,7 @@ def search(
     constraints: Sequence[DraftConstraints],
     beam_size: int,
 ) -> list[list[Candidate]]:
-    """Requests that differ only in their article and limit share one search."""
+    """Return each request's candidates. Those that differ only in article and limit are batched."""
     passages = [passage_for(network, *pair) for pair in zip(articles, constraints, strict=True)]
     budgets = {
         row: found
@@ -49,10 +49,10 @@ def search(
     for rows in [unguided, *([row] for row in budgets if constraints[row].is_guided)]:
         prefix = constraints[rows[0]].prefix if rows else ""
         encoded = EncodedPassages(network, [passages[row] for row in rows], prefix)
-        alike = defaultdict(list)
+        batches = defaultdict(list)
         for place, row in enumerate(rows):
-            alike[replace(constraints[row], limit=0), len(budgets[row])].append(place)
-        for places in alike.values():
+            batches[replace(constraints[row], limit=0), len(budgets[row])].append(place)
+        for places in batches.values():
             group = [rows[place] for place in places]
             own = [constraints[row] for row in group]
             sources, memory = encoded.select(places, own[0])
@@ -70,7 +70,9 @@ def _search(
     budgets: Sequence[Sequence[Budget]],
     beam_size: int,
 ) -> list[list[Candidate]]:
-    first, device, language = constraints[0], network.device, network.vocabulary.language
+    first = constraints[0]
+    device = network.device
+    language = network.vocabulary.language
     lexical = deletions = mask = copying = None
     if first.prefix or first.keep:
         lexical = LexicalConstraints(first, sources[0].extended_vocabulary, language, device)
@@ -79,14 +81,16 @@ def _search(
         words = passage.headline if first.form == Form.HEADLINE else passage.body
         deletions = Deletions(words, first.form, sources[0].extended_vocabulary, device)
     if not first.free:
-        limits = torch.tensor([[own.limit + language.lead] for own in constraints], device=device)
+        limits = torch.tensor(
+            [[own.limit + language.leading_space] for own in constraints], device=device
+        )
         mask = LengthMask(memory.source, first.form, limits, lexical, deletions)
         mask.forbid([banned_words(source.passage, network.vocabulary) for source in sources])
     if first.copy_target:
         copying = CopyControl(first.copy_target, None if first.free else memory.source)
-    told = budget_tensors(network, budgets)
+    tensors = budget_tensors(network, budgets)
     beams = beam_search(
-        network, memory, first.form, told, beam_size=beam_size, mask=mask, copying=copying
+        network, memory, first.form, tensors, beam_size=beam_size, mask=mask, copying=copying
     )
     house = house_words_for(network, first)
     return [
@@ -106,7 +110,7 @@ def _candidate(
     ordinary = ""
     if house:
         ordinary = spell([w._replace(text=w.key) if w.key in house else w for w in words])
-        spared = sparing_compounds(words, house)
+        spared = restore_compounds(words, house)
         if lexical is None or lexical.completes(spared):  # The editor may have begun a house word.
             words = spared
     text, tokens = spell(words), tuple(word.text for word in words)

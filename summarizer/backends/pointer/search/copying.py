@@ -8,9 +8,9 @@ from torch import Tensor
 from summarizer.backends.pointer.source import SourceTensors
 from summarizer.backends.pointer.vocabulary import UNKNOWN
 
-_STRENGTH = 0.5
-"""The paper's eta at the first step."""
-_LONG_RUN, _DEBIT = 8, 1.5
+_ETA = 0.5
+"""The penalty's strength at the first step."""
+_LONG_RUN, _LONG_RUN_PENALTY = 8, 1.5
 """Chosen on held-out articles."""
 
 
@@ -29,11 +29,11 @@ class CopyControl:
         return CopyControl(self.target, self.source and self.source.select(articles))
 
     def generation(self, mixture: Tensor, written: Tensor) -> Tensor:
-        """What each next token adds to a summary's sum of coefficients."""
+        """Return what each next token adds to a summary's sum of coefficients."""
         if self.source is None:
             return mixture[..., None]
         added = mixture[..., None].repeat(1, 1, self.source.lengths.size(1))
-        for run, value in ((1, 0), (_LONG_RUN, -_DEBIT * self.target)):
+        for run, value in ((1, 0), (_LONG_RUN, -_LONG_RUN_PENALTY * self.target)):
             if run <= written.size(-1) and run < self.source.token_ids.size(1):
                 windows = self.source.token_ids.unfold(1, run + 1, 1)[:, None]
                 matches = (windows[..., :-1] == written[:, :, None, -run:]).all(-1)
@@ -41,4 +41,4 @@ class CopyControl:
         return added
 
     def penalty(self, sums: Tensor, steps: int) -> Tensor:
-        return steps * _STRENGTH * (self.target - sums / steps).clamp(min=0)
+        return steps * _ETA * (self.target - sums / steps).clamp(min=0)

@@ -6,20 +6,20 @@ from functools import cache
 import torch
 from torch import Tensor
 
-from summarizer.backends.pointer.vocabulary import END, SPECIAL
+from summarizer.backends.pointer.vocabulary import END, N_SPECIAL
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.counting import count
 from summarizer.text.language import Language, join
 from summarizer.text.words import Word, find
 
-_REWARD = 6.0
+_KEEP_REWARD = 6.0
 """Log-probability for writing a word to keep. Every finished summary has earned the same, so it
 only stops the beam from putting the word off until the end. Chosen on validation data."""
-_MAX_UNFINISHED = 3
+_MAX_UNFINISHED_WORDS = 3
 
 
 class LexicalConstraints:
-    """`extended_vocabulary` must have the words of the prefix."""
+    """Forces a prefix and rewards words to keep. The vocabulary must have the prefix's words."""
 
     def __init__(
         self,
@@ -28,14 +28,12 @@ class LexicalConstraints:
         language: Language,
         device: torch.device,
     ) -> None:
-        self._constraints, self._extended_vocabulary, self._device = (
-            constraints,
-            extended_vocabulary,
-            device,
-        )
-        self._plain = language.folded
-        self._texts = [self._plain(word.text) for word in extended_vocabulary]
-        self._missing = [self._plain(word) for word in constraints.missing(constraints.prefix)]
+        self._constraints = constraints
+        self._extended_vocabulary = extended_vocabulary
+        self._device = device
+        self._fold = language.folded
+        self._texts = [self._fold(word.text) for word in extended_vocabulary]
+        self._missing = [self._fold(word) for word in constraints.missing(constraints.prefix)]
         self._advance, self._progress = cache(self._find_advance), cache(self._find_progress)
 
         typed = language.words(constraints.prefix)
@@ -43,41 +41,36 @@ class LexicalConstraints:
         whole = self._whole_words(typed)
         self._forced = [token_ids[word.key] for word in typed[:whole]]
         self._unfinished = self._spelt(typed[whole:])
-        spelt = join(
-            [*(extended_vocabulary[token_id] for token_id in self._forced), *typed[whole:]]
-        )
-        self._unfinished_length = len(spelt) - len(
-            join([extended_vocabulary[e] for e in self._forced])
-        )
-        self.respelling = count(constraints.prefix, constraints.rule) - count(
-            spelt, constraints.rule
-        )
+        forced_words = [extended_vocabulary[token_id] for token_id in self._forced]
+        spelt = join(forced_words + typed[whole:])
+        self._unfinished_length = len(spelt) - len(join(forced_words))
+        rule = constraints.rule
+        self.respelling = count(constraints.prefix, rule) - count(spelt, rule)
         """How much longer the prefix is as typed than in the extended vocabulary's spelling."""
 
     def _whole_words(self, typed: list[Word]) -> int:
-        """How many words of the prefix stand as they are. The rest begin one of the article's."""
+        """Count the prefix's complete words. The rest is the start of a word in the article."""
         if self._constraints.prefix.endswith(" "):
             return len(typed)
-        for whole in range(max(0, len(typed) - _MAX_UNFINISHED), len(typed)):
+        for whole in range(max(0, len(typed) - _MAX_UNFINISHED_WORDS), len(typed)):
             start = self._spelt(typed[whole:])
             if any(text.startswith(start) and text != start for text in self._texts):
                 return whole
         return len(typed)
 
     def text(self, words: Sequence[Word]) -> str:
-        """A finished summary, with the prefix as it was typed."""
+        """Return a finished summary, with the prefix as it was typed."""
         head = join(words[: len(self._forced)])
         rest = join(words)[len(head) + self._unfinished_length :]
-        return self._constraints.prefix + (
-            rest.lstrip(" ") if self._constraints.prefix[-1:] == " " else rest
-        )
+        prefix = self._constraints.prefix
+        return prefix + (rest.lstrip(" ") if prefix.endswith(" ") else rest)
 
     def completes(self, words: Sequence[Word]) -> bool:
-        """Whether they go on from the word that the prefix left unfinished."""
+        """Return whether the words complete the word that the prefix left unfinished."""
         return self._spelt(words[len(self._forced) :]).startswith(self._unfinished)
 
     def _spelt(self, words: Sequence[Word]) -> str:
-        return self._plain("".join(word.text for word in words))
+        return self._fold("".join(word.text for word in words))
 
     def forced(self, step: int) -> int | None:
         return self._forced[step] if step < len(self._forced) else None
@@ -100,26 +93,26 @@ class LexicalConstraints:
     def _find_progress(self, word: str, token_ids: tuple[int, ...]) -> int:
         if len(token_ids) <= len(self._forced) + bool(self._unfinished):
             text = self.text([self._extended_vocabulary[token_id] for token_id in token_ids])
-            return _matched(word, self._plain(text))
+            return _matched_length(word, self._fold(text))
         matched = self._progress(word, token_ids[:-1])
         if matched == len(word):
             return matched
-        return _matched(word, word[:matched] + self._texts[token_ids[-1]])
+        return _matched_length(word, word[:matched] + self._texts[token_ids[-1]])
 
     def _find_advance(self, word: str, matched: int) -> Tensor:
         """Return reward and room (2, vocabulary) for a word with `matched` characters written."""
         if matched == len(word):
             return torch.zeros((2, len(self._texts)), device=self._device)
-        after = [_matched(word, word[:matched] + text) for text in self._texts]
-        reward = [_REWARD * (now - matched) / len(word) for now in after]
+        after = [_matched_length(word, word[:matched] + text) for text in self._texts]
+        reward = [_KEEP_REWARD * (now - matched) / len(word) for now in after]
         reward[END] = -torch.inf
         left = [count(word[now:], self._constraints.rule) for now in range(len(word) + 1)]
-        room = [0] * SPECIAL + [left[now] for now in after[SPECIAL:]]
+        room = [0] * N_SPECIAL + [left[now] for now in after[N_SPECIAL:]]
         return torch.tensor([reward, room], device=self._device)
 
 
-def _matched(word: str, text: str) -> int:
-    """All of `word` if `text` has it, or else as much of its start as ends `text`."""
+def _matched_length(word: str, text: str) -> int:
+    """Return the length of `word` if `text` has it, or else of its prefix that ends `text`."""
     if word[0] not in text:
         return 0
     if word in text and find(word, text) >= 0:

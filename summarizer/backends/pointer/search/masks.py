@@ -23,13 +23,14 @@ from summarizer.text.traits import (
 )
 
 _CLOSES, _ENDS = 2 * DIGIT_LAST, 4 * DIGIT_LAST
-"""Bits beside those of `text/traits.py`: a word closes a bracket, or is the end."""
+"""Flags besides those of `text/traits.py`: a word closes a bracket, or is the end."""
 
 
 class LengthMask:
-    """`limits` is (articles, 1). Lengths are in half cells.
+    """Masks the tokens that would overrun the limit, or leave a summary unable to end well.
 
-    They add up, since two words never join their digits.
+    `limits` is (articles, 1). Lengths are in half cells, and add up because two words never join
+    their digits.
     """
 
     def __init__(
@@ -43,7 +44,9 @@ class LengthMask:
         def has(trait: int) -> Tensor:
             return source.traits & trait != 0
 
-        self._lexical, self._deletions, self._is_prose = lexical, deletions, form == Form.SENTENCES
+        self._lexical = lexical
+        self._deletions = deletions
+        self._is_prose = form == Form.SENTENCES
         self._room = 2 * (limits - (lexical.respelling if lexical else 0))
         self._depth = source.depth
         # A word takes room for the bracket that it opens, and needs some for the full stop.
@@ -61,7 +64,7 @@ class LengthMask:
         )
 
     def forbid(self, token_ids: Sequence[Sequence[int]]) -> None:
-        """For each article, words that no summary may take."""
+        """Ban these token ids, which are given for each article."""
         articles = [article for article, some in enumerate(token_ids) for _ in some]
         self._needed[articles, 0, [token_id for some in token_ids for token_id in some]] = torch.inf
 
@@ -72,7 +75,7 @@ class LengthMask:
         return fewer
 
     def apply(self, log_probs: Tensor, written: Tensor) -> Tensor:
-        """`log_probs` is (articles, summaries, vocabulary); `written` has steps last."""
+        """Mask `log_probs` (articles, summaries, vocabulary), given the tokens written so far."""
         if self._deletions:
             log_probs = log_probs.masked_fill(self._deletions.forbidden(written), -torch.inf)
         if self._lexical is None:

@@ -12,7 +12,9 @@ def sample(network: Network, memory: Memory, form: Form, budgets: Budgets) -> li
     state = network.start(memory, budgets)
     ended = torch.zeros_like(budgets.is_limit)
     steps = []
-    words_per_unit = 0.4 if network.vocabulary.language.lead and not network.counts_words else 1
+    words_per_unit = (
+        0.4 if network.vocabulary.language.leading_space and not network.counts_words else 1
+    )
     for _ in range(int(words_per_unit * budgets.lengths.max()) + 10):
         (log_probs, _), state = network(memory, form, state)
         log_probs[..., UNKNOWN] = -torch.inf

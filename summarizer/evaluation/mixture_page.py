@@ -9,8 +9,7 @@ from summarizer.corpus import Article
 from summarizer.text.language import Language, join
 from summarizer.text.words import Word
 
-_SHOWN = 400
-"""Characters of each body."""
+_MAX_BODY_CHARACTERS = 400
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -32,7 +31,7 @@ span { background: rgb(60 140 255 / calc(var(--m) * .7)); white-space: pre; }
 """
 
 
-class Shaded(NamedTuple):
+class ShadedDraft(NamedTuple):
     id: str | int
     article: Article
     words: list[Word]
@@ -40,7 +39,7 @@ class Shaded(NamedTuple):
     error: str = ""
 
 
-def page(drafts: Sequence[Shaded], language: Language) -> str:
+def render_page(drafts: Sequence[ShadedDraft], language: Language) -> str:
     means = [fmean(draft.mixtures) for draft in drafts if draft.mixtures]
     legend = (
         "<p>Under each word is its mixture coefficient, in percent: from "
@@ -51,19 +50,21 @@ def page(drafts: Sequence[Shaded], language: Language) -> str:
     return "".join([_HEAD, legend, "</p>\n", *(_section(d, language) for d in drafts), "</html>\n"])
 
 
-def _section(draft: Shaded, language: Language) -> str:
+def _section(draft: ShadedDraft, language: Language) -> str:
     title, body = draft.article
     ends = [len(join(draft.words[:number])) for number in range(len(draft.words) + 1)]
     text = join(draft.words)
     words = [_word(text[ends[i] : ends[i + 1]], m) for i, m in enumerate(draft.mixtures)]
+    ellipsis = "…" if len(body) > _MAX_BODY_CHARACTERS else ""
     return (
         f'<section lang="{language}">'
         f"<h2>{escape(title)} <small>{escape(str(draft.id))}</small></h2>"
-        f'<p class="body">{escape(body[:_SHOWN])}{"…" * (len(body) > _SHOWN)}</p>'
+        f'<p class="body">{escape(body[:_MAX_BODY_CHARACTERS])}{ellipsis}</p>'
         f'<p class="draft">{"<wbr>".join(words) or escape(draft.error)}</p></section>\n'
     )
 
 
 def _word(text: str, mixture: float) -> str:
     shaded = f'<span style="--m:{mixture:.2f}">{escape(text.lstrip(" ") or text)}</span>'
-    return f"{' ' * text.startswith(' ')}<ruby>{shaded}<rt>{100 * mixture:.0f}</rt></ruby>"
+    space = " " if text.startswith(" ") else ""
+    return f"{space}<ruby>{shaded}<rt>{100 * mixture:.0f}</rt></ruby>"

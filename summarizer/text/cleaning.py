@@ -1,4 +1,4 @@
-"""Markup and publishers' habits, taken out of what a model reads. The stored text stays."""
+"""Removing markup and publishers' boilerplate from what a model reads. The stored text stays."""
 
 import re
 from functools import lru_cache
@@ -7,8 +7,8 @@ from summarizer.corpus import Article
 from summarizer.text.language import Language
 from summarizer.text.markup import MAX_MARKUP, from_html, has_markup, unescaped
 
-OPENING = 1500
-"""Characters that are tidied: more than any of our networks reads."""
+MAX_CLEANED_CHARACTERS = 1500
+"""How many characters are cleaned: more than any of our networks reads."""
 _SHORTCODE = re.compile(
     r"\[(caption|embed|audio|video|playlist|gallery)\b[^\[\]]*+\](?:[^\[]*+\[/\1\])?"
 )
@@ -38,14 +38,17 @@ _WRAPPED_NUMBER = re.compile(r"(?<=[ぁ-ゖ])([^\nぁ-ゖ]*\d)\n(?=\d)")
 
 
 @lru_cache(maxsize=64)
-def tidied(article: Article, language: Language) -> Article:
-    title, body = _without_markup(article.title[:OPENING]), _without_markup(article.body).lstrip()
+def clean_article(article: Article, language: Language) -> Article:
+    title = _without_markup(article.title[:MAX_CLEANED_CHARACTERS])
+    body = _without_markup(article.body).lstrip()
     if language != Language.JAPANESE:
         return Article(title, body)
     title = _IN_AMOUNT.sub("", _OUTER_LABELS.sub("", title.strip())) or title
-    opening = _IN_AMOUNT.sub("", _BYLINE.sub("", body[:OPENING].replace("\r\n", "\n")))
-    opening = _GAPS.sub("", _WRAPPED_NUMBER.sub(r"\1", opening)) or body[:OPENING]
-    return Article(title, opening + body[OPENING:])
+    opening = _IN_AMOUNT.sub(
+        "", _BYLINE.sub("", body[:MAX_CLEANED_CHARACTERS].replace("\r\n", "\n"))
+    )
+    opening = _GAPS.sub("", _WRAPPED_NUMBER.sub(r"\1", opening)) or body[:MAX_CLEANED_CHARACTERS]
+    return Article(title, opening + body[MAX_CLEANED_CHARACTERS:])
 
 
 def _without_markup(text: str) -> str:

@@ -15,7 +15,7 @@ _WORD = regex.compile(
 )
 _ENDING = regex.compile(r"(?<=...)(?:(?<![su])s|e[sd]|ing|e|ie[sd]|y)$")
 _DOUBLED = regex.compile(r"(?<=(.))\1$")
-_PLAIN = str.maketrans("łøđı", "lodi", ".")
+_UNACCENTED = str.maketrans("łøđı", "lodi", ".")
 """Letters that do not come apart into a plain one and an accent."""
 _SENTENCE_BREAK = regex.compile(r"""[.!?:;\n"“‘(—–|]|--|\s['-]""")
 _FUNCTION_WORDS = """
@@ -31,7 +31,7 @@ class Token(NamedTuple):
     span: Span
     written: str
     key: str
-    """Without case, accents or an abbreviation's full stops."""
+    """The word without case, accents or an abbreviation's full stops."""
     stem: str
     """The same for `rescue`, `rescues` and `rescued`."""
     opens_sentence: bool
@@ -61,14 +61,14 @@ class ParsedText:
 
     @cached_property
     def places(self) -> dict[str, list[int]]:
-        """For each stem, the numbers of its tokens."""
+        """Map each stem to the indices of its tokens."""
         found: dict[str, list[int]] = {}
         for number, token in enumerate(self.tokens):
             found.setdefault(token.stem, []).append(number)
         return found
 
     def find(self, phrase: str) -> list[Span]:
-        """As whole words, in any case, except that US is not us."""
+        """Find the phrase as whole words, in any case, except that US is not us."""
         wanted, found = _phrase(phrase), []
         for first in self.places.get(wanted[0].stem, []) if wanted else []:
             here = self.tokens[first : first + len(wanted)]
@@ -86,5 +86,5 @@ def _phrase(text: str) -> list[Token]:
 def _key(word: str) -> str:
     if word[0].isdigit():
         return word.casefold()
-    letters = unicodedata.normalize("NFKD", word.casefold().translate(_PLAIN))
+    letters = unicodedata.normalize("NFKD", word.casefold().translate(_UNACCENTED))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))

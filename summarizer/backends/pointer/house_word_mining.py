@@ -13,22 +13,21 @@ from summarizer.text.house_words import (
     ANYWHERE,
     MAX_PARTS,
     HouseWord,
-    as_read,
     in_compound,
     spellings,
+    to_ordinary_keys,
 )
 from summarizer.text.language import join
-from summarizer.text.traits import is_grammar
+from summarizer.text.traits import is_function_word
 from summarizer.text.words import NUMBER_TAG, WIDE_SPACE, Word
 
 MIN_ARTICLES = 3
-_LATEST = 20
-"""The uses of a word that decide. More, and a desk's history would outvote its new rule."""
-_TO_ADOPT, _TO_STAY = 4, 2
-"""Times replaced, for each time that the ordinary word was kept."""
-_EXPECTED, _SURPRISING = 0.1, 0.05
-_MARKS = ("、", ",", "・", "=", "/", ":", WIDE_SPACE)
-"""Those that can stand for each other without a change of grammar."""
+_MAX_RECENT_USES = 20
+"""Only this many uses vote, or a desk's history would outvote its new rule."""
+_ODDS_TO_ADOPT, _ODDS_TO_KEEP = 4, 2
+"""How often a word must have been replaced for each time that it was kept."""
+_MIN_EXPECTED_PROB, _SURPRISE_PROB = 0.1, 0.05
+_INTERCHANGEABLE_MARKS = ("、", ",", "・", "=", "/", ":", WIDE_SPACE)
 
 
 class _Use(NamedTuple):
@@ -41,7 +40,7 @@ class _Use(NamedTuple):
 def find_house_words(
     predictions: Iterable[SummaryPredictions], known: Sequence[HouseWord]
 ) -> list[HouseWord]:
-    """The summaries come newest first."""
+    """Return the house words that the summaries support. They must come newest first."""
     uses: dict[str, dict[Form, list[_Use]]] = defaultdict(lambda: {form: [] for form in Form})
     for summary in predictions:
         house = spellings(known, summary.form)
@@ -50,29 +49,29 @@ def find_house_words(
 
     chosen = {}
     for word in known:
-        if standing := _weighed(word, uses[word.key][Form(word.form)], _TO_STAY):
-            chosen[word.form, word.key] = standing
+        if kept := _if_supported(word, uses[word.key][Form(word.form)], _ODDS_TO_KEEP):
+            chosen[word.form, word.key] = kept
     for key, by_form in uses.items():
-        for word in _adopted(key, by_form):
+        for word in _new_house_words(key, by_form):
             chosen.setdefault((word.form, key), word)
     return sorted(chosen.values())
 
 
-def _adopted(key: str, by_form: dict[Form, list[_Use]]) -> Iterator[HouseWord]:
+def _new_house_words(key: str, by_form: dict[Form, list[_Use]]) -> Iterator[HouseWord]:
     every = [use for uses in by_form.values() for use in uses]
-    for spelling in _recurring(every):
+    for spelling in _recurring_spellings(every):
         for form, uses in by_form.items():
             # Headlines follow the sentences unless they show otherwise. The reverse would put
             # their abbreviations into sentences.
             examples = [
                 u for u in (every if form == Form.HEADLINE else uses) if u.spelling == spelling
             ]
-            word = _weighed(HouseWord(form.value, key, spelling), uses, _TO_ADOPT)
+            word = _if_supported(HouseWord(form.value, key, spelling), uses, _ODDS_TO_ADOPT)
             if word and any(word.place == ANYWHERE or not use.in_compound for use in examples):
                 yield word
 
 
-def _recurring(uses: list[_Use]) -> list[str]:
+def _recurring_spellings(uses: list[_Use]) -> list[str]:
     articles: dict[str, set[str]] = defaultdict(set)
     for use in uses:
         articles[use.spelling].add(use.article)
@@ -80,24 +79,28 @@ def _recurring(uses: list[_Use]) -> list[str]:
     return sorted(found, key=lambda text: (-len(articles[text]), text))
 
 
-def _weighed(word: HouseWord, uses: list[_Use], odds: int) -> HouseWord | None:
-    """The word, if the latest uses bear it out. In compounds, none of them may speak against it."""
-    votes: tuple[list[bool], list[bool]] = ([], [])
-    counted = {"", word.spelling, *_recurring(uses)}  # A stray one may be no replacement at all.
-    for use in uses:
-        if use.spelling in counted:
-            votes[use.in_compound].append(use.spelling == word.spelling)
-    alone, joined = (found[:_LATEST] for found in votes)
+def _if_supported(word: HouseWord, uses: list[_Use], odds: int) -> HouseWord | None:
+    """Return the word if the latest uses support it. In compounds, all of them must."""
+    counted = {
+        "",
+        word.spelling,
+        *_recurring_spellings(uses),
+    }  # A stray one may be no replacement at all.
+    votes = [use for use in uses if use.spelling in counted]
+    alone = [u.spelling == word.spelling for u in votes if not u.in_compound][:_MAX_RECENT_USES]
+    joined = [u.spelling == word.spelling for u in votes if u.in_compound][:_MAX_RECENT_USES]
     if sum(alone) < odds * alone.count(False):
         return None
-    return word._replace(place=ANYWHERE if all(joined) else ALONE) if joined else word
+    if not joined:
+        return word
+    return word._replace(place=ANYWHERE if all(joined) else ALONE)
 
 
 def _uses(summary: SummaryPredictions, house: dict[str, HouseWord]) -> Iterator[tuple[str, _Use]]:
-    """Each with the key of the ordinary word."""
+    """Yield each use of a word in the summary, with the key of the ordinary word."""
     article = summary.passage.words
     source = join(article)
-    read = as_read(summary.words, article, house)
+    read = to_ordinary_keys(summary.words, article, house)
     for at, word in enumerate(read):
         is_respelt = word.key in house and word.text == house[word.key].spelling
         yield word.key, _Use(source, word.text if is_respelt else "", in_compound(read, at))
@@ -105,29 +108,31 @@ def _uses(summary: SummaryPredictions, house: dict[str, HouseWord]) -> Iterator[
     words = summary.words
     for at, place in enumerate(summary.places):
         # Within a long replacement, the model goes on expecting the ordinary word.
-        is_within = at and _is_plain(words[at - 1]) and summary.places[at - 1].prob <= _SURPRISING
-        if place.prob > _SURPRISING or (is_within and _is_plain(words[at])):
+        is_within = (
+            at and _is_replaceable(words[at - 1]) and summary.places[at - 1].prob <= _SURPRISE_PROB
+        )
+        if place.prob > _SURPRISE_PROB or (is_within and _is_replaceable(words[at])):
             continue
-        for expected in (word for word, prob in place.expected if prob >= _EXPECTED):
-            size = _replacing(expected, words[at:], article)
+        for expected in (word for word, prob in place.expected if prob >= _MIN_EXPECTED_PROB):
+            size = _replacement_length(expected, words[at:], article)
             spelling = "".join(word.text for word in words[at : at + size])
             if size and not (expected.key in house and house[expected.key].spelling == spelling):
                 restored = [*words[:at], expected, *words[at + size :]]
                 yield expected.key, _Use(source, spelling, in_compound(restored, at))
 
 
-def _replacing(expected: Word, rest: list[Word], article: list[Word]) -> int:
-    """How many words at the start of the rest of a summary stand for the expected one."""
-    if expected.key in _MARKS:
-        return int(rest[0].key in _MARKS and rest[0].key != expected.key)
-    if not (_is_plain(expected) and _is_plain(rest[0])):
+def _replacement_length(expected: Word, rest: list[Word], article: list[Word]) -> int:
+    """Return how many words at the start of the rest of a summary stand for the expected one."""
+    if expected.key in _INTERCHANGEABLE_MARKS:
+        return int(rest[0].key in _INTERCHANGEABLE_MARKS and rest[0].key != expected.key)
+    if not (_is_replaceable(expected) and _is_replaceable(rest[0])):
         return 0
     after = [second for first, second in pairwise(article) if first.key == expected.key]
     resumes = {word.key for word in after}
-    parts = [rest[0], *takewhile(lambda w: _is_plain(w) and w.key not in resumes, rest[1:])]
+    parts = [rest[0], *takewhile(lambda w: _is_replaceable(w) and w.key not in resumes, rest[1:])]
     following = "".join(word.key for word in rest[len(parts) :][:1])
     # As 総理 only begins 総理大臣, which 首相 replaces whole.
-    is_part = bool(after) and following not in resumes and not any(map(is_grammar, after))
+    is_part = bool(after) and following not in resumes and not any(map(is_function_word, after))
     # A word of the article is one that the network can learn to copy, where it suits.
     is_copied = "".join(word.key for word in parts) in "".join(word.key for word in article)
     is_alike = _grammar_of(expected) == _grammar_of(parts[-1])
@@ -136,10 +141,10 @@ def _replacing(expected: Word, rest: list[Word], article: list[Word]) -> int:
     return len(parts) if is_sound else 0
 
 
-def _is_plain(word: Word) -> bool:
-    """Not grammar, which depends on its context; and no number or person, which are facts."""
+def _is_replaceable(word: Word) -> bool:
+    """Return whether the word is neither a function word, nor a number or a person's name."""
     is_fact = word.tag == NUMBER_TAG or "人名" in word.tag or bool(amounts(word.text))
-    return bool(word.key) and not is_grammar(word) and not is_fact
+    return bool(word.key) and not is_function_word(word) and not is_fact
 
 
 def _grammar_of(word: Word) -> tuple[bool, str]:

@@ -8,10 +8,10 @@ from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import shortened
+from summarizer.text.cleaning import clean_article
 from summarizer.text.form import Form
 from summarizer.text.language import Language, join
-from summarizer.text.politeness import plain
-from summarizer.text.tidying import tidied
+from summarizer.text.politeness import to_plain_style
 from summarizer.text.words import split
 
 
@@ -51,7 +51,7 @@ from summarizer.text.words import split
     ],
 )
 def test_polite_endings_become_plain(polite, expected):
-    assert plain(polite) == expected
+    assert to_plain_style(polite) == expected
 
 
 @pytest.mark.parametrize(
@@ -72,8 +72,8 @@ def test_polite_endings_become_plain(polite, expected):
     ],
 )
 def test_labels_bylines_and_stray_spaces_are_not_read(written, read):
-    title, body = tidied(Article(*written), Language.JAPANESE)
-    assert (title, plain(body)) == read
+    title, body = clean_article(Article(*written), Language.JAPANESE)
+    assert (title, to_plain_style(body)) == read
 
 
 def test_a_model_that_writes_politely_reads_polite_text(starter):
@@ -104,7 +104,7 @@ def test_a_model_that_writes_politely_reads_polite_text(starter):
     ids=["ruby", "caption", "gallery", "reference", "no markup", "huge reference"],
 )
 def test_markup_is_not_read(written, read):
-    assert tidied(Article("", written), Language.JAPANESE).body == read
+    assert clean_article(Article("", written), Language.JAPANESE).body == read
 
 
 @pytest.mark.parametrize("limit", [17, 54])

@@ -5,14 +5,14 @@ from functools import cached_property
 
 from summarizer.text.words import Morpheme, fold, morphemes
 
-TAGGED = 10_000
+MAX_TAGGED_CHARACTERS = 10_000
 """Characters that MeCab reads. Numbers and names are looked for in the whole text."""
 _FUNCTION_TAGS = ("助詞", "助動詞", "補助記号", "空白", "接続詞", "連体詞")
 _LIGHT_WORDS = frozenset({"為る", "居る", "有る", "成る", "事", "物", "為", "因る", "つく", "等"})
 
 
 def normalised(text: str) -> str:
-    """For matching only: one width, one case, one wave dash."""
+    """Return the text in one width and case, and with one wave dash, for matching only."""
     return unicodedata.normalize("NFKC", text).casefold().replace("〜", "~")
 
 
@@ -37,7 +37,7 @@ class ParsedText:
             word._replace(tag="名詞-普通名詞")
             if word.tag.startswith("補助記号") and self.spelling(word)[0] >= "\U00020000"
             else word
-            for word in morphemes(self.folded[:TAGGED])
+            for word in morphemes(self.folded[:MAX_TAGGED_CHARACTERS])
         ]
 
     @cached_property

@@ -7,7 +7,7 @@ import pytest
 from summarizer.checks.findings import Span
 from summarizer.corpus import Article
 from summarizer.verifier.corruptions import corrupt
-from summarizer.verifier.excerpts import Step, excerpt, origins
+from summarizer.verifier.excerpts import Transition, excerpt, origins
 from summarizer.verifier.faults import passage_about, words_at_fault
 
 LEAK = Article("会員情報が流出", "住所や氏名が流出した。\nカード情報は含まれない。同社は謝罪した。")
@@ -25,7 +25,7 @@ def test_each_character_is_traced_to_where_it_was_copied_from():
     found = origins("カード情報も流出", LEAK.body)
     assert [origin.position for origin in found] == [12, 13, 14, 15, 16, None, 6, 7]
     steps = [origin.step for origin in found]
-    assert steps[4:7] == [Step.CONTINUES, Step.NOT_FOUND, Step.CHANGES_SENTENCE]
+    assert steps[4:7] == [Transition.CONTINUES, Transition.NOT_FOUND, Transition.CHANGES_SENTENCE]
 
 
 @pytest.mark.parametrize(
