@@ -2,7 +2,7 @@
 
 const TIMEOUT_MS = 15000;
 
-export function pause(milliseconds) {
+export function sleep(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 

@@ -2,34 +2,35 @@
 
 import { post } from "../http.js";
 import { highlight } from "./marks.js";
-import { Meaning } from "./meaning.js";
+import { MeaningCheck } from "./meaning.js";
 
-const DELAY_MS = 150;
-const NOTHING = { text: "", warnings: [], newWords: [], passages: [] };
+const DEBOUNCE_MS = 150;
+const EMPTY_REPORT = { text: "", warnings: [], newWords: [], passages: [] };
 
 export class Checks {
   #reports = new Map();
-  #asked = new Map();
+  #lastRequested = new Map();
   #timer = null;
   #active = null;
 
-  constructor({ address, article, fields, revision, isWanted, onAvailability }) {
+  constructor({ address, article, fields, revision, shouldRun, onAvailability }) {
     Object.assign(this, { address, article, fields, revision });
     const onAnswer = (field) => {
       this.#show(field);
-      this.follow(this.#active);
+      this.highlightFor(this.#active);
     };
-    this.meaning = new Meaning({
+    this.meaning = new MeaningCheck({
       address,
       fields,
       revision,
-      isWanted: () => this.#timer === null && isWanted(), // Not while typing goes on.
+      shouldRun: () => this.#timer === null && shouldRun(), // Not while typing goes on.
       onAnswer,
       onAvailability,
     });
   }
 
-  request(delay = DELAY_MS) {
+  /** Checks the changed texts once typing has stopped for `delay`. */
+  schedule(delay = DEBOUNCE_MS) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#timer = null;
@@ -39,41 +40,43 @@ export class Checks {
   }
 
   /** Highlights the passages that this field's text uses, and the one to compare it with. */
-  follow(field) {
+  highlightFor(field) {
     this.#active = field;
-    const { passages } = this.#reports.get(field) ?? NOTHING;
-    highlight(this.article, passages, field && this.meaning.of(field)?.evidence);
+    const { passages } = this.#reports.get(field) ?? EMPTY_REPORT;
+    highlight(this.article, passages, field && this.meaning.resultFor(field)?.evidence);
   }
 
   async #check() {
     const revision = this.revision();
     const key = (field) => `${revision}:${field.text}`;
-    // A reading that is not yet converted would be all strange words.
-    const due = this.fields.filter((f) => !f.isComposing && this.#asked.get(f) !== key(f));
-    if (due.length === 0) return;
-    const keys = due.map(key);
-    due.forEach((field, index) => this.#asked.set(field, keys[index]));
-    const texts = due.map(({ id, text }) => ({ edit: id, text }));
+    // Text that the IME has not converted yet would be full of unknown words.
+    const changed = this.fields.filter(
+      (f) => !f.isComposing && this.#lastRequested.get(f) !== key(f),
+    );
+    if (changed.length === 0) return;
+    const keys = changed.map(key);
+    changed.forEach((field, index) => this.#lastRequested.set(field, keys[index]));
+    const texts = changed.map(({ id, text }) => ({ edit: id, text }));
     const { answer } = await post(`${this.address}check/`, { revision, texts });
-    due.forEach((field, index) => {
-      if (this.#asked.get(field) !== keys[index]) return; // A later check is on its way.
-      if (!answer) this.#asked.delete(field);
-      this.#reports.set(field, { ...(answer?.[field.id] ?? NOTHING), text: texts[index].text });
+    changed.forEach((field, index) => {
+      if (this.#lastRequested.get(field) !== keys[index]) return; // A later check is on its way.
+      if (!answer) this.#lastRequested.delete(field);
+      this.#reports.set(field, {
+        ...(answer?.[field.id] ?? EMPTY_REPORT),
+        text: texts[index].text,
+      });
       this.#show(field);
     });
-    this.follow(this.#active);
+    this.highlightFor(this.#active);
   }
 
   #show(field) {
-    const report = this.#reports.get(field) ?? NOTHING;
-    const meaning = report.text === field.text ? this.meaning.of(field) : null;
+    const report = this.#reports.get(field) ?? EMPTY_REPORT;
+    const meaning = report.text === field.text ? this.meaning.resultFor(field) : null;
     const warnings = [...report.warnings, ...(meaning?.warnings ?? [])];
-    const named =
-      (name) =>
-      ([start, end]) => ({ start, end, name });
     field.mark(report.text, [
-      ...report.newWords.map(named("is-new")),
-      ...warnings.map(({ span }) => span).map(named("is-doubtful")),
+      ...report.newWords.map(([start, end]) => ({ start, end, name: "is-new" })),
+      ...warnings.map(({ span: [start, end] }) => ({ start, end, name: "is-doubtful" })),
     ]);
     field.section.toggleAttribute("data-meaning-checked", meaning !== null);
     const list = field.section.querySelector(".warnings");

@@ -1,7 +1,7 @@
 // Notes what the page is doing and when. The server turns these events into figures.
 
 const TICK_MS = 5000;
-const ACTIVITY_MS = 1000;
+const MIN_ACTIVITY_INTERVAL_MS = 1000;
 
 export class Clock {
   page = crypto.randomUUID();
@@ -12,7 +12,7 @@ export class Clock {
   #activeAt = 0;
   #onEvent;
 
-  /** It stops when `signal` aborts. */
+  /** Starts the clock. It calls `onEvent` for each event, and stops when `signal` aborts. */
   constructor(onEvent, signal) {
     this.#onEvent = onEvent;
     const actions = {
@@ -22,7 +22,7 @@ export class Clock {
       scroll: "scroll",
     };
     for (const [type, action] of Object.entries(actions)) {
-      addEventListener(type, () => this.#activity(action), {
+      addEventListener(type, () => this.#onActivity(action), {
         capture: true,
         passive: true,
         signal,
@@ -36,7 +36,7 @@ export class Clock {
     return performance.now() - this.#origin;
   }
 
-  /** From now on, time belongs to this edit and phase. */
+  /** Attributes the time from now on to this edit and phase. */
   enter(edit, phase) {
     if (edit !== this.#last?.edit || phase !== this.#last?.phase)
       this.record("change", { edit, phase });
@@ -51,22 +51,24 @@ export class Clock {
     this.#onEvent(action);
   }
 
-  confirm(events) {
+  /** Forgets the events that the server has stored. */
+  acknowledge(events) {
     const last = events.at(-1)?.sequence ?? -1;
     this.unsent = this.unsent.filter((event) => event.sequence > last);
   }
 
-  get #running() {
+  get #isRunning() {
     return this.#last !== null && !["hidden", "closed"].includes(this.#last.phase);
   }
 
-  #activity(action) {
-    if (this.#running && this.now - this.#activeAt >= ACTIVITY_MS) this.record(action);
+  #onActivity(action) {
+    if (this.#isRunning && this.now - this.#activeAt >= MIN_ACTIVITY_INTERVAL_MS)
+      this.record(action);
   }
 
   // Ticks bound the time lost if the browser crashes. They thin out on a forgotten page.
   #tick() {
     const interval = Math.max(TICK_MS, (this.now - this.#activeAt) / 10);
-    if (this.#running && this.now - this.#last.milliseconds >= interval) this.record("tick");
+    if (this.#isRunning && this.now - this.#last.milliseconds >= interval) this.record("tick");
   }
 }

@@ -11,7 +11,7 @@ export function graphemes(text) {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
-/** The text as a sign sets it. Each cell has a `size` of 1, or 0.5 if it is half-width. */
+/** Splits the text into a sign's cells. Each has a `size` of 1, or 0.5 if it is half-width. */
 export function cells(text, rule) {
   const pairs = new Set(
     rule === "vertical" ? Array.from(text.matchAll(DIGIT_PAIR), (m) => m.index) : [],
@@ -34,19 +34,22 @@ export function count(text, rule) {
   return cells(text, rule).reduce((sum, cell) => sum + cell.size, 0);
 }
 
-/** The longest start of the text that fits, and the rest. */
+/** Returns the longest start of the text that fits, and the rest. */
 export function splitAtLimit(text, rule, limit) {
-  let [fitting, used] = ["", 0];
+  let fitting = "";
+  let used = 0;
   for (const cell of cells(text, rule)) {
-    if ((used += cell.size) > limit) break;
+    used += cell.size;
+    if (used > limit) break;
     fitting += cell.text;
   }
   return [fitting, text.slice(fitting.length)];
 }
 
-/** How many characters one contiguous change added and removed. */
+/** Counts the characters that one contiguous change inserted and deleted. */
 export function difference(before, after) {
-  const [old, current] = [graphemes(before), graphemes(after)];
+  const old = graphemes(before);
+  const current = graphemes(after);
   const shorter = Math.min(old.length, current.length);
   let same = 0;
   while (same < shorter && old[same] === current[same]) same += 1;

@@ -1,7 +1,7 @@
 // In a study the text is covered whenever the clock is stopped, so that nobody works off the clock.
 // The style sheet does that by the phase. Idleness has no phase, because the server derives it.
 
-/** Returns the function to call at each sign of the editor. */
+/** Returns the function that restarts the idle timer. Call it whenever the editor acts. */
 export function watchIdleness(root) {
   let timer = null;
   return () => {

@@ -1,28 +1,28 @@
 // Asks for drafts that were not ready, until no field awaits one.
 
-import { pause } from "../http.js";
+import { sleep } from "../http.js";
 
 const POLL_MS = 200;
 
-export class LateDrafts {
-  #isWatching = false;
+export class DraftPoller {
+  #isPolling = false;
 
-  constructor(address, fields, { isWanted, onOffer }) {
-    Object.assign(this, { address, fields, isWanted, onOffer });
+  constructor(address, fields, { shouldRun, onOffer }) {
+    Object.assign(this, { address, fields, shouldRun, onOffer });
   }
 
-  /** `statuses` is what the server last said, by edit. */
-  async watch(statuses) {
-    if (this.#isWatching) return;
-    this.#isWatching = true;
-    while (this.isWanted()) {
+  /** Offers each field its draft when it comes. `statuses` has the latest known, by edit. */
+  async poll(statuses) {
+    if (this.#isPolling) return;
+    this.#isPolling = true;
+    while (this.shouldRun()) {
       for (const field of this.fields) if (statuses[field.id]) field.offerDraft(statuses[field.id]);
       this.onOffer();
       if (!this.fields.some((field) => field.awaitsDraft)) break;
-      await pause(POLL_MS);
+      await sleep(POLL_MS);
       const response = fetch(`${this.address}drafts/`).then((found) => found.json());
       statuses = await response.catch(() => ({}));
     }
-    this.#isWatching = false;
+    this.#isPolling = false;
   }
 }

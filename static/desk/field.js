@@ -6,7 +6,7 @@ import { showNotice } from "./notices.js";
 import { drawSign } from "./sign.js";
 
 const UNPRINTABLE = /[\0-\x1f\x7f\x85\u2028\u2029]/g;
-const BETWEEN_WORDS = /(?<=\S) *[\t-\r\x85\u2028\u2029]\s*(?=\S)/g;
+const LINE_BREAK_BETWEEN_WORDS = /(?<=\S) *[\t-\r\x85\u2028\u2029]\s*(?=\S)/g;
 
 export class Field {
   draft = null;
@@ -15,15 +15,17 @@ export class Field {
   /** The other tab's stored text, while the editor has not chosen between the two. */
   conflict = null;
   /** The text as it was when the model was asked for help, until it answers. */
-  askedAbout = null;
+  textSentForHelp = null;
   /** Spans of `text` to mark, from the latest check. */
   #marks = { text: "", spans: [] };
   #isWriting = false;
-  #changes = 0;
-  #confirmed = 0;
-  #composing = false;
-  #settled;
-  #seen;
+  #changeCount = 0;
+  #savedCount = 0;
+  #isComposing = false;
+  /** The text before the current keystroke or IME composition. */
+  #textBeforeInput;
+  /** The stamp of the stored text that this one builds on. The server detects conflicts by it. */
+  #seenStamp;
   #page;
   #onChange;
 
@@ -39,7 +41,7 @@ export class Field {
     this.isRework = isRework;
     this.withdrawal = stored.withdrawal;
     this.#onChange = onChange;
-    this.#adopt(stored);
+    this.#loadStored(stored);
     this.#listen();
   }
 
@@ -49,11 +51,11 @@ export class Field {
 
   get isUntouched() {
     const isBlank = this.text === "" && !this.withdrawal;
-    return isBlank && this.#changes === 0 && this.#seen === "" && !this.#composing;
+    return isBlank && this.#changeCount === 0 && this.#seenStamp === "" && !this.#isComposing;
   }
 
   get isComposing() {
-    return this.#composing;
+    return this.#isComposing;
   }
 
   get awaitsDraft() {
@@ -63,7 +65,7 @@ export class Field {
 
   get isWaiting() {
     const lacksDraft = this.awaitsDraft && this.isUntouched && this.draftStatus === "drafting";
-    return lacksDraft || this.askedAbout === this.text;
+    return lacksDraft || this.textSentForHelp === this.text;
   }
 
   /** Replaces the text as one step of the browser's undo history. It does not count as typing. */
@@ -74,7 +76,7 @@ export class Field {
     this.#isWriting = true;
     document.execCommand(text ? "insertText" : "delete", false, text);
     this.#isWriting = false;
-    this.#replace(text);
+    this.#setText(text);
     this.#changed();
     this.box.setSelectionRange(0, 0); // Or the next key would join the same step.
     this.box.setSelectionRange(text.length, text.length);
@@ -95,29 +97,29 @@ export class Field {
 
   /** What the server has not confirmed yet, or null. */
   get change() {
-    if (this.#changes === this.#confirmed) return null;
-    const stamp = `${this.#page}:${this.#changes}`;
-    return { edit: this.id, text: this.text, stamp, seen: this.#seen, draft: this.draft?.id };
+    if (this.#changeCount === this.#savedCount) return null;
+    const stamp = `${this.#page}:${this.#changeCount}`;
+    return { edit: this.id, text: this.text, stamp, seen: this.#seenStamp, draft: this.draft?.id };
   }
 
-  /** Takes the server's answer. `sent` is the change that went with the request, if any. */
+  /** Applies the server's answer. `sent` is the change that went with the request, if any. */
   reconcile(stored, sent, isConflict) {
     this.withdrawal = stored.withdrawal;
     if (isConflict) {
       this.conflict = stored;
     } else if (sent) {
       this.conflict = null;
-      this.#confirmed = Number(sent.stamp.split(":")[1]);
-      if (stored.text === sent.text) this.#seen = stored.stamp;
+      this.#savedCount = Number(sent.stamp.split(":")[1]);
+      if (stored.text === sent.text) this.#seenStamp = stored.stamp;
     }
-    if (!this.change && !this.#composing) this.#adopt(stored);
+    if (!this.change && !this.#isComposing) this.#loadStored(stored);
     this.render();
   }
 
   /** Brings back text that a closed page could not save. */
   recover(change, stored) {
-    this.#replace(change.text);
-    this.#seen = change.seen;
+    this.#setText(change.text);
+    this.#seenStamp = change.seen;
     this.conflict = stored;
     this.#changed();
   }
@@ -127,20 +129,20 @@ export class Field {
     this.draftStatus = draft ? null : status;
     this.reason = reason;
     if (draft) {
-      if (this.isUntouched) this.#replace(draft.text);
+      if (this.isUntouched) this.#setText(draft.text);
       this.draft = draft;
       this.#changed();
     }
     this.render();
   }
 
-  /** The article has a newer text: this must be read again, and its draft is out of date. */
-  outdate() {
+  /** Drops the draft and requires another visit, because the article has a newer text. */
+  markOutdated() {
     Object.assign(this, { visited: false, isRework: true, draft: null, draftStatus: null });
     this.render();
   }
 
-  refuse() {
+  showProblem() {
     showNotice(this.section, "empty", this.problem === "empty");
     showNotice(this.section, "over", this.problem === "over");
     this.box.focus();
@@ -183,59 +185,61 @@ export class Field {
 
   #listen() {
     const { box, section } = this;
-    box.addEventListener("compositionstart", () => (this.#composing = true));
+    box.addEventListener("compositionstart", () => (this.#isComposing = true));
     box.addEventListener("compositionend", () => {
-      this.#composing = false;
-      this.#typed();
+      this.#isComposing = false;
+      this.#onInput();
     });
-    box.addEventListener("input", () => this.#isWriting || this.#typed());
+    box.addEventListener("input", () => {
+      if (!this.#isWriting) this.#onInput();
+    });
     box.addEventListener("beforeinput", (event) => {
       // A summary is one line, so Enter types nothing and pasted lines are joined.
       if (event.inputType === "insertLineBreak") event.preventDefault();
       if (event.isComposing || !event.data?.match(UNPRINTABLE)) return;
       event.preventDefault();
       const isEnglish = box.matches(":lang(en)");
-      const text = isEnglish ? event.data.replace(BETWEEN_WORDS, " ") : event.data;
+      const text = isEnglish ? event.data.replace(LINE_BREAK_BETWEEN_WORDS, " ") : event.data;
       // The only way to insert text that keeps the browser's undo history.
       document.execCommand("insertText", false, text.replace(UNPRINTABLE, ""));
     });
     section
       .querySelector("[data-keep-mine]")
-      .addEventListener("click", () => this.#resolve(this.text));
+      .addEventListener("click", () => this.#resolveConflict(this.text));
     section
       .querySelector("[data-take-theirs]")
-      .addEventListener("click", () => this.#resolve(this.conflict.text));
+      .addEventListener("click", () => this.#resolveConflict(this.conflict.text));
   }
 
-  // A reading in composition is not counted as inserted characters: its conversion is.
-  #typed() {
-    const counts = this.#composing ? {} : difference(this.#settled, this.text);
-    if (!this.#composing) this.#settled = this.text;
+  // Only the confirmed text of an IME composition counts as inserted characters.
+  #onInput() {
+    const counts = this.#isComposing ? {} : difference(this.#textBeforeInput, this.text);
+    if (!this.#isComposing) this.#textBeforeInput = this.text;
     this.#changed(counts);
   }
 
-  #resolve(text) {
-    this.#seen = this.conflict.stamp;
+  #resolveConflict(text) {
+    this.#seenStamp = this.conflict.stamp;
     this.conflict = null;
-    this.#replace(text);
+    this.#setText(text);
     this.#changed();
     this.box.focus();
   }
 
   #changed(typed = null) {
-    this.#changes += 1;
+    this.#changeCount += 1;
     this.render();
     this.#onChange(this, typed);
   }
 
-  #adopt(stored) {
-    this.#replace(stored.text);
-    this.#seen = stored.stamp;
+  #loadStored(stored) {
+    this.#setText(stored.text);
+    this.#seenStamp = stored.stamp;
     this.draft = stored.draft;
   }
 
-  #replace(text) {
+  #setText(text) {
     if (this.box.value !== text) this.box.value = text;
-    this.#settled = text;
+    this.#textBeforeInput = text;
   }
 }

@@ -6,11 +6,11 @@ import { count } from "./counting.js";
 import { showNotice } from "./notices.js";
 
 export class Help {
-  /** The text before and after each help that stands. */
-  #taken = [];
-  #requests = 0;
+  /** The text before each replacement that has not been undone. */
+  #undoStack = [];
+  #latestRequest = 0;
 
-  /** `onWait` hears when waiting starts or ends; `record` gets "help" and "undo". */
+  /** `onWait` is called when waiting starts or ends, and `record` with "help" or "undo". */
   constructor(field, { address, revision, onWait, record }) {
     Object.assign(this, { field, address, revision, onWait, record });
     const { section, box } = field;
@@ -18,17 +18,20 @@ export class Help {
     this.keepForm = section.querySelector(".keep");
     this.words = this.keepForm.querySelector("input");
 
-    section.querySelector("[data-close-offers]").addEventListener("click", () => this.#back());
+    section
+      .querySelector("[data-close-offers]")
+      .addEventListener("click", () => this.#returnToBox());
     this.keepForm.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#askToKeep();
     });
     this.words.addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && !belongsToIme(event)) this.#back();
+      if (event.key === "Escape" && !belongsToIme(event)) this.#returnToBox();
     });
     box.addEventListener("input", ({ inputType }) => {
-      this.#clear();
-      if (inputType === "historyUndo" && field.text === this.#taken.at(-1)?.before) this.#undone();
+      this.#hideAll();
+      if (inputType === "historyUndo" && field.text === this.#undoStack.at(-1)?.before)
+        this.#popUndo();
     });
   }
 
@@ -43,10 +46,10 @@ export class Help {
   shorten() {
     const { text, rule, limit } = this.field;
     if (count(text, rule) > limit) this.#ask("shorten");
-    else this.#say("fits");
+    else this.#showMessage("fits");
   }
 
-  /** With words selected in the summary or the article, it asks at once. Otherwise it asks which. */
+  /** Asks for a draft with the selected words. If none are selected, it prompts for them. */
   keep() {
     const { box } = this.field;
     const selection = getSelection();
@@ -54,7 +57,7 @@ export class Help {
       !selection.isCollapsed && selection.anchorNode.parentElement.closest("article");
     const own = box.value.slice(box.selectionStart, box.selectionEnd);
     const selected = (isInArticle ? selection.toString() : own).replace(/\s+/g, " ").trim();
-    this.#clear();
+    this.#hideAll();
     this.keepForm.hidden = false;
     if (selected) {
       this.words.value = selected;
@@ -66,26 +69,26 @@ export class Help {
   }
 
   undo() {
-    if (this.#taken.length === 0) {
-      this.#say("undo");
+    if (this.#undoStack.length === 0) {
+      this.#showMessage("undo");
       return;
     }
-    this.field.write(this.#taken.at(-1).before);
-    this.#undone();
+    this.field.write(this.#undoStack.at(-1).before);
+    this.#popUndo();
   }
 
   /** Puts a text in the box, so that `undo` brings back what was there. */
-  take(text, isHelp = true) {
+  apply(text, isHelp = true) {
     const before = this.field.text;
-    this.#clear();
+    this.#hideAll();
     this.field.write(text);
     if (text === before) return;
-    this.#taken.push({ before, isHelp });
+    this.#undoStack.push({ before, isHelp });
     if (isHelp) this.record("help");
   }
 
-  #undone() {
-    if (this.#taken.pop().isHelp) this.record("undo");
+  #popUndo() {
+    if (this.#undoStack.pop().isHelp) this.record("undo");
   }
 
   #askToKeep() {
@@ -95,26 +98,27 @@ export class Help {
 
   async #ask(kind, details = {}) {
     const { field, address } = this;
-    const [number, text] = [++this.#requests, field.text];
-    this.#back();
-    this.#wait(text);
+    const number = ++this.#latestRequest;
+    const { text } = field;
+    this.#returnToBox();
+    this.#setWaiting(text);
     const request = { revision: this.revision(), edit: field.id, kind, text, ...details };
     let { answer } = await post(`${address}help/`, request);
-    while (answer?.status === "waiting" && number === this.#requests) {
+    while (answer?.status === "waiting" && number === this.#latestRequest) {
       ({ answer } = await post(`${address}help/${answer.id}/`, {}));
     }
-    if (number !== this.#requests) return;
-    this.#wait(null);
+    if (number !== this.#latestRequest) return;
+    this.#setWaiting(null);
     if (field.box.readOnly || !field.box.isConnected) return;
     // An editor who has gone on typing is offered the answer, never overwritten or interrupted.
-    const isAsLeft = field.text === text && document.activeElement === field.box;
-    if (answer?.status === "no-model") this.#say("no-model", answer.reason);
+    const isUnchanged = field.text === text && document.activeElement === field.box;
+    if (answer?.status === "no-model") this.#showMessage("no-model", answer.reason);
     else if (answer?.status !== "done")
-      this.#say(answer?.status === "no-worker" ? "no-worker" : "failed");
-    else if (answer.texts.length === 0) this.#say(kind);
-    else if (kind === "alternatives" || !isAsLeft) this.#offer(answer.texts, isAsLeft);
-    else if (answer.texts[0] === text) this.#say("same");
-    else this.take(answer.texts[0]);
+      this.#showMessage(answer?.status === "no-worker" ? "no-worker" : "failed");
+    else if (answer.texts.length === 0) this.#showMessage(kind);
+    else if (kind === "alternatives" || !isUnchanged) this.#offer(answer.texts, isUnchanged);
+    else if (answer.texts[0] === text) this.#showMessage("same");
+    else this.apply(answer.texts[0]);
   }
 
   #offer(texts, takesFocus) {
@@ -127,7 +131,7 @@ export class Help {
         part("span", text),
         part("small", count(text, this.field.rule)),
       );
-      button.addEventListener("click", () => this.field.box.readOnly || this.take(text));
+      button.addEventListener("click", () => this.field.box.readOnly || this.apply(text));
       return button;
     });
     this.offers.querySelector("[data-offers]").replaceChildren(...buttons);
@@ -137,24 +141,24 @@ export class Help {
     this.offers.scrollIntoView({ block: "nearest" });
   }
 
-  #wait(text) {
-    this.field.askedAbout = text;
+  #setWaiting(text) {
+    this.field.textSentForHelp = text;
     this.field.section.classList.toggle("is-asking", text !== null);
     this.onWait();
   }
 
-  #say(name, detail) {
-    this.#clear();
+  #showMessage(name, detail) {
+    this.#hideAll();
     showNotice(this.field.section, `help-${name}`, true, detail);
     if (!document.activeElement.matches("textarea")) this.field.box.focus();
   }
 
-  #back() {
-    this.#clear();
+  #returnToBox() {
+    this.#hideAll();
     this.field.box.focus();
   }
 
-  #clear() {
+  #hideAll() {
     const notices = this.field.section.querySelectorAll('[data-notice^="help-"]');
     for (const element of [this.offers, this.keepForm, ...notices]) element.hidden = true;
   }

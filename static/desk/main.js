@@ -2,22 +2,22 @@
 
 import { Desk } from "./desk.js";
 
-function open(isSudden) {
-  new Desk(document.getElementById("desk"), goOn).start(isSudden);
+function openDesk(followsSubmit) {
+  new Desk(document.getElementById("desk"), openNext).start(followsSubmit);
 }
 
-function goOn({ next, html }, { isSudden, wantsBreak }) {
-  const study = document.getElementById("next-item");
-  if (study && !wantsBreak) {
-    study.requestSubmit();
+function openNext({ next, html }, { followsSubmit, wantsBreak }) {
+  const studyForm = document.getElementById("next-item");
+  if (studyForm && !wantsBreak) {
+    studyForm.requestSubmit();
   } else if (!html) {
-    location.replace(study?.action ?? next);
+    location.replace(studyForm?.action ?? next);
   } else {
     history.replaceState(null, "", next);
     document.getElementById("desk").outerHTML = html;
-    open(isSudden);
+    openDesk(followsSubmit);
   }
 }
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-open(false);
+openDesk(false);

@@ -1,6 +1,6 @@
-// Text with marked stretches.
+// Marks spans of a text with classes.
 
-/** Fills `element`. Each span is `{ start, end, name }`, in code points, and `name` is a class. */
+/** Fills `element` with the text. A span is `{ start, end, name }`: code points, and a class. */
 export function decorate(element, text, spans) {
   const characters = Array.from(text);
   const edges = spans.flatMap(({ start, end }) => [start, end]);
@@ -20,14 +20,15 @@ export function decorate(element, text, spans) {
 /** What each paragraph has highlighted. Redrawing one would lose a selection in it. */
 const drawn = new WeakMap();
 
-/** Each passage is `[start, end]` in the whole of the article's text. So is each of `evidence`. */
+/** Highlights `passages` and `evidence`, each a list of `[start, end]` in the article's text. */
 export function highlight(article, passages, evidence) {
   const stretches = [
     ...passages.map((span) => [...span, "is-used"]),
     ...(evidence ?? []).map((span) => [...span, "is-evidence"]),
   ];
   for (const paragraph of article.querySelectorAll("[data-start]")) {
-    const [offset, text] = [Number(paragraph.dataset.start), paragraph.textContent];
+    const offset = Number(paragraph.dataset.start);
+    const text = paragraph.textContent;
     const spans = stretches
       .map(([start, end, name]) => ({ start: start - offset, end: end - offset, name }))
       .filter(({ start, end }) => end > 0 && start < text.length);

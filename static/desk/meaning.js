@@ -1,42 +1,42 @@
 // Has the verifier check each text after a pause in typing. Typing never waits for it.
 
-import { pause, post } from "../http.js";
+import { post, sleep } from "../http.js";
 
-const BUSY_MS = 250;
-const UNAVAILABLE_MS = 3000;
+const BUSY_RETRY_MS = 250;
+const UNAVAILABLE_RETRY_MS = 3000;
 const MAX_WAITS = 5;
 
-export class Meaning {
+export class MeaningCheck {
   /** By field: the revision and text last checked, and what was found. */
-  #found = new Map();
-  #isAsking = false;
+  #results = new Map();
+  #isRunning = false;
   #isOff = false;
   #waits = 0;
 
-  /** `onAnswer` hears of each field whose findings have come. */
-  constructor({ address, fields, revision, isWanted, onAnswer, onAvailability }) {
-    Object.assign(this, { address, fields, revision, isWanted, onAnswer, onAvailability });
+  /** `onAnswer` is called with each field whose result has come. */
+  constructor({ address, fields, revision, shouldRun, onAnswer, onAvailability }) {
+    Object.assign(this, { address, fields, revision, shouldRun, onAnswer, onAvailability });
   }
 
-  /** What was found in the field's present text, if it has been checked. */
-  of(field) {
-    const found = this.#found.get(field);
+  /** Returns what was found in the field's present text, if it has been checked. */
+  resultFor(field) {
+    const found = this.#results.get(field);
     return found?.key === this.#key(field) ? found : null;
   }
 
-  /** One request is under way at a time, and the next carries whatever has changed since. */
+  /** Sends one request at a time, until every text has been checked. */
   async check() {
-    if (this.#isAsking) return;
-    this.#isAsking = true;
-    while (!this.#isOff && this.isWanted()) {
-      const due = this.fields.filter((field) => !field.isComposing && !this.of(field));
-      if (due.length === 0) break;
-      await pause(await this.#ask(due));
+    if (this.#isRunning) return;
+    this.#isRunning = true;
+    while (!this.#isOff && this.shouldRun()) {
+      const unchecked = this.fields.filter((field) => !field.isComposing && !this.resultFor(field));
+      if (unchecked.length === 0) break;
+      await sleep(await this.#ask(unchecked));
     }
-    this.#isAsking = false;
+    this.#isRunning = false;
   }
 
-  /** Resolves to how long to wait before the next request. */
+  /** Sends the texts, and resolves to how long to wait before the next request. */
   async #ask(fields) {
     const keys = fields.map((field) => this.#key(field));
     const texts = fields.map(({ id, text }) => ({ edit: id, text }));
@@ -46,10 +46,11 @@ export class Meaning {
     if (answer) this.onAvailability(answer.status !== "unavailable" && this.#waits < MAX_WAITS);
     fields.forEach((field, index) => {
       if (!answer?.checks[field.id]) return;
-      this.#found.set(field, { key: keys[index], ...answer.checks[field.id] });
+      this.#results.set(field, { key: keys[index], ...answer.checks[field.id] });
       this.onAnswer(field);
     });
-    return { done: 0, waiting: BUSY_MS }[answer?.status] ?? UNAVAILABLE_MS;
+    if (answer?.status === "done") return 0;
+    return answer?.status === "waiting" ? BUSY_RETRY_MS : UNAVAILABLE_RETRY_MS;
   }
 
   #key(field) {

@@ -6,3 +6,17 @@ export function showNotice(container, name, isShown = true, detail = "") {
   if (slot && slot.textContent !== detail) slot.textContent = detail;
   notice.hidden = !isShown;
 }
+
+/** Shows the notice for the outbox's status if that is a failure, and hides the others. */
+export function showSaveFailure(container, status) {
+  for (const name of ["offline", "signed-out", "gone"])
+    showNotice(container, name, status === name);
+}
+
+/** Shows what the server's answer says about the claim: a hold, a refusal, or its end. */
+export function showClaimNotices(container, { state, hold, refusal }) {
+  if (state !== "editing") showNotice(container, "outdated", false);
+  showNotice(container, "hold", Boolean(hold), hold?.note);
+  if (refusal) showNotice(container, "refusal", true, refusal);
+  for (const name of ["done", "skipped", "abandoned"]) showNotice(container, name, state === name);
+}

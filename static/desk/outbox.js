@@ -1,7 +1,7 @@
 // Gets events and texts to the server. Until they are confirmed, a copy stays in the browser, and
 // any later desk page of the same editor delivers it. The server ignores what it already has.
 
-import { pause, post } from "../http.js";
+import { post, sleep } from "../http.js";
 
 const SAVE_DELAY_MS = 700;
 const RETRY_MS = 2000;
@@ -11,7 +11,7 @@ export class Outbox {
   #timer = null;
   #failure = null;
   #isClosed = false;
-  /** The text of the article that the page shows. */
+  /** The id of the article's revision that the page shows. */
   revision;
 
   /** `onAnswer` gets each answer from the server; `onStatus` gets "saved", "saving" or a failure. */
@@ -20,41 +20,43 @@ export class Outbox {
     this.prefix = `tanzaku:1:${editor}:`;
   }
 
-  /** Call after every event or change. */
-  noteChange(delay = SAVE_DELAY_MS) {
+  /** Backs up at once and saves after `delay`. Call it after every event or change. */
+  scheduleSave(delay = SAVE_DELAY_MS) {
     this.#backUp();
     if (this.#timer !== null) return;
     this.#timer = setTimeout(() => {
       this.#timer = null;
-      if (this.#hasNews) this.send("save");
+      if (this.#hasUnsaved) this.send("save");
     }, delay);
   }
 
-  /** Requests go one at a time. Resolves to the answer, or to null if none came. */
+  /** Queues a request. Resolves to the answer, or to null if none came. */
   send(action, extra = {}) {
-    this.#queue = this.#queue.then(() => this.#exchange(action, extra));
+    this.#queue = this.#queue.then(() => this.#request(action, extra));
     return this.#queue;
   }
 
   /** Like `send`, but tries again for as long as the server is out of reach. */
-  async insist(action, extra) {
+  async sendUntilAnswered(action, extra) {
     for (;;) {
       const answer = await this.send(action, extra);
       if (answer || this.#failure === "gone") return answer;
-      await pause(RETRY_MS);
+      await sleep(RETRY_MS);
     }
   }
 
-  /** For a page that is going away and cannot wait. */
-  sendAtOnce() {
-    if (this.#hasNews) post(`${this.address}save/`, this.#report(), { keepalive: true });
+  /** Saves without waiting for the queue, for a page that is going away. */
+  flush() {
+    if (this.#hasUnsaved) post(`${this.address}save/`, this.#report(), { keepalive: true });
   }
 
   /** Delivers what other pages left behind. */
   async deliverLeftovers() {
     for (const key of storedKeys().filter((name) => name.startsWith(this.prefix))) {
       const left = key === this.#key ? null : JSON.parse(localStorage.getItem(key));
-      if (left) await (this.#queue = this.#queue.then(() => this.#deliver(key, left)));
+      if (!left) continue;
+      this.#queue = this.#queue.then(() => this.#deliver(key, left));
+      await this.#queue;
     }
   }
 
@@ -74,7 +76,7 @@ export class Outbox {
       if (!isOurs) return;
       // Going on without it would show an older text as if it were the latest.
       this.onStatus(failure);
-      await pause(RETRY_MS);
+      await sleep(RETRY_MS);
       await this.#deliver(key, { address, report, savedAt });
       return;
     }
@@ -97,13 +99,13 @@ export class Outbox {
     this.onAnswer(answer);
   }
 
-  async #exchange(action, extra) {
+  async #request(action, extra) {
     const report = this.#report();
     const { answer, failure } = await post(`${this.address}${action}/`, { ...report, ...extra });
     this.#failure = failure;
     if (failure) {
       this.onStatus(failure);
-      this.noteChange(RETRY_MS);
+      this.scheduleSave(RETRY_MS);
       return null;
     }
     if (answer.next) {
@@ -111,7 +113,7 @@ export class Outbox {
       this.#backUp();
       return answer;
     }
-    this.clock.confirm(report.events);
+    this.clock.acknowledge(report.events);
     for (const field of this.fields) {
       const sent = report.changes.find((change) => change.edit === field.id);
       field.reconcile(answer.edits[field.id], sent, answer.conflicts.includes(field.id));
@@ -126,7 +128,7 @@ export class Outbox {
     return this.prefix + this.clock.page;
   }
 
-  get #hasNews() {
+  get #hasUnsaved() {
     if (this.#isClosed) return false;
     return this.clock.unsent.length > 0 || this.fields.some((field) => field.change);
   }
@@ -140,7 +142,7 @@ export class Outbox {
   #backUp() {
     const copy = { address: this.address, report: this.#report(), savedAt: Date.now() };
     try {
-      if (this.#hasNews) localStorage.setItem(this.#key, JSON.stringify(copy));
+      if (this.#hasUnsaved) localStorage.setItem(this.#key, JSON.stringify(copy));
       else localStorage.removeItem(this.#key);
     } catch {
       // Storage is full or switched off. Saving to the server still works.

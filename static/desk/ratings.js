@@ -33,8 +33,8 @@ export class Ratings {
     this.#focus(this.#scales.findIndex((scale) => !scale.querySelector(":checked")));
   }
 
-  /** Returns whether the key was one of ours. */
-  handle(event) {
+  /** Acts on a digit or Backspace, and returns whether the key was one of those. */
+  handleKey(event) {
     const scales = this.#scales;
     let at = scales.findIndex((scale) => scale.contains(document.activeElement));
     if (document.activeElement === this.finishButton) at = scales.length;
@@ -54,17 +54,14 @@ export class Ratings {
     return true;
   }
 
-  /** The tab's history entry outlives a reload. */
+  /** Keeps the ratings in the tab's history entry, which outlives a reload. */
   #remember() {
     history.replaceState({ ratings: this.given }, "");
   }
 
   #focus(index) {
     const scale = this.#scales[index];
-    (
-      scale?.querySelector(":checked") ??
-      scale?.querySelector("input") ??
-      this.finishButton
-    ).focus();
+    const input = scale?.querySelector(":checked") ?? scale?.querySelector("input");
+    (input ?? this.finishButton).focus();
   }
 }

@@ -2,7 +2,7 @@
 
 import { cells } from "./counting.js";
 
-const MOST_EXCESS = 12;
+const MAX_EXCESS_CELLS = 12;
 
 export function drawSign(sign, text, rule, limit) {
   const parts = [];
@@ -11,11 +11,12 @@ export function drawSign(sign, text, rule, limit) {
     const part = document.createElement("span");
     part.textContent = text;
     part.style.setProperty("--size", size);
-    part.classList.toggle("is-excess", (used += size) > limit);
+    used += size;
+    part.classList.toggle("is-excess", used > limit);
     part.classList.toggle("is-narrow", size < 1 || /^[0-9]{2}$/.test(text));
     parts.push(part);
   };
-  for (const cell of cells(text, rule)) if (used < limit + MOST_EXCESS) add(cell);
+  for (const cell of cells(text, rule)) if (used < limit + MAX_EXCESS_CELLS) add(cell);
   while (used < limit) add({ text: "", size: 1 - (used % 1) });
   sign.replaceChildren(...parts);
 }

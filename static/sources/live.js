@@ -1,24 +1,15 @@
-// Follows the beat's work for as long as the server marks the page as live.
+// Keeps an upload's or a feed's progress up to date, while the server marks it as live.
 
-import { pause } from "../http.js";
-import { refresh } from "../refresh.js";
+import { sleep } from "../http.js";
+import { fetchPage, refresh } from "../refresh.js";
 
 const POLL_MS = 1000;
 
-async function latestOf(shown) {
-  try {
-    const response = await fetch(location.href);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    return page.getElementById(shown.id);
-  } catch {
-    return null; // The server may be restarting.
-  }
-}
-
 async function follow(shown) {
   while ("live" in shown.dataset) {
-    await pause(POLL_MS);
-    const latest = document.hidden ? null : await latestOf(shown);
+    await sleep(POLL_MS);
+    const page = await fetchPage(location.href);
+    const latest = page?.getElementById(shown.id);
     if (!latest || latest.isEqualNode(shown)) continue;
     if (latest.dataset.state !== shown.dataset.state) {
       refresh();

@@ -1,16 +1,15 @@
 // Follows the drafting for a plan, and shows the plan afresh when it is done.
 
-import { pause } from "../http.js";
-import { refresh } from "../refresh.js";
+import { sleep } from "../http.js";
+import { fetchPage, refresh } from "../refresh.js";
 
 const POLL_MS = 2000;
 
 async function follow(notice) {
   for (;;) {
-    await pause(POLL_MS);
-    const response = document.hidden ? null : await fetch(location.href).catch(() => null);
-    if (!response?.ok) continue;
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    await sleep(POLL_MS);
+    const page = await fetchPage(location.href);
+    if (!page) continue;
     const latest = page.getElementById("drafting");
     if (latest) notice.replaceChildren(...latest.childNodes);
     else refresh();
