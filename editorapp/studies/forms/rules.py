@@ -115,8 +115,8 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class RatersForm(forms.Form):
-    def __init__(self, study: Study, *args: Any) -> None:
-        super().__init__(*args, initial={"raters": study.raters.all()})
+    def __init__(self, study: Study, data: Any) -> None:
+        super().__init__(data, initial={"raters": study.raters.all()})
         self.label_suffix = ""
         self.fields["raters"] = forms.ModelMultipleChoiceField(
             possible_raters(study),
