@@ -11,7 +11,7 @@ from editorapp.articles.locks import lock_articles, lock_keys
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.articles.outcomes import Decision, Known, Outcome, decide
 from editorapp.articles.pacing import batches
-from summarizer.checks.reading import normalised
+from summarizer.checks.parsed_text import normalised
 
 __all__ = ["Outcome", "lift_hold", "receive", "set_urgent"]
 

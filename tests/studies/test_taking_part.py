@@ -11,7 +11,7 @@ from editorapp.desk.models import RATINGS, Claim, Edit, Event, HelpUse, QueueEnt
 from editorapp.drafting.models import Draft, HelpRequest
 from editorapp.jobs.models import Worker
 from editorapp.studies.models import Trial
-from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.planning.preview import PlanPreview
 from editorapp.studies.records import study_records
 from editorapp.studies.running import lifecycle, participation
 from tests.editorapp import work
@@ -34,7 +34,7 @@ def opened(client, **rules):
 def test_nothing_opens_before_consent_which_is_recorded(client):
     study = plan(consent="Ask the night desk.")
     make_drafts()
-    lifecycle.start(study, Outlook(study).digest)
+    lifecycle.start(study, PlanPreview(study).digest)
     address = f"/studies/{study.pk}/take-part/"
     client.force_login(study.editors.get())
     assert address in client.get("/").text

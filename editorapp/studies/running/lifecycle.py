@@ -15,7 +15,7 @@ from editorapp.desk.models import Claim
 from editorapp.drafting.models import ModelVersion
 from editorapp.studies.models import Participant, Study, Trial, trials_of
 from editorapp.studies.planning.changes import changing
-from editorapp.studies.planning.outlook import Outlook
+from editorapp.studies.planning.preview import PlanPreview
 from editorapp.studies.statistics.assignment import assign
 
 
@@ -24,17 +24,17 @@ def start(study: Study, digest: str) -> None:
     with changing(study):
         study.refresh_from_db()
         lock_articles(pk__in=study.candidates.values("article"))  # No editor opens one meanwhile.
-        outlook = Outlook(study)
-        if outlook.problems:
-            raise RefusalError(outlook.problems[0])
-        if digest != outlook.digest:
+        preview = PlanPreview(study)
+        if preview.problems:
+            raise RefusalError(preview.problems[0])
+        if digest != preview.digest:
             raise RefusalError(_("Not started: the plan or its articles have just changed."))
-        _write_trials(outlook)
+        _write_trials(preview)
         reservations.reserve(_article_ids(study))
         if study.allowed_help:
             current = ModelVersion.objects.filter(is_current=True).only("pk")
-            study.help_model = current.filter(language=outlook.slots[0].language).first()
-        study.idle_seconds, study.left_out = settings.TANZAKU_IDLE_SECONDS, outlook.left_out_counts
+            study.help_model = current.filter(language=preview.slots[0].language).first()
+        study.idle_seconds, study.left_out = settings.TANZAKU_IDLE_SECONDS, preview.left_out_counts
         study.state, study.started_at = Study.State.RUNNING, timezone.now()
         study.save()
 
@@ -50,8 +50,8 @@ def close(study: Study) -> None:
     study.refresh_from_db()
 
 
-def _write_trials(outlook: Outlook) -> None:
-    study, editors = outlook.study, outlook.editors
+def _write_trials(preview: PlanPreview) -> None:
+    study, editors = preview.study, preview.editors
     # Not by the seed, which is published: that would give the pseudonyms away.
     users = SystemRandom().sample(editors, len(editors))
     digits = len(str(len(users)))
@@ -59,7 +59,7 @@ def _write_trials(outlook: Outlook) -> None:
         Participant.objects.create(study=study, user=user, pseudonym=f"P{number:0{digits}}")
         for number, user in enumerate(users, 1)
     ]
-    tasks = assign(len(users), len(outlook.conditions), outlook.items, outlook.practice, study.seed)
+    tasks = assign(len(users), len(preview.conditions), preview.items, preview.practice, study.seed)
     Trial.objects.bulk_create(
         Trial(
             participant=participants[task.editor],
@@ -67,8 +67,8 @@ def _write_trials(outlook: Outlook) -> None:
             is_practice=task.is_practice,
             revision_id=task.item.article,
             slot_id=task.item.slot,
-            condition=(condition := outlook.conditions[task.condition]),
-            draft=outlook.drafts.get(condition, {}).get(task.item),
+            condition=(condition := preview.conditions[task.condition]),
+            draft=preview.drafts.get(condition, {}).get(task.item),
         )
         for task in tasks
     )
