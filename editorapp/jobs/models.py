@@ -10,7 +10,7 @@ import time
 import uuid
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from django.conf import settings
 from django.db import models, transaction
@@ -100,7 +100,7 @@ class JobQuerySet(models.QuerySet[AnyJob]):
                 claimed_at=timezone.now(),
                 attempts=F("attempts") + 1,
             )
-            return list(claimed)
+            return cast("list[AnyJob]", list(claimed))
 
     def still_leased(self, jobs: Sequence["Job"]) -> Self:
         """Narrow to those of the jobs, which were claimed together, whose lease still holds."""

@@ -112,4 +112,4 @@ def _redraft_untouched(version: ModelVersion) -> None:
     waiting = QueueEntry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
     waiting = waiting.exclude(revision__language__in=languages.in_use() - {version.language})
     head = list(waiting.values_list("revision", flat=True)[:_REDRAFTED])
-    orders.order_again(head, Slot.objects.filter(is_active=True, language=version.language))
+    orders.order_again(head, list(Slot.objects.filter(is_active=True, language=version.language)))

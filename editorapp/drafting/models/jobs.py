@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -104,7 +104,7 @@ class TransientRequest(Job):
     """A job whose row lasts only as long as its caller waits for the answers."""
 
     max_attempts = 1
-    timeout: timedelta  # type: ignore[misc]
+    timeout: ClassVar[timedelta]
 
     title = models.TextField(blank=True)
     body = models.TextField(blank=True)

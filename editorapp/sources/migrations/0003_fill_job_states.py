@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def fill(apps, schema_editor):
+def fill(apps: Apps, schema_editor: object) -> None:
     uploads = apps.get_model("sources", "Upload").objects
     uploads.filter(state__in=("importing", "done")).update(is_confirmed=True)
     uploads.filter(state__in=("reading", "importing")).update(state="waiting", worker="")
