@@ -1,20 +1,25 @@
-"""From a file to its text: UTF-8, UTF-16, CP932 or EUC-JP."""
+"""From a file's bytes to its text."""
 
 import codecs
 import io
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
+from charset_normalizer import from_bytes
+
 from summarizer.errors import InputError
 
-_SAMPLE, _CHUNK = 2**15, 2**20
-_KANA = re.compile("[ぁ-んァ-ヶ]")
-_ASCII_OR_KANA = re.compile("[\t\n\r -~\u3000-\u30ff]")
-_TWO_WIDE, _WIDE_IN_A_WORD = (
-    re.compile("[^\0-\x7f]{2}"),
-    re.compile("[^\0-\x7f][a-z]|[a-z][^\0-\x7f]"),
-)
+# Without ascii, the library does not stop at sound UTF-8. Without cp1252, it reads It’s as It痴.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_JAPANESE_ENCODINGS = ["cp932", "euc_jis_2004", "iso2022_jp"]
+_BOMS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
+_MAX_CHAOS = 1.0
+"""The library's default of 0.2 refuses one Japanese article in fifty."""
+_SUPERSETS = {"shift_jis": "cp932", "euc_jp": "euc_jis_2004", "iso8859_1": "cp1252"}
+"""Files with these labels hold Windows' additions too."""
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]{1,40})["']""")
 
 
 def read_text(path: Path) -> str:
@@ -25,111 +30,66 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, path: Path) -> str:
-    """`path` is for the error message."""
+    """Return the text with its line ends as they are. `path` is for the error message."""
     return open_text(data, path, newline="").read()
 
 
-def open_text(data: bytes, path: Path, *, declared: str = "", newline: str | None = None) -> TextIO:
-    """For reading line by line, with no second copy in memory. All of it is known to decode.
+def open_text(
+    data: bytes, path: Path, encoding: str | None = None, *, newline: str | None = None
+) -> TextIO:
+    """Return the text as a stream, all of which is known to decode.
 
-    A `declared` encoding is often wrong, so it counts only where the bytes leave a doubt.
+    `encoding` is the charset of an HTTP header. An XML declaration overrides it. Either may be
+    wrong, so it counts only if the bytes fit it and are not plainly UTF-8.
     """
-    encoding = _utf16(data) or "utf-8"
-    damage = _first_damage(data, encoding)
-    if damage is not None and encoding == "utf-8" and not _is_damaged_utf8(data, damage):
-        encoding = _legacy(data, path, declared) or encoding
-        damage = _first_damage(data, encoding)
-    elif declared.startswith("iso2022") and b"\x1b$" in data:
-        encoding, damage = declared, _first_damage(data, declared)
-    if damage is not None:
-        line = data[:damage].decode(encoding, "replace").count("\n") + 1
+    by_bom = [name for bom, name in _BOMS.items() if data.startswith(bom)]
+    declared = _declared_encoding(data, encoding)
+    matches = from_bytes(
+        data,
+        cp_isolation=by_bom or [*_ENCODINGS, *_JAPANESE_ENCODINGS, declared],
+        threshold=_MAX_CHAOS,
+        chunk_size=4096,
+        preemptive_behaviour=False,  # It would obey any "charset=" that an article quotes.
+    )
+    match = next((m for m in matches if declared in m.could_be_from_charset), matches.best())
+    if match is None:
+        line = _damaged_line(data, by_bom or ["utf_8", *_JAPANESE_ENCODINGS])
         raise InputError(
             f"{path}, line {line}: the text is damaged or in an unknown encoding. Save it as UTF-8."
         )
-    return io.TextIOWrapper(io.BytesIO(data), encoding, _errors(encoding), newline)
+    if match.encoding == "euc_jis_2004":  # It accepts Windows' 髙, but as another kanji.
+        return io.TextIOWrapper(io.BytesIO(data), "euc_jp", "cp51932", newline)
+    return io.TextIOWrapper(io.BytesIO(data), match.encoding, newline=newline)
 
 
-def _utf16(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    sample = data[:_SAMPLE]
-    if not re.search(b"[\0-\2]", sample):  # A half of any ASCII character, of 、 and of 。
-        return None
-    texts = {name: sample.decode(name, "replace") for name in ("utf-16-le", "utf-16-be")}
-    # ASCII and kana count twice, since the wrong order of bytes also makes some kanji.
-    score, encoding = max(
-        (len(_ASCII_OR_KANA.findall(text)) + len(text.encode("cp932", "ignore").decode("cp932")), n)
-        for n, text in texts.items()
-    )
-    return encoding if score > 0.9 * len(texts[encoding]) else None
+def _declared_encoding(data: bytes, label: str | None) -> str:
+    """Return the library's name for the declared encoding, which is UTF-8 by default."""
+    if declaration := _XML_DECLARATION.match(data[:200]):
+        label = declaration[1].decode()
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(label or "").name.replace("-", "_")
+        return _SUPERSETS.get(name, name)
+    return "utf_8"
 
 
-def _is_damaged_utf8(data: bytes, damage: int) -> bool:
-    """It can pass for CP932, and would be misread in silence."""
-    before = data[max(0, damage - _SAMPLE) : damage]
-    text = (before + data[damage : damage + _SAMPLE]).decode(errors="replace")
-    damaged = text.count("\ufffd")
-    is_mostly_sound = sum(char > "\x7f" for char in text) - damaged > damaged
-    if is_mostly_sound and _first_damage(data, "euc_jp") is None:
-        return False  # A few words of EUC-JP can be mostly sound by chance.
-    return is_mostly_sound or bool(_KANA.search(before.decode(errors="replace")))
+def _damaged_line(data: bytes, encodings: list[str]) -> int:
+    """Return the first line that fails, in the encoding with the fewest failures."""
+    texts = (data.decode(encoding, "replace") for encoding in encodings)
+    text = min(texts, key=lambda text: text.count("\ufffd"))
+    return text.count("\n", 0, text.find("\ufffd")) + 1
 
 
-def _legacy(data: bytes, path: Path, declared: str) -> str | None:
-    """Each can pass for the other, but only the right one makes kana of the bytes."""
-    start = next(re.finditer(b"[\x80-\xff]", data)).start()
-    sample = data[start : start + _SAMPLE]
-    texts = {encoding: sample.decode(encoding, "replace") for encoding in ("cp932", "euc_jp")}
-    kana, likelier = max((len(_KANA.findall(text)), name) for name, text in texts.items())
-    wide = len(re.findall(b"[\x80-\xff]", sample)) // 2
-    is_japanese = kana > wide / 5
-    if declared not in ("", *texts):
-        return likelier if is_japanese and _first_damage(data, likelier) is None else declared
-    if is_japanese or (kana and likelier == "cp932"):
-        return likelier
-    if not _TWO_WIDE.search(texts["cp932"]) and _WIDE_IN_A_WORD.search(texts["cp932"]):
-        return None  # Western text, in which é or ’ and the next letter make a kanji.
-    possible = [encoding for encoding in texts if _first_damage(data, encoding) is None]
-    if declared in possible:
-        return declared
-    if "euc_jp" in possible and kana > wide / 20:
-        return "euc_jp"
-    if "euc_jp" in possible and wide > 50:
-        return None  # Chinese and Korean pass for EUC-JP without kana.
-    if len(possible) > 1:
-        raise InputError(
-            f"{path}: with so few kana, the text could be CP932 or EUC-JP. Save it as UTF-8."
-        )
-    return possible[0] if possible else None
-
-
-def _first_damage(data: bytes, encoding: str) -> int | None:
-    decoder = codecs.getincrementaldecoder(encoding)(_errors(encoding))
-    for start in range(0, len(data), _CHUNK):
-        end = min(start + _CHUNK, len(data))
-        try:
-            decoder.decode(data[start:end], final=end == len(data))
-        except UnicodeDecodeError as error:
-            return max(0, end - len(error.object) + error.start)
-    return None
-
-
-def _errors(encoding: str) -> str:
-    return "cp51932" if encoding == "euc_jp" else "strict"
-
-
-def _windows_extension(error: UnicodeError) -> tuple[str, int]:
-    """Windows puts ① and 髙 in the same rows of EUC-JP as of CP932. Python's codec lacks them."""
+def _decode_windows_euc(error: UnicodeError) -> tuple[str, int]:
+    """Decode what Python's EUC-JP lacks. Windows puts ① and 髙 in the same rows as in CP932."""
     assert isinstance(error, UnicodeDecodeError)
-    pair = error.object[error.start : error.start + 2]
-    if len(pair) < 2 or pair[0] - 0xA0 not in (13, 89, 90, 91, 92) or not 0xA0 < pair[1] < 0xFF:
-        raise error
-    lead, trail = divmod((pair[0] - 0xA1) * 94 + pair[1] - 0xA1, 188)
-    shifted = [lead + (0x81 if lead < 31 else 0xC1), trail + (0x40 if trail < 63 else 0x41)]
-    try:
-        return bytes(shifted).decode("cp932"), error.start + 2
-    except UnicodeDecodeError:
-        raise error from None
+    end = error.start + (3 if error.object[error.start] == 0x8F else 2)
+    character = error.object[error.start : end]
+    if character[0] - 0xA0 in (13, 89, 90, 91, 92):
+        lead, trail = divmod((character[0] - 0xA1) * 94 + character[1] - 0xA1, 188)
+        shifted = [lead + (0x81 if lead < 31 else 0xC1), trail + (0x40 if trail < 63 else 0x41)]
+        with suppress(UnicodeDecodeError):
+            return bytes(shifted).decode("cp932"), end
+    return character.decode("euc_jis_2004"), end
 
 
-codecs.register_error("cp51932", _windows_extension)
+codecs.register_error("cp51932", _decode_windows_euc)

@@ -1,13 +1,14 @@
-"""Reading a file of articles, and saying what became of them."""
+"""ParseResult a file of articles, and saying what became of them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from editorapp.articles.formats.limits import MAX_FILE_BYTES, check_size
-from editorapp.articles.formats.reading import Reading, read
-from editorapp.articles.formats.rows import Record, items_in
-from editorapp.articles.intake import Outcome
+from editorapp.articles.formats.reading import read
+from editorapp.articles.formats.rows import Record, parse_records
+from editorapp.articles.incoming import ParseResult
+from editorapp.articles.outcomes import Outcome
 from summarizer.corpus import is_stories
 from summarizer.errors import InputError
 from summarizer.stories import SUFFIX, read_stories
@@ -15,8 +16,8 @@ from summarizer.stories import SUFFIX, read_stories
 SAMPLES = Path(__file__).with_name("samples.jsonl")
 
 
-def read_file(path: Path) -> Reading:
-    """Checks the whole file before anything is stored."""
+def read_file(path: Path) -> ParseResult:
+    """Parse and check a whole file, or a folder of stories. Nothing is stored."""
     try:
         if is_stories(path):
             return _read_stories(path)
@@ -28,16 +29,16 @@ def read_file(path: Path) -> Reading:
     return read(data, str(path))
 
 
-def _read_stories(path: Path) -> Reading:
+def _read_stories(path: Path) -> ParseResult:
     check_size(path.stat().st_size, str(path))
     if path.is_dir() and not any(file.suffix.lower() == SUFFIX for file in path.iterdir()):
         raise InputError(f"{path}: the folder has no .story files. Name its files, as in {path}/*.")
     records = (
-        Record(row.path, row.line, row.fields, f"line {row.line}")
+        Record.from_row(row)
         for row in read_stories(path)
         if row.fields["body"] or not path.is_dir()  # CNN/Daily Mail has some with only highlights.
     )
-    return Reading("CNN/Daily Mail stories", items_in(records, str(path), []))
+    return parse_records("CNN/Daily Mail stories", records, str(path))
 
 
 def describe(path: Path, outcomes: dict[str, Outcome], skipped: Sequence[str] = ()) -> str:

@@ -1,23 +1,23 @@
-"""What a source sends: an article, or only word about one."""
+"""What a source sends: an article, or only a notice about one."""
 
 import hashlib
 import json
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import Enum
 from functools import cached_property
 
 from editorapp.articles.models import MAX_BODY_LENGTH, MAX_KEY_LENGTH, MAX_TITLE_LENGTH, Status
 from summarizer.text.language import Language
 
-LAST_VERSION = 2**63 - 1
+MAX_VERSION = 2**63 - 1
+
+Order = Enum("Order", ["EARLIER", "SAME", "LATER", "UNKNOWN"])
 
 
 @dataclass(frozen=True)
 class WireStatus:
-    """What the sender says of an item. Each sending replaces the one before it as a whole.
-
-    Two are put in order by `version` if both have one and they differ, and else by `issued_at`.
-    """
+    """What the sender says of an item. A later one replaces an earlier one as a whole."""
 
     status: Status = Status.USABLE
     embargo: datetime | None = None
@@ -25,11 +25,23 @@ class WireStatus:
     issued_at: datetime | None = None
 
     def __post_init__(self) -> None:
-        if self.version is not None and not 0 <= self.version <= LAST_VERSION:
-            raise ValueError(f'"version" must be from 0 to {LAST_VERSION}.')
+        if self.version is not None and not 0 <= self.version <= MAX_VERSION:
+            raise ValueError(f'"version" must be from 0 to {MAX_VERSION}.')
         for name, moment in (("embargo", self.embargo), ("date", self.issued_at)):
             if moment and (moment.tzinfo is None or not 1000 < moment.year < 9999):
                 raise ValueError(f'"{name}" needs a time zone, and a year from 1001 to 9998.')
+
+    def order_against(self, other: "WireStatus") -> Order:
+        """Compare by `version` if both have one and they differ, and else by `issued_at`."""
+        order = Order.UNKNOWN
+        for field_name in ("version", "issued_at"):
+            ours, theirs = getattr(self, field_name), getattr(other, field_name)
+            if ours is None or theirs is None:
+                continue
+            if ours != theirs:
+                return Order.LATER if ours > theirs else Order.EARLIER
+            order = Order.SAME
+        return order
 
 
 @dataclass(frozen=True)
@@ -46,12 +58,9 @@ class Incoming:
     def __post_init__(self) -> None:
         if not self.body.strip():
             raise ValueError('"body" is empty.')
-        for name, most in (
-            ("id", MAX_KEY_LENGTH),
-            ("title", MAX_TITLE_LENGTH),
-            ("body", MAX_BODY_LENGTH),
-        ):
-            _check(name, getattr(self, name), most)
+        _check_text("id", self.id, MAX_KEY_LENGTH)
+        _check_text("title", self.title, MAX_TITLE_LENGTH)
+        _check_text("body", self.body, MAX_BODY_LENGTH)
 
     @cached_property
     def checksum(self) -> str:
@@ -68,7 +77,7 @@ class Incoming:
 
 @dataclass(frozen=True)
 class Notice:
-    """Word about an item, such as its cancellation, with no text. The item may come later."""
+    """A status with no text, such as a cancellation. The article itself may come later."""
 
     key: str
     wire_status: WireStatus
@@ -76,15 +85,26 @@ class Notice:
     def __post_init__(self) -> None:
         if not self.key.strip():
             raise ValueError('"id" is empty.')
-        _check("id", self.key, MAX_KEY_LENGTH)
+        _check_text("id", self.key, MAX_KEY_LENGTH)
 
 
 Item = Incoming | Notice
 
 
-def _check(name: str, value: str, most: int) -> None:
-    if len(value) > most:
-        raise ValueError(f'"{name}" has {len(value):,} characters; the limit is {most:,}.')
+@dataclass(frozen=True)
+class ParseResult:
+    """What a file holds. The items have distinct keys; a wire file may have none."""
+
+    format: str
+    """Its usual name, such as `CSV` or `NewsML-G2`."""
+    items: list[Item]
+    skipped: list[str] = field(default_factory=list)
+    """A sentence for each thing left out, which says where it is and why."""
+
+
+def _check_text(name: str, value: str, limit: int) -> None:
+    if len(value) > limit:
+        raise ValueError(f'"{name}" has {len(value):,} characters; the limit is {limit:,}.')
     if "\0" in value:
         raise ValueError(f'"{name}" has a NUL character (\\u0000). Remove it.')
     try:

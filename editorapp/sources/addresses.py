@@ -24,13 +24,13 @@ class Target:
     host: str
     port: int
     path: str = field(repr=False)
-    """With the query."""
+    """It includes the query."""
     credentials: bytes = field(repr=False)
     """`user:password`, or nothing."""
 
     @classmethod
     def of(cls, url: str) -> "Target":
-        """Raises `ValueError`, whose message may quote the URL and so must not be shown."""
+        """Parse a URL, or raise a `ValueError` that may quote it and so must not be shown."""
         parts = urlsplit(url)
         host = (parts.hostname or "").encode("idna").decode()
         if parts.scheme not in _PORTS or parts.port == 0:
@@ -48,14 +48,14 @@ class Target:
         return host if self.port == _PORTS[self.scheme] else f"{host}:{self.port}"
 
     def shares_credentials_with(self, other: "Target") -> bool:
-        """The same server, or its HTTPS twin."""
+        """Tell whether `other` is the same server, or its HTTPS twin."""
         here, there = (self.scheme, self.port), (other.scheme, other.port)
         is_upgrade = (here, there) == (("http", 80), ("https", 443))
         return self.host == other.host and (here == there or is_upgrade)
 
 
 def is_public(text: str) -> bool:
-    """For an address as the resolver gives it."""
+    """Tell whether an IP address, as the resolver gives it, is on the public internet."""
     address = ip_address(text)
     if isinstance(address, IPv6Address):
         if address.ipv4_mapped or address in _NAT64:
@@ -67,7 +67,9 @@ def is_public(text: str) -> bool:
 
 
 def without_secrets(url: str) -> str:
-    """The query goes too, since many feeds take their key there."""
+    """Return the URL without its credentials or query, where many feeds take a key."""
     parts = urlsplit(url)
     _, at, server = parts.netloc.rpartition("@")
-    return f"{parts.scheme}://{'…' * len(at)}{at}{server}{parts.path}{'?…' if parts.query else ''}"
+    account = "…@" if at else ""
+    query = "?…" if parts.query else ""
+    return f"{parts.scheme}://{account}{server}{parts.path}{query}"

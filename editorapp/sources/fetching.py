@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from email.message import Message
 from http import HTTPStatus
 from http.client import HTTPException
 from urllib.parse import urljoin
@@ -28,11 +29,9 @@ from editorapp.sources.addresses import Target, is_public
 MAX_SECONDS: float = 30
 MAX_MEGABYTES = 16
 MAX_REDIRECTS = 5
-_CONNECT_SECONDS = 8
-"""For each address of a name, so that a dead one leaves time for the next."""
-_REDIRECTS = (301, 302, 303, 307, 308)
+_CONNECT_TIMEOUT = 8
+"""In seconds, for each address of a name, so that a dead one leaves time for the next."""
 _MAX_VALIDATOR_LENGTH = 500
-_CHUNK = 2**16
 
 # Its warning about a malformed header quotes the query.
 logging.getLogger("urllib3.connection").setLevel(logging.ERROR)
@@ -51,24 +50,26 @@ class Document:
     data: bytes
     etag: str
     last_modified: str
+    encoding: str | None = None
+    """The charset that the Content-Type header declares."""
 
 
 def fetch(
     url: str, *, allows_private: bool, etag: str = "", last_modified: str = ""
 ) -> Document | None:
-    """None if the server says that nothing has changed. Raises `FetchError`."""
+    """Download the feed, or return `None` if it has not changed. A failure raises `FetchError`."""
     deadline = time.monotonic() + MAX_SECONDS
     conditions = {"If-None-Match": etag, "If-Modified-Since": last_modified}
     conditions = {name: value for name, value in conditions.items() if value}
     first = target = Target.of(url)
     for _ in range(MAX_REDIRECTS + 1):
         headers = conditions | _headers(first, target)
-        with _answer(target, headers, deadline, allows_private=allows_private) as response:
+        with _get(target, headers, deadline, allows_private=allows_private) as response:
             if response.status == HTTPStatus.NOT_MODIFIED and conditions:
                 return None
-            if response.status not in _REDIRECTS or "Location" not in response.headers:
-                return _document(response)
-        target = _redirected(target, response.headers["Location"])
+            if not (location := response.get_redirect_location()):
+                return _read_document(response)
+        target = _redirect_target(target, location)
     raise FetchError(gettext_noop("It redirects more often than the limit."), str(MAX_REDIRECTS))
 
 
@@ -79,7 +80,7 @@ def _headers(first: Target, target: Target) -> dict[str, str]:
     return headers
 
 
-def _redirected(origin: Target, location: str) -> Target:
+def _redirect_target(origin: Target, location: str) -> Target:
     try:
         location = location.encode("latin-1").decode()  # Servers send UTF-8 paths unescaped.
         target = Target.of(urljoin(f"{origin.scheme}://{origin.authority}{origin.path}", location))
@@ -91,19 +92,19 @@ def _redirected(origin: Target, location: str) -> Target:
     return target
 
 
-def _document(response: BaseHTTPResponse) -> Document:
+def _read_document(response: BaseHTTPResponse) -> Document:
     if response.status != HTTPStatus.OK:
         message = gettext_noop("The server did not send the feed. Check the address and password.")
         raise FetchError(message, f"HTTP {response.status}")
-    most = MAX_MEGABYTES * 2**20
-    declared = response.length_remaining or 0
-    data = bytearray()
-    while max(declared, len(data)) <= most and (chunk := response.read(_CHUNK)):
-        data += chunk
-    if max(declared, len(data)) > most:
+    max_bytes = MAX_MEGABYTES * 2**20
+    is_too_large = (response.length_remaining or 0) > max_bytes
+    if is_too_large or len(data := response.read(max_bytes + 1)) > max_bytes:
         raise FetchError(gettext_noop("The feed is larger than the limit."), f"{MAX_MEGABYTES} MB")
-    validators = (_validator(response.headers.get(name, "")) for name in ("ETag", "Last-Modified"))
-    return Document(bytes(data), *validators)
+    header = Message()
+    header["Content-Type"] = response.headers.get("Content-Type", "")
+    etag = _validator(response.headers.get("ETag", ""))
+    last_modified = _validator(response.headers.get("Last-Modified", ""))
+    return Document(data, etag, last_modified, header.get_content_charset())
 
 
 def _validator(value: str) -> str:
@@ -112,11 +113,11 @@ def _validator(value: str) -> str:
 
 
 @contextmanager
-def _answer(
+def _get(
     target: Target, headers: dict[str, str], deadline: float, *, allows_private: bool
 ) -> Iterator[BaseHTTPResponse]:
     try:
-        addresses = _look_up(target, deadline)
+        addresses = _resolve(target, deadline)
         if not allows_private and (private := [one for one in addresses if not is_public(one)]):
             message = gettext_noop(
                 "It leads to a private address. If that is meant, allow those for this source."
@@ -124,21 +125,21 @@ def _answer(
             raise FetchError(message, private[0])
         with (
             _connect(addresses, target.port, deadline) as plain,
-            _cut_at(deadline, plain),
+            _shut_down_at(deadline, plain),
             closing(HTTPConnection(target.host, target.port, timeout=None)) as connection,
         ):
-            connection.sock = _secured(plain, target) if target.scheme == "https" else plain
+            connection.sock = _start_tls(plain, target) if target.scheme == "https" else plain
             connection.request("GET", target.path, headers=headers, preload_content=False)
             with closing(connection.getresponse()) as response:
                 yield response
     except (OSError, HTTPError, HTTPException, ValueError) as error:
         _time_left(deadline)
-        raise _explained(error) from None
+        raise _to_fetch_error(error) from None
     _time_left(deadline)  # A body that was cut can look whole.
 
 
-def _look_up(target: Target, deadline: float) -> list[str]:
-    """In a thread, since the resolver takes no time limit."""
+def _resolve(target: Target, deadline: float) -> list[str]:
+    """Return the host's addresses. It asks in a thread, since the resolver takes no timeout."""
     found: Future[list[str]] = Future()
 
     def ask() -> None:
@@ -154,28 +155,18 @@ def _look_up(target: Target, deadline: float) -> list[str]:
 
 def _connect(addresses: list[str], port: int, deadline: float) -> socket.socket:
     for address in addresses[:-1]:
+        timeout = min(_CONNECT_TIMEOUT, _time_left(deadline))
         with suppress(OSError):
-            return _open(address, port, min(_CONNECT_SECONDS, _time_left(deadline)))
-    return _open(addresses[-1], port, _time_left(deadline))
+            return socket.create_connection((address, port), timeout)
+    return socket.create_connection((addresses[-1], port), _time_left(deadline))
 
 
-def _open(address: str, port: int, seconds: float) -> socket.socket:
-    opened = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
-    try:
-        opened.settimeout(seconds)
-        opened.connect((address, port))
-    except OSError:
-        opened.close()
-        raise
-    return opened
-
-
-def _secured(plain: socket.socket, target: Target) -> ssl.SSLSocket:
+def _start_tls(plain: socket.socket, target: Target) -> ssl.SSLSocket:
     return ssl.create_default_context().wrap_socket(plain, server_hostname=target.host.rstrip("."))
 
 
 @contextmanager
-def _cut_at(deadline: float, plain: socket.socket) -> Iterator[None]:
+def _shut_down_at(deadline: float, plain: socket.socket) -> Iterator[None]:
     def cut() -> None:
         with suppress(OSError):
             handle.shutdown(socket.SHUT_RDWR)
@@ -198,7 +189,7 @@ def _time_left(deadline: float) -> float:
     return left
 
 
-def _explained(error: Exception) -> FetchError:
+def _to_fetch_error(error: Exception) -> FetchError:
     if isinstance(error, socket.gaierror):
         return FetchError(gettext_noop("The server’s name was not found. Check the address."))
     if isinstance(error, ssl.SSLCertVerificationError):

@@ -2,11 +2,16 @@
 
 import html
 import re
-from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
+
+from lxml import etree
 
 MAX_MARKUP = 4_000_000
 """In characters, for one article."""
+MAX_DEPTH = 500
+"""lxml searches all open elements for each stray end tag, so this bounds its time."""
 
 
 def _names(names: str) -> frozenset[str]:
@@ -28,22 +33,15 @@ _DROPPED = _names(
 )
 _KNOWN = _BLOCKS | _INLINE | _DROPPED
 _RUNNING = _INLINE | {"p"}
-_VOID = _names("area base br col embed hr img input link meta param source track wbr")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
-# Not html.parser: in older Pythons it takes quadratic time on unclosed tags.
-_TOKEN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[|\]\]>|<[!?][^<>]*+>"
-    r"|<(?P<raw>script|style)(?=[\s>])(?![^<>]*/>).*?(?:</(?P=raw)\s*>|\Z)"
-    r"""|<(?P<end>/)?(?P<name>[a-z][a-z0-9:.-]*+)(?P<rest>(?:[\s/](?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)?)>""",
-    re.IGNORECASE | re.DOTALL,
-)
 _TAG = re.compile(r"</?([a-z][a-z0-9]*+)(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _ESCAPED_TAG = re.compile(r"&lt;(?:/p|/div|br ?/?)&gt;", re.IGNORECASE)
 _REFERENCE = re.compile(r"&#?[0-9A-Za-z]++;")
-_CLASS = re.compile(r"""\bclass\s*=\s*("[^"]*+|'[^']*+|\S*)""", re.IGNORECASE)
+_BARE_AMPERSAND = re.compile(r"&(?!#?[0-9A-Za-z]++;)")
+_BREAKING_END_TAG = re.compile("</(?:br|p)>", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\xa0]+")
-_CAPTION = re.compile(r"""(?<![^\s"'])(?!has-|with-|no-)[\w-]*caption""")
+_CAPTION = re.compile(r"(?<!\S)(?!has-|with-|no-)[\w-]*caption")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _WRAP_IN_JAPANESE = re.compile(f"\n(?:(?<=[{_WIDE}]\n)|(?=[{_WIDE}]))")
@@ -60,29 +58,24 @@ def from_plain(text: str) -> str:
 
 
 def from_html(text: str) -> str:
-    """Feeds put plain text, HTML and HTML escaped twice in the same places."""
+    """Return the paragraphs of HTML. Feeds also put plain text and twice-escaped HTML here."""
     if re.search(r"#\d{100}", text):
         raise ValueError("a character reference (&#…;) has a huge number.")
     if not has_markup(_checked(text)):
         is_escaped, text = _ESCAPED_TAG.search(text), unescaped(text)
         if not is_escaped:
             return from_plain(text)
-    paragraphs, position = _Paragraphs(), 0
-    for token in _TOKEN.finditer(text):
-        paragraphs.add(unescaped(text[position : token.start()]))
-        position = token.end()
-        if name := (token["name"] or "").lower():
-            if not token["end"]:
-                classes = _CLASS.search(token["rest"])
-                paragraphs.open(name, classes[1] if classes else "")
-            if token["end"] or name in _VOID or token["rest"].endswith("/"):
-                paragraphs.close(name)
-    paragraphs.add(unescaped(text[position:]))
-    return paragraphs.text()
+    text = _INVISIBLE.sub("", text).replace("<![CDATA[", "").replace("]]>", "")
+    text = _BARE_AMPERSAND.sub("&amp;", text)  # Or an address's &copy=2 would become ©=2.
+    text = _BREAKING_END_TAG.sub(r"\g<0><br>", text)  # lxml passes over one with no start tag.
+    paragraphs = _Paragraphs(_BLOCKS - {"html", "body"})  # lxml puts these around any text.
+    parser = etree.HTMLParser(target=paragraphs, encoding="utf-8", huge_tree=True)
+    etree.fromstring(f"<body>{text}".encode(errors="replace"), parser)
+    return paragraphs.close()
 
 
 def from_text(text: str) -> str:
-    """For text of no stated type."""
+    """Return the paragraphs of a text that may or may not be HTML."""
     if has_markup(text) or _ESCAPED_TAG.search(text):
         return from_html(text)
     # Where indents mark the paragraphs, a break in mid-sentence is only the wire's line width.
@@ -91,18 +84,18 @@ def from_text(text: str) -> str:
 
 
 def from_element(element: Element | None) -> str:
-    """Its content, be that elements, escaped HTML or plain text."""
+    """Return the paragraphs in an XML element, be they elements, escaped HTML or plain text."""
     if element is None:
         return ""
     if len(element) == 0:
         return from_text(element.text or "")
     paragraphs = _Paragraphs()
     _walk(element, paragraphs)
-    return paragraphs.text()
+    return paragraphs.close()
 
 
 def unescaped(text: str) -> str:
-    """Only references that end in a semicolon, or an address's `&copy=2` would become `©=2`."""
+    """Decode the references that end in a semicolon, and so leave an address's `&copy=2` alone."""
     return _REFERENCE.sub(lambda found: html.unescape(found[0]), text)
 
 
@@ -114,69 +107,76 @@ def _checked(text: str) -> str:
     return text
 
 
+class _OpenElement(NamedTuple):
+    name: str = ""
+    is_dropped: bool = False
+    is_superscript: bool = False
+    is_preformatted: bool = False
+
+
 class _Paragraphs:
-    def __init__(self) -> None:
-        self._open: list[tuple[str, bool]] = []  # With whether its content is dropped.
-        self._counts: Counter[str] = Counter()
+    """Gathers text into paragraphs. `start`, `end`, `data` and `close` make it a parser target."""
+
+    def __init__(self, block_names: frozenset[str] = _BLOCKS) -> None:
+        self._block_names = block_names
+        self._open = [_OpenElement()]
         self._blocks: list[list[str]] = [[]]
         self._has_blocks = False
 
-    def open(self, name: str, classes: str = "") -> None:
-        innermost = self._open[-1][0] if self._open else ""
-        is_in_ruby = innermost in ("rt", "rp") and name in ("rt", "rp", "rb")
-        if is_in_ruby or (innermost == "p" and name in ("p", "div")):
-            self.close(innermost)  # HTML lets these end tags be left out.
+    def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        if len(self._open) > MAX_DEPTH:
+            raise ValueError(f"the markup is nested too deeply; the limit is {MAX_DEPTH} levels.")
+        if name in ("rb", "rp", "rt") and self._open[-1].name in ("rp", "rt"):
+            self._open[-1] = self._open[-2]  # HTML ends a reading here, and lxml does not.
+        parent = self._open[-1]
         # Not any class with the word in it: "has-caption" may be on the whole story.
-        is_caption = classes and _CAPTION.search(classes[:500])
-        self._open.append((name, self._is_dropping or name in _DROPPED or bool(is_caption)))
-        self._counts[name] += 1
+        is_caption = bool(_CAPTION.search(attributes.get("class", "")[:500]))
+        element = _OpenElement(
+            name,
+            is_dropped=parent.is_dropped or name in _DROPPED or is_caption,
+            is_superscript=parent.is_superscript or name == "sup",
+            is_preformatted=parent.is_preformatted or name == "pre",
+        )
+        self._open.append(element)
         self._border(name)
         if name == "q":
-            self.add("“")
+            self.data("“")
 
-    def close(self, name: str) -> None:
-        if name == "q" and self._counts[name]:
-            self.add("”")
+    def end(self, name: str) -> None:
+        if name == "q":
+            self.data("”")
         self._border(name)
-        while self._counts[name]:
-            closed, _ = self._open.pop()
-            self._counts[closed] -= 1
-            if closed == name:
-                break
+        self._open.pop()
 
-    def add(self, text: str) -> None:
-        if not text or self._is_dropping:
+    def data(self, text: str) -> None:
+        element = self._open[-1]
+        if not text or element.is_dropped:
             return
-        if self._counts.get("sup"):
+        if element.is_superscript:
             text = text.translate(_RAISED)  # Or 10² would turn into 102.
-        if self._counts.get("pre"):
-            self._blocks += [[line] for line in text.splitlines()]
-        else:
-            self._blocks[-1].append(text)
+        first, *others = text.split("\n") if element.is_preformatted else [text]
+        self._blocks[-1].append(first)
+        self._blocks += [[line] for line in others]
 
     def end_paragraph(self) -> None:
-        if self._blocks[-1] and not self._is_dropping:
+        if self._blocks[-1] and not self._open[-1].is_dropped:
             self._blocks.append([])
 
-    def text(self) -> str:
-        """Without any block element, the line breaks are all that marks the paragraphs."""
+    def close(self) -> str:
+        """Return the text. Without any block element, its line breaks mark the paragraphs."""
         blocks = ("".join(parts) for parts in self._blocks)
         return from_plain("\n".join(map(_unwrapped, blocks) if self._has_blocks else blocks))
 
-    @property
-    def _is_dropping(self) -> bool:
-        return bool(self._open) and self._open[-1][1]
-
     def _border(self, name: str) -> None:
-        if name in _BLOCKS and not self._is_dropping:
+        if name in self._block_names and not self._open[-1].is_dropped:
             self._has_blocks = True
             self.end_paragraph()
         elif name in ("td", "th"):
-            self.add(" ")
+            self.data(" ")
 
 
 def _unwrapped(block: str) -> str:
-    """Joins the lines of the source, except where an indent opens a Japanese paragraph."""
+    """Join the lines of the source, except where an indent opens a Japanese paragraph."""
     if "\n" not in block:
         return block
     text = "\n".join(filter(None, (line.strip(" \t") for line in block.splitlines())))
@@ -189,18 +189,18 @@ def _walk(element: Element, paragraphs: _Paragraphs) -> None:
     is_running = element.tag.lower() in _RUNNING or any(
         text and text.strip() for text in (element.text, *(child.tail for child in element))
     )
-    paragraphs.add(element.text or "")
+    paragraphs.data(element.text or "")
     for child in element:
         name = child.tag.lower()
         is_paragraph = not is_running and name not in _KNOWN
-        paragraphs.open(name, child.get("class", ""))
+        paragraphs.start(name, child.attrib)
         if is_paragraph and len(child) == 0:
             for line in from_element(child).splitlines():
                 paragraphs.end_paragraph()
-                paragraphs.add(line)
+                paragraphs.data(line)
         else:
             _walk(child, paragraphs)
         if is_paragraph:
             paragraphs.end_paragraph()
-        paragraphs.close(name)
-        paragraphs.add(child.tail or "")
+        paragraphs.end(name)
+        paragraphs.data(child.tail or "")

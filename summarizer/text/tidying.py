@@ -1,6 +1,7 @@
 """Markup and publishers' habits, taken out of what a model reads. The stored text stays."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from summarizer.corpus import Article
@@ -52,5 +53,6 @@ def _without_markup(text: str) -> str:
     """Take out HTML, with its ruby readings and captions, and WordPress's shortcodes."""
     text = _SHORTCODE.sub("", text)
     if has_markup(text):
-        return from_html(_HUGE_REFERENCE.sub("", text[:MAX_MARKUP]))
+        with suppress(ValueError):  # It is nested too deeply to parse.
+            return from_html(_HUGE_REFERENCE.sub("", text[:MAX_MARKUP]))
     return unescaped(_HUGE_REFERENCE.sub("", text))

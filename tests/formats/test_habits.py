@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from editorapp.articles.formats.moments import moment_in
+from editorapp.articles.formats.dates import parse_datetime
 from editorapp.articles.incoming import Notice, WireStatus
 from editorapp.articles.models import Status
 from summarizer.text.markup import from_html, from_text
@@ -39,7 +39,7 @@ def test_everyday_words_stop_an_article(word, status):
     ],
 )
 def test_japanese_times(text, meant):
-    assert moment_in(text) == (meant and datetime.fromisoformat(meant))
+    assert parse_datetime(text) == (meant and datetime.fromisoformat(meant))
 
 
 def test_items_that_share_a_link_stay_apart():

@@ -5,8 +5,9 @@ import zipfile
 import pytest
 
 from editorapp.articles.files import read_file
-from editorapp.articles.formats.reading import MAX_FILE_BYTES
+from editorapp.articles.formats.limits import MAX_FILE_BYTES
 from summarizer.errors import InputError
+from summarizer.textfiles import open_text
 from tests.formats.steps import only, reading, refusal, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -47,6 +48,7 @@ def test_a_file_that_is_too_large_is_refused_unread(tmp_path, peak_memory):
         (lambda: '{"body": "あ", "x": ' + "[" * 100 + "]" * 100 + "}", "100 levels"),
         (lambda: "[" + "{}," * 2_500_000 + "{}]", "5,000,000"),
         (lambda: "<rss>" + "<a>" * 100, "100 levels"),
+        (lambda: {"uri": "a", "body_html": "<b>" * 500 + "</i>" * 900_000}, "500 levels"),
         (lambda: "<rss>" + "<a/>" * 3_000_000, "3,000,000"),
         (lambda: b"<rss>" + b" " * 2**26, "64 MB"),
         (lambda: f'<rss xmlns="{"a" * 501}"/>', "500 characters"),
@@ -97,7 +99,13 @@ def test_nothing_that_xml_points_to_is_read(tmp_path):
 
 
 @pytest.mark.parametrize(("top", "row"), [("", '{{"id": {}, "body": "{}"}}'), ("id,body", "{},{}")])
-def test_rows_are_read_without_a_second_copy_of_the_file(top, row):
+def test_rows_are_read_without_a_second_copy_of_the_file(top, row, monkeypatch):
+    def open_and_reset_peak(*arguments):
+        text = open_text(*arguments)  # It decodes the whole file once, and lets go of it.
+        tracemalloc.reset_peak()
+        return text
+
+    monkeypatch.setattr("editorapp.articles.formats.reading.open_text", open_and_reset_peak)
     rows = (row.format(number, "あ" * 5000) for number in range(1000))
     data = "\n".join([top, *rows]).encode()
     tracemalloc.start()

@@ -70,6 +70,16 @@ def test_a_declaration_settles_what_the_bytes_leave_open(encoding, body):
     assert only(feed.encode(encoding)).body == body
 
 
+def test_iso_2022_jp_needs_no_declaration():
+    data = SAMPLES.with_name("iso-2022-jp.csv").read_bytes()
+    body = "汐見市は12日、新しい市立病院を来年4月に開くと発表した。"
+    assert texts(data) == [("j2", "市立病院を開設", body)]
+
+
+def test_the_charset_of_an_http_header_is_used():
+    assert read("body\nﾆｭｰｽ".encode("cp932"), "file", "Shift_JIS").items[0].body == "ﾆｭｰｽ"
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

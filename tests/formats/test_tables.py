@@ -101,7 +101,7 @@ def test_json_lines_keep_the_key_and_title_that_they_are_stored_under():
         ({"status": "withheld", "embargo": "2099/1/31 9:00"}, WireStatus(Status.WITHHELD, EMBARGO)),
     ],
 )
-def test_only_known_words_say_anything_of_a_sending(fields, wire_status):
+def test_only_known_words_make_a_wire_status(fields, wire_status):
     assert only(json.dumps({"body": "本文"} | fields)).wire_status == wire_status
 
 

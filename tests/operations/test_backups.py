@@ -16,13 +16,13 @@ from tests.installation import Installation
 FROZEN = Path(__file__).with_name("backup-1.zip")
 # Types that the two databases store differently, and text that a careless format would change.
 AWKWARD = """
-from editorapp.articles.incoming import Incoming, Notice, Sending
+from editorapp.articles.incoming import Incoming, Notice, WireStatus
 from editorapp.articles.intake import receive
 from editorapp.desk.models import Claim, Page
 from editorapp.drafting.versions import install_starter
 from tests.learning import steps
 receive([Incoming("", "𠮷\\u2028\\r\\n\\\\ \\"か\\u3099' %s", "awkward")])
-receive([Notice(key, Sending("withheld", version=2**62)) for key in ("awkward", "yet to come")])
+receive([Notice(key, WireStatus("withheld", version=2**62)) for key in ("awkward", "yet to come")])
 moment = "2026-01-02 03:04:05.678901Z"
 Page.objects.create(claim=Claim.objects.first(), key="1" * 32, opened_at=moment)
 install_starter(steps.model_files("\\0\\xff"))

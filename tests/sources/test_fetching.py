@@ -70,7 +70,7 @@ def test_the_address_that_was_checked_is_used_whatever_the_proxy_settings(
         monkeypatch.setenv(name, server.url)
     server.routes["/feed"] = answer(b"news")
     assert data_at() == b"news"
-    assert (network.lookups, network.attempts) == (["wire.example"], [("11.0.0.1", 80)])
+    assert (network.lookups.count("wire.example"), network.attempts) == (1, [("11.0.0.1", 80)])
     assert server.requests[0].headers["Host"] == "wire.example"
 
 
@@ -137,6 +137,15 @@ def test_validators_are_returned_unless_they_could_not_be_sent_back(server):
         gzip.compress(b"news"), Content_Encoding="gzip", ETag="x" * 501, Last_Modified="Monday"
     )
     assert fetch(FEED, allows_private=False) == fetching.Document(b"news", "", "Monday")
+
+
+@pytest.mark.parametrize(
+    ("content_type", "encoding"),
+    [('text/csv; Charset="Shift_JIS"', "shift_jis"), ("text/csv", None), (";;=", None)],
+)
+def test_the_declared_charset_is_returned(server, content_type, encoding):
+    server.routes["/feed"] = answer(b"news", Content_Type=content_type)
+    assert fetch(FEED, allows_private=False).encoding == encoding
 
 
 def endless(start, piece, seconds=0):

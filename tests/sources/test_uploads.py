@@ -6,8 +6,7 @@ from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
-from editorapp.articles.formats.reading import Reading
-from editorapp.articles.incoming import Incoming, Notice, WireStatus
+from editorapp.articles.incoming import Incoming, Notice, ParseResult, WireStatus
 from editorapp.articles.models import Article, Revision, Status
 from editorapp.core.roles import set_roles
 from editorapp.sources import claims, importing, uploads
@@ -80,7 +79,7 @@ def test_the_preview_marks_what_the_sender_says_and_lists_what_is_skipped(client
         Notice("c", WireStatus(Status.CANCELLED)),
     ]
     skipped = [f"Item {n} has no text." for n in range(52)]
-    monkeypatch.setattr(importing, "read", lambda *_: Reading("NewsML-G2", items, skipped))
+    monkeypatch.setattr(importing, "read", lambda *_: ParseResult("NewsML-G2", items, skipped))
     upload = send(client, wire=b"any")
     work()
     page = shown(client, upload)

@@ -1,11 +1,8 @@
-from pathlib import Path
-
 import pytest
 
 from summarizer.corpus import read_examples
 from summarizer.errors import InputError
 from summarizer.jsonlines import read_rows
-from summarizer.textfiles import decode
 from tests.files import write_lines
 
 ROW = {"id": "1", "body": "髙﨑市でⅢ号機①が停止した。"}
@@ -20,34 +17,6 @@ def test_usual_encodings_give_the_same_rows(tmp_path, encoding):
 def test_a_line_separator_inside_a_string_does_not_end_the_row(tmp_path):
     [row] = read_rows(write_lines(tmp_path / "a.jsonl", [{"body": "一\u2028二"}]))
     assert row.text("body") == "一\u2028二"
-
-
-@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "utf-16-le"])
-@pytest.mark.parametrize("text", ["地震です", "ニュース", "東京地方裁判所、判決", "ｶﾞｽと電気"])
-def test_a_few_words_are_enough_to_tell_the_encoding(text, encoding):
-    assert decode(f"{text}\n".encode(encoding), Path("a")) == f"{text}\n"
-
-
-def test_bytes_that_read_well_in_two_encodings_are_refused():
-    with pytest.raises(InputError, match="could be CP932 or EUC-JP"):
-        decode("ﾆｭｰｽ".encode("cp932"), Path("a"))
-
-
-@pytest.mark.parametrize(
-    "second",
-    [
-        '{"body": "地震があった"}'.encode()[:-3] + b'"}',
-        '{"body": "地震があった"}'.encode("euc_jp")[:-3] + b'"}',
-        "あ".encode() + "地震があったそうです".encode("cp932"),
-        '{"body": "It’s Müller"}'.encode("cp1252"),
-        ("今天上午、北京发生地震。" * 9).encode("gb2312"),
-    ],
-)
-def test_other_encodings_and_damage_are_refused_not_misread(tmp_path, second):
-    path = tmp_path / "a.jsonl"
-    path.write_bytes(b"{}\n" + second)
-    with pytest.raises(InputError, match=r"a\.jsonl, line 2: .*Save it as UTF-8"):
-        list(read_rows(path))
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,11 @@ def test_markup_is_not_read(written, read):
     assert tidied(Article("", written), Language.JAPANESE).body == read
 
 
+def test_markup_too_deep_to_parse_is_left_in():
+    body = "<b>" * 600 + "港"
+    assert tidied(Article("", body), Language.JAPANESE).body == body
+
+
 @pytest.mark.parametrize("limit", [17, 54])
 def test_markup_does_not_change_the_draft(starter, limit):
     body = "汐見市で２９日、この冬初めて流氷が見えました。"

@@ -12,7 +12,7 @@ from editorapp.api.errors import ApiError, invalid
 from editorapp.api.shapes import ArticleId, Input, Moment, Output, Text
 from editorapp.api.storing import Sent, store
 from editorapp.articles.formats.reading import read
-from editorapp.articles.incoming import LAST_VERSION, Incoming, Notice, WireStatus
+from editorapp.articles.incoming import MAX_VERSION, Incoming, Notice, WireStatus
 from editorapp.articles.intake import Outcome, receive
 from editorapp.articles.models import MAX_BODY_LENGTH, MAX_TITLE_LENGTH, Article, Status
 from editorapp.core.roles import Ability
@@ -38,7 +38,7 @@ class SentArticle(Input):
         required=False,
         allow_null=True,
         min_value=0,
-        max_value=LAST_VERSION,
+        max_value=MAX_VERSION,
         help_text="A lower one than is stored is skipped.",
     )
     issued_at = Moment(

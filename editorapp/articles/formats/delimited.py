@@ -4,63 +4,67 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import TextIO
+from itertools import filterfalse, islice
+from typing import NamedTuple, TextIO
 
+from editorapp.articles.formats import tables
 from editorapp.articles.formats.columns import field_of
 from editorapp.articles.formats.limits import MAX_ROW_LENGTH
-from editorapp.articles.formats.reading import Reading
-from editorapp.articles.formats.rows import items_in
-from editorapp.articles.formats.tables import (
-    ROWS_ABOVE_HEADER,
-    Cells,
-    header_among,
-    is_blank,
-    records_under,
-)
+from editorapp.articles.formats.rows import parse_records
+from editorapp.articles.formats.tables import TableRow, is_blank
+from editorapp.articles.incoming import ParseResult
 from summarizer.errors import InputError
 
 _DELIMITERS = ",\t;|"
-_HEAD = 2**16
-_HINT = re.compile(r'"?sep=(.)"?\s*?\n', re.IGNORECASE)
+_HEAD_LENGTH = 2**16
+_SEP_LINE = re.compile(r'"?sep=(.)"?\s*?\n', re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[,;] |(?<=\d),(?=\d{3}(?!\d))")
 
 csv.field_size_limit(2**31 - 1)
 
 
-def read_delimited(text: TextIO, name: str) -> Reading | None:
-    """`None` if no row is a header."""
-    head = text.read(_HEAD).lstrip("\ufeff")
-    hint = _HINT.match(head)
-    delimiters = hint[1] if hint and hint[1] != '"' else _DELIMITERS
-    tops = {delimiter: _top(head, delimiter) for delimiter in delimiters}
-    headers = {d: found for d, top in tops.items() if (found := header_among(top))}
+class _Header(NamedTuple):
+    delimiter: str
+    names: list[str]
+    rows_above: int  # Not counting empty ones.
+
+
+def read_delimited(text: TextIO, name: str) -> ParseResult | None:
+    """Parse a table, or return `None` if no row is a header."""
+    head = text.read(_HEAD_LENGTH).lstrip("\ufeff")
     text.seek(0)
-    if not headers:
+    hint = _SEP_LINE.match(head)
+    headers = _headers(head, hint[1] if hint and hint[1] != '"' else _DELIMITERS)
+    header = max(headers, key=lambda h: (tables.count_fields(h.names), len(h.names)), default=None)
+    if header is None:
         return None
-    delimiter = max(headers, key=lambda d: (headers[d][0], len(tops[d][headers[d][1]])))
-    above = headers[delimiter][1]
-    names = tops[delimiter][above]
-    if len(names) == 1 and above > bool(hint):
+    if len(header.names) == 1 and header.rows_above > (1 if hint else 0):
         raise InputError(
-            f'{name}: "{names[0]}" alone on a line could be a column name or a part of the text. '
-            "Remove either that line, or those above it."
+            f'{name}: "{header.names[0]}" alone on a line could be a column name or a part of the '
+            "text. Remove either that line, or those above it."
         )
-    is_padded = any(cell.startswith(" ") for cell in names)
-    rows = _rows(text, name, delimiter, above, is_padded)
-    header = next(rows)
-    skipped: list[str] = []
-    records = records_under(header, _aligned(rows, header[1], name, delimiter), name)
-    return Reading("TSV" if delimiter == "\t" else "CSV", items_in(records, name, skipped), skipped)
+    rows = _rows(text, name, header)
+    header_row = next(rows)
+    checked = _check_widths(rows, header_row.cells, name, header.delimiter)
+    format = "TSV" if header.delimiter == "\t" else "CSV"
+    return parse_records(format, tables.to_records(header_row, checked, name), name)
+
+
+def _headers(head: str, delimiters: str) -> Iterator[_Header]:
+    for delimiter in delimiters:
+        rows = _first_rows(head, delimiter)
+        if (index := tables.find_header(rows)) is not None:
+            yield _Header(delimiter, rows[index], index)
 
 
 def looks_like_table(text: str) -> bool:
-    """Though it has no header, or one with a stray quotation mark or an unusual separator."""
-    head = text[:_HEAD]
-    lines = head.split("\n")[:ROWS_ABOVE_HEADER]
-    if _HINT.match(head) or any(map(_is_only_names, lines)):
+    """Tell whether the text is a table whose header is missing, misquoted or oddly separated."""
+    head = text[:_HEAD_LENGTH]
+    lines = head.split("\n")[: tables.MAX_ROWS_ABOVE_HEADER]
+    if _SEP_LINE.match(head) or any(map(_is_only_names, lines)):
         return True
-    return any(_is_table(h, d) for h in (head, head.replace('"', "")) for d in _DELIMITERS)
+    unquoted = head.replace('"', "")
+    return any(_is_table(head, d) or _is_table(unquoted, d) for d in _DELIMITERS)
 
 
 def _is_only_names(line: str) -> bool:
@@ -68,22 +72,22 @@ def _is_only_names(line: str) -> bool:
     return len(fields) > 1 and "body" in fields and None not in fields
 
 
-def _top(head: str, delimiter: str) -> list[list[str]]:
+def _first_rows(head: str, delimiter: str) -> list[list[str]]:
     rows = csv.reader(io.StringIO(head), delimiter=delimiter)
-    return list(islice((cells for cells in rows if not is_blank(cells)), ROWS_ABOVE_HEADER + 1))
+    return list(islice(filterfalse(is_blank, rows), tables.MAX_ROWS_ABOVE_HEADER + 1))
 
 
 def _is_table(head: str, delimiter: str) -> bool:
-    rows = [cells for cells in _top(head, delimiter) if len(cells) > 1]
+    rows = [cells for cells in _first_rows(head, delimiter) if len(cells) > 1]
     if any(field_of(cell) in ("id", "title") for cells in rows for cell in cells):
         return True
-    rows = _top(_PUNCTUATION.sub(" ", head), delimiter)
+    rows = _first_rows(_PUNCTUATION.sub(" ", head), delimiter)
     widths = [width for cells in rows if (width := sum(bool(c.strip()) for c in cells)) > 1]
     return len(widths) * 2 >= len(rows) and (len(widths) > 1 or max(widths, default=0) > 2)
 
 
-def _rows(text: TextIO, name: str, delimiter: str, above: int, is_padded: bool) -> Iterator[Cells]:
-    """From the header on, without empty rows."""
+def _rows(text: TextIO, name: str, header: _Header) -> Iterator[TableRow]:
+    """Yield the header and the rows below it, without empty ones."""
     line, row, length = 1, 1, 0
 
     def place() -> str:
@@ -103,17 +107,18 @@ def _rows(text: TextIO, name: str, delimiter: str, above: int, is_padded: bool) 
             part = text.readline(MAX_ROW_LENGTH + 1)
 
     source, passed = lines(), 0
-    for is_strict in (False, True):  # A title above the header may have any quotation marks.
+    is_padded = any(cell.startswith(" ") for cell in header.names)
+    for strict in (False, True):  # A title above the header may have any quotation marks.
         reader = csv.reader(
-            source, delimiter=delimiter, skipinitialspace=is_padded and is_strict, strict=is_strict
+            source, delimiter=header.delimiter, skipinitialspace=is_padded and strict, strict=strict
         )
         start = line
         try:
             for cells in reader:
-                if not is_blank(cells) and (passed := passed + 1) > above:
-                    yield place(), cells
+                if not is_blank(cells) and (passed := passed + 1) > header.rows_above:
+                    yield TableRow(place(), cells)
                 line, row, length = start + reader.line_num, row + 1, 0
-                if passed > above and not is_strict:
+                if passed > header.rows_above and not strict:
                     break
         except csv.Error as error:
             raise InputError(
@@ -122,14 +127,16 @@ def _rows(text: TextIO, name: str, delimiter: str, above: int, is_padded: bool) 
             ) from error
 
 
-def _aligned(rows: Iterator[Cells], names: list[str], name: str, delimiter: str) -> Iterator[Cells]:
-    """Refuses the rows that an unquoted separator or line break has cut in the wrong place."""
-    named = max(index for index, cell in enumerate(names, 1) if cell.strip())
+def _check_widths(
+    rows: Iterator[TableRow], names: list[str], name: str, delimiter: str
+) -> Iterator[TableRow]:
+    """Refuse the rows that an unquoted separator or line break has cut in the wrong place."""
+    width = max(index for index, cell in enumerate(names, 1) if cell.strip())
     for place, cells in rows:
-        is_split = len(cells) > len(names) and not is_blank(cells[named:])
-        if is_split or len(cells) == 1 < named:
+        is_split = len(cells) > len(names) and not is_blank(cells[width:])
+        if is_split or len(cells) == 1 < width:
             raise InputError(
-                f"{name}, {place}: there are {named} column names, but {len(cells)} cell(s). "
+                f"{name}, {place}: there are {width} column names, but {len(cells)} cell(s). "
                 f"Put quotation marks around a cell that has {delimiter!r} or a line break in it."
             )
-        yield place, cells
+        yield TableRow(place, cells)

@@ -24,7 +24,7 @@ def rss_items(root: Element) -> Iterator[WireItem]:
         identifier = text_at(item, "guid") or item.get("about") or link
         state = attribute_at(item, "media_status", "state") or text_at(item, "media_status")
         yield WireItem(
-            id=_global(identifier, site),
+            id=_unique_id(identifier, site),
             title=_html_at(item, "title", "dc_title"),
             body=_html_at(item, "encoded", "description", "dc_description"),
             status=_MEDIA_STATUSES.get(state, ""),
@@ -36,11 +36,11 @@ def atom_items(root: Element) -> Iterator[WireItem]:
     site = _link(root)
     for entry in [root] if root.tag == "entry" else root:
         if entry.tag == "deleted-entry":  # RFC 6721
-            identifier = _global(entry.get("ref", ""), site)
+            identifier = _unique_id(entry.get("ref", ""), site)
             yield WireItem(id=identifier, status="canceled", issued=entry.get("when", ""))
         elif entry.tag == "entry":
             yield WireItem(
-                id=_global(text_at(entry, "id") or _link(entry), site),
+                id=_unique_id(text_at(entry, "id") or _link(entry), site),
                 title=_atom_text(entry.find("title")),
                 body=_atom_text(entry.find("content")) or _atom_text(entry.find("summary")),
                 status="withheld" if text_at(entry, "control/draft") == "yes" else "",
@@ -57,7 +57,7 @@ def json_feed_items(feed: dict[str, Any]) -> Iterator[WireItem]:
             raise ValueError("expected a JSON object.")
         texts = {key: str(value) for key, value in item.items() if isinstance(value, str | int)}
         yield WireItem(
-            id=_global(texts.get("id") or texts.get("url", ""), str(feed.get("home_page_url"))),
+            id=_unique_id(texts.get("id") or texts.get("url", ""), str(feed.get("home_page_url"))),
             title=from_plain(texts.get("title", "")),
             body=from_html(texts.get("content_html", ""))
             or from_plain(texts.get("content_text") or texts.get("summary", "")),
@@ -65,8 +65,8 @@ def json_feed_items(feed: dict[str, Any]) -> Iterator[WireItem]:
         )
 
 
-def _global(identifier: str, site: str) -> str:
-    """Another site's feed may have an item 123 too."""
+def _unique_id(identifier: str, site: str) -> str:
+    """Put the site's host before a bare number, since another feed may have an item 123 too."""
     host = re.match(r"https?://([^/?#]{1,100})", site)
     return f"{host[1]}:{identifier}" if host and identifier.isdecimal() else identifier
 

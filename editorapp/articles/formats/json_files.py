@@ -2,51 +2,48 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
 from editorapp.articles.formats import ninjs
-from editorapp.articles.formats.columns import columns_of, field_of
-from editorapp.articles.formats.reading import Reading
-from editorapp.articles.formats.rows import Record, items_in
-from editorapp.articles.formats.sendings import quoted
-from editorapp.articles.formats.wire import collected
+from editorapp.articles.formats.columns import field_of, find_columns
+from editorapp.articles.formats.feeds import json_feed_items
+from editorapp.articles.formats.rows import Record, parse_records
+from editorapp.articles.formats.wire import collect_items
+from editorapp.articles.formats.words import quote
+from editorapp.articles.incoming import ParseResult
 from summarizer.errors import InputError
 from summarizer.jsonlines import parse, rows_on
 
 
-def read_json(text: TextIO, name: str) -> Reading:
+def read_json(text: TextIO, name: str) -> ParseResult:
     path = Path(name)
-    is_lines, is_one_line = _layout(text)
-    if is_lines:
-        rows = (Record(path, r.line, r.fields, f"line {r.line}") for r in rows_on(text, path))
-        return _read(rows, name, "JSON lines")
-    document, line = _document(text.read(), name)
-    if isinstance(document, dict) and "jsonfeed.org" in str(document.get("version")):
-        from editorapp.articles.formats.feeds import json_feed_items
-
-        return collected("JSON Feed", json_feed_items(document), name, newest_first=True)
-    listed = document if isinstance(document, list) else _wrapped_list(document, name)
-    if listed is None:
-        record = Record(path, line, document, f"line {line}")
-        return _read([record], name, "JSON lines" if is_one_line else "JSON")
-    return _read(_listed(listed, path), name, "JSON")
-
-
-def _layout(text: TextIO) -> tuple[bool, bool]:
-    """Whether it is several lines of JSON, sound or not, and whether it is one line."""
-    lines = list(islice(filter(None, (line.lstrip("\ufeff").strip() for line in text)), 2))
+    first_lines = list(islice(filter(None, (line.lstrip("\ufeff").strip() for line in text)), 2))
     text.seek(0)
-    if len(lines) < 2 or not lines[0].startswith("{"):
-        return False, len(lines) < 2
-    is_closed = lines[0].endswith("}") and not lines[1].startswith((",", "]", "}"))
-    return is_closed or (lines[1].startswith("{") and not lines[0].endswith(("[", ",", ":"))), False
+    is_one_line = len(first_lines) < 2
+    if not is_one_line and _is_json_lines(*first_lines):
+        return _parse("JSON lines", map(Record.from_row, rows_on(text, path)), name)
+    document, line = _parse_document(text.read(), name)
+    if isinstance(document, dict) and "jsonfeed.org" in str(document.get("version")):
+        return collect_items("JSON Feed", json_feed_items(document), name, newest_first=True)
+    articles = document if isinstance(document, list) else _wrapped_list(document, name)
+    if articles is None:
+        record = Record(path, line, document, f"line {line}")
+        return _parse("JSON lines" if is_one_line else "JSON", iter([record]), name)
+    return _parse("JSON", _array_records(articles, path), name)
 
 
-def _document(text: str, name: str) -> tuple[Any, int]:
-    """With the line on which it starts."""
+def _is_json_lines(first: str, second: str) -> bool:
+    """Tell whether a file's first two lines are meant as two objects, even if they are damaged."""
+    is_closed = first.endswith("}") and not second.startswith((",", "]", "}"))
+    is_followed = second.startswith("{") and not first.endswith(("[", ",", ":"))
+    return first.startswith("{") and (is_closed or is_followed)
+
+
+def _parse_document(text: str, name: str) -> tuple[Any, int]:
+    """Return the document and the line on which it starts."""
     start = next(re.finditer(r"[^\s\ufeff]", text)).start()
     above = text.count("\n", 0, start)
     try:
@@ -61,7 +58,7 @@ def _document(text: str, name: str) -> tuple[Any, int]:
 
 
 def _wrapped_list(document: dict[str, Any], name: str) -> list[Any] | None:
-    """The articles in `{"data": {"items": [...]}}`, or `None` if the object is itself one."""
+    """Return the list in `{"data": {"items": [...]}}`, or `None` if the object is one article."""
     if isinstance(document.get("body"), str) or ninjs.is_ninjs(document):
         return None
     lists, level = [], [document]
@@ -72,7 +69,7 @@ def _wrapped_list(document: dict[str, Any], name: str) -> list[Any] | None:
     rivals = [key for key, _ in lists] + _text_keys(document)
     if lists and len(rivals) > 1:
         raise InputError(
-            f"{name}: both {quoted(rivals[0])} and {quoted(rivals[1])} could hold the articles. "
+            f"{name}: both {quote(rivals[0])} and {quote(rivals[1])} could hold the articles. "
             "Keep one."
         )
     return lists[0][1] if lists else None
@@ -86,7 +83,7 @@ def _text_keys(fields: dict[str, Any]) -> list[str]:
     return [k for k, value in fields.items() if isinstance(value, str) and field_of(k) == "body"]
 
 
-def _listed(values: list[Any], path: Path) -> Iterator[Record]:
+def _array_records(values: list[Any], path: Path) -> Iterator[Record]:
     for number, value in enumerate(values, 1):
         record = Record(path, 0, value, f"item {number}")
         if not isinstance(value, dict):
@@ -94,47 +91,41 @@ def _listed(values: list[Any], path: Path) -> Iterator[Record]:
         yield record
 
 
-def _read(records: Iterable[Record], name: str, format: str) -> Reading:
-    rest = iter(records)
-    first = list(islice(rest, 1))
-    records = chain(first, rest)
+def _parse(format: str, records: Iterator[Record], name: str) -> ParseResult:
+    first = list(islice(records, 1))
+    records = chain(first, records)
     if first and ninjs.is_ninjs(first[0].fields):
-        return collected("ninjs", chain.from_iterable(map(ninjs.items_in, records)), name)
-    skipped: list[str] = []
-    renamed = _renamed(records, skipped, is_lines=format == "JSON lines")
-    return Reading(format, items_in(renamed, name, skipped), skipped)
+        return collect_items("ninjs", chain.from_iterable(map(ninjs.parse_items, records)), name)
+    ignored: dict[str, str] = {}
+    renamed = (_rename_fields(record, format, ignored) for record in records)
+    result = parse_records(format, renamed, name)
+    result.skipped.extend(ignored.values())
+    return result
 
 
-def _renamed(records: Iterable[Record], skipped: list[str], *, is_lines: bool) -> Iterator[Record]:
-    keys: list[str] = []
-    names: dict[str, str] = {}
-    passed_over: dict[str, str] = {}
-    for record in records:
-        if list(record.fields) != keys:
-            keys = list(record.fields)
-            is_exact = is_lines and "body" in record.fields
-            names = _exact_names(record, passed_over) if is_exact else _any_names(record)
-        # The other fields stay, for the message that lists them when the body is missing.
-        record.fields.update({field: record.fields[key] for field, key in names.items()})
-        yield record
-    skipped += passed_over.values()
+def _rename_fields(record: Record, format: str, ignored: dict[str, str]) -> Record:
+    is_exact = format == "JSON lines" and "body" in record.fields
+    names = _exact_names(record, ignored) if is_exact else _any_names(record)
+    # The other fields stay, for the message that lists them when the body is missing.
+    record.fields.update({field: record.fields[key] for field, key in names.items()})
+    return record
 
 
 def _any_names(record: Record) -> dict[str, str]:
     keys = list(record.fields)
     try:
-        return {field: keys[index] for field, index in columns_of(keys).items()}
+        return {field: keys[index] for field, index in find_columns(keys).items()}
     except ValueError as error:
         raise record.error(str(error)) from error
 
 
-def _exact_names(record: Record, passed_over: dict[str, str]) -> dict[str, str]:
-    """Such lines may be stored already, and must keep the key and the title that they got."""
+def _exact_names(record: Record, ignored: dict[str, str]) -> dict[str, str]:
+    """Accept no other name for the id or the title, which would change articles already stored."""
     names = {f: key for key in record.fields if (f := field_of(key)) and f not in record.fields}
     for field in ("id", "title"):
-        if (key := names.pop(field, None)) and field not in passed_over:
-            passed_over[field] = (
-                f"Skipped the field {quoted(key)}, first on {record.place}: "
+        if (key := names.pop(field, None)) and field not in ignored:
+            ignored[field] = (
+                f"Skipped the field {quote(key)}, first on {record.place}: "
                 f'in JSON lines that have "body", call it "{field}".'
             )
     return names

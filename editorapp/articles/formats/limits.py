@@ -11,11 +11,11 @@ MAX_ROW_LENGTH = 4_000_000
 """In characters, for a row of CSV."""
 
 
-def check_size(size: int, name: str, most: int = MAX_FILE_BYTES, what: str = "the file") -> None:
-    if size > most:
-        raise InputError(f"{name}: {what} is over the limit of {most // 2**20} MB. Split it.")
+def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES, what: str = "the file") -> None:
+    if size > limit:
+        raise InputError(f"{name}: {what} is over the limit of {limit // 2**20} MB. Split it.")
 
 
-def check_count(count: int, name: str, most: int = MAX_ITEMS, what: str = "items") -> None:
-    if count > most:
-        raise InputError(f"{name}: there are more {what} than the limit of {most:,}. Split it.")
+def check_count(count: int, name: str, limit: int = MAX_ITEMS, what: str = "items") -> None:
+    if count > limit:
+        raise InputError(f"{name}: there are more {what} than the limit of {limit:,}. Split it.")

@@ -5,34 +5,34 @@ from collections.abc import Iterator
 from typing import Any
 
 from editorapp.articles.formats.rows import Record
-from editorapp.articles.formats.sendings import whole_number_in
-from editorapp.articles.formats.wire import WireItem, is_text, unless_text, without_revision
+from editorapp.articles.formats.wire import WireItem, is_text, skip_reason_for, split_revision
+from editorapp.articles.formats.words import parse_whole_number
 from summarizer.text.markup import from_html, from_plain, from_text
 
-_OWN_NAMES = {"bodies", "headlines", "descriptions", "associations", "renditions", "pubstatus"}
-_OWN_NAMES |= {"versioncreated", "representationtype", "body_text", "body_html", "body_xhtml"}
+_NINJS_FIELDS = {"bodies", "headlines", "descriptions", "associations", "renditions", "pubstatus"}
+_NINJS_FIELDS |= {"versioncreated", "representationtype", "body_text", "body_html", "body_xhtml"}
 _INHERITED = ("pubstatus", "embargoed", "embargoeduntil", "versioncreated")
-_BESIDE = re.compile("caption|credit|sub|short|alt", re.IGNORECASE)
+_SIDE_MATTER = re.compile("caption|credit|sub|short|alt", re.IGNORECASE)
 
 
 def is_ninjs(fields: dict[str, Any]) -> bool:
     names = {name.lower() for name in fields}
     if names.isdisjoint(("uri", "guid")) or not names.isdisjoint(("body", "本文")):
         return False
-    return not names.isdisjoint(_OWN_NAMES) or (
+    return not names.isdisjoint(_NINJS_FIELDS) or (
         {"uri", "type"} <= names and names.isdisjoint(("text", "content"))
     )
 
 
-def items_in(record: Record) -> Iterator[WireItem]:
-    fields = _lowered(record.fields)
+def parse_items(record: Record) -> Iterator[WireItem]:
+    fields = _lower_keys(record.fields)
     if not _text(fields, "uri", "guid"):
         raise record.error('"uri" is missing, which every ninjs item must have.')
     item = _item(fields)
     yield item
     if _text(fields, "type") == "composite":  # Elsewhere, associations are only related items.
         members = fields.get("associations")
-        for member in map(_lowered, _objects(members)):
+        for member in map(_lower_keys, _objects(members)):
             if is_text(_text(member, "type")) and _body(member):
                 # The package's embargo and status bind what is in it.
                 inherited = {k: fields[k] for k in _INHERITED if k in fields}
@@ -41,14 +41,14 @@ def items_in(record: Record) -> Iterator[WireItem]:
 
 def _item(fields: dict[str, Any]) -> WireItem:
     uri, version = _text(fields, "uri", "guid"), _text(fields, "version")
-    identifier, revision = without_revision(uri)
-    if version and whole_number_in(revision) != whole_number_in(version):
+    identifier, revision = split_revision(uri)
+    if version and parse_whole_number(revision) != parse_whole_number(version):
         identifier = uri
     if re.match(r"https?://api\.ap\.org/", uri):
         identifier = uri.partition("?")[0]  # The query differs with every request.
     embargo = fields.get("embargoeduntil") or fields.get("embargoed")
     kind = _text(fields, "type")
-    headlines = _listed(fields, "headlines")
+    headlines = _ranked_texts(fields, "headlines")
     return WireItem(
         id=identifier,
         title=next(headlines, "") or from_text(_text(fields, "headline", "title")),
@@ -59,14 +59,14 @@ def _item(fields: dict[str, Any]) -> WireItem:
         embargo=str(embargo) if embargo else None,
         version=version or revision,
         issued=_text(fields, "versioncreated", "firstcreated"),
-        left_out=unless_text(kind),
+        skip_reason=skip_reason_for(kind),
     )
 
 
 def _body(fields: dict[str, Any]) -> str:
     return (
-        next(_listed(fields, "bodies"), "")
-        or _marked_up(_text(fields, "body_xhtml", "body_html", "body_html5", "body_nitf"))
+        next(_ranked_texts(fields, "bodies"), "")
+        or _from_markup(_text(fields, "body_xhtml", "body_html", "body_html5", "body_nitf"))
         or from_plain(_text(fields, "body_text"))
         or from_text(_text(fields, *(name for name in fields if name.startswith("body_"))))
     )
@@ -74,24 +74,24 @@ def _body(fields: dict[str, Any]) -> str:
 
 def _description(fields: dict[str, Any]) -> str:
     older = _text(fields, "description_html", "description_xhtml", "description_text")
-    return next(_listed(fields, "descriptions"), "") or from_text(older)
+    return next(_ranked_texts(fields, "descriptions"), "") or from_text(older)
 
 
-def _listed(fields: dict[str, Any], name: str) -> Iterator[str]:
-    """The texts of a list, best first: the main one, and one whose markup shows its paragraphs."""
-    entries = [_lowered(entry) for entry in _objects(fields.get(name))]
+def _ranked_texts(fields: dict[str, Any], name: str) -> Iterator[str]:
+    """Yield a list's texts, best first: the main one, and one whose markup shows paragraphs."""
+    entries = [_lower_keys(entry) for entry in _objects(fields.get(name))]
     entries.sort(key=lambda e: (_text(e, "role") != "main", "ml" not in _text(e, "contenttype")))
     for entry in entries:
         kind, value = _text(entry, "contenttype"), _text(entry, "value")
-        if _BESIDE.search(_text(entry, "role")) and len(entries) > 1:
+        if _SIDE_MATTER.search(_text(entry, "role")) and len(entries) > 1:
             continue
-        clean = _marked_up if "ml" in kind else from_plain if "plain" in kind else from_text
+        clean = _from_markup if "ml" in kind else from_plain if "plain" in kind else from_text
         if text := clean(value):
             yield text
 
 
-def _marked_up(text: str) -> str:
-    """A whole NITF document has its headline and byline before this element."""
+def _from_markup(text: str) -> str:
+    """Return the paragraphs of HTML, or of NITF without its headline and byline."""
     return from_html(text[max(0, text.find("<body.content")) :].partition("<body.end")[0])
 
 
@@ -100,7 +100,7 @@ def _objects(value: object) -> list[dict[str, Any]]:
     return [one for one in values if isinstance(one, dict)]
 
 
-def _lowered(fields: dict[str, Any]) -> dict[str, Any]:
+def _lower_keys(fields: dict[str, Any]) -> dict[str, Any]:
     return {name.lower(): value for name, value in fields.items()}
 
 

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from editorapp.articles.formats.sendings import status_in
-from editorapp.articles.formats.wire import WireItem, without_revision
+from editorapp.articles.formats.statuses import parse_status
+from editorapp.articles.formats.wire import WireItem, split_revision
 from editorapp.articles.formats.xml_trees import attribute_at
 from editorapp.articles.models import Status
 from summarizer.text.markup import from_element
 
 
-def items_in(root: Element) -> Iterator[WireItem]:
-    identifier, version = _identity(attribute_at(root, "head/docdata/doc-id", "id-string"))
+def parse_items(root: Element) -> Iterator[WireItem]:
+    identifier, version = _split_id(attribute_at(root, "head/docdata/doc-id", "id-string"))
     issued = attribute_at(root, "head/docdata/date.issue", "norm")
     release = root.find("head/docdata/date.release")
-    title, body = story_in(root)
+    title, body = parse_story(root)
     yield WireItem(
         id=identifier,
         title=title,
@@ -26,15 +26,15 @@ def items_in(root: Element) -> Iterator[WireItem]:
         version=version or attribute_at(root, "head/docdata/du-key", "version"),
         issued=issued,
     )
-    other, _ = _identity(attribute_at(root, "head/docdata", "management-doc-idref"))
+    other, _ = _split_id(attribute_at(root, "head/docdata", "management-doc-idref"))
     status = attribute_at(root, "head/docdata", "management-idref-status")
     is_replaced = other == identifier and body
-    if other and not is_replaced and status_in(status) in (Status.CANCELLED, Status.WITHHELD):
+    if other and not is_replaced and parse_status(status) in (Status.CANCELLED, Status.WITHHELD):
         yield WireItem(id=other, status=status, issued=issued)
 
 
-def story_in(content: Element) -> tuple[str, str]:
-    """The headline and the body, from NITF, XHTML or any other content."""
+def parse_story(content: Element) -> tuple[str, str]:
+    """Return the headline and the body of NITF, XHTML or any other content."""
     titles = (from_element(content.find(f".//{name}")) for name in ("hl1", "h1", "head/title"))
     title = next(filter(None, titles), "")
     parts = list(content.iter("body.content"))
@@ -43,7 +43,7 @@ def story_in(content: Element) -> tuple[str, str]:
     return title, "\n".join(filter(None, map(from_element, parts)))
 
 
-def _identity(identifier: str) -> tuple[str, str]:
-    """NTB, like those who send a NewsML URN, counts the versions at the end of the id."""
+def _split_id(identifier: str) -> tuple[str, str]:
+    """Split the version from an id. NTB's ids end in a counter, as NewsML URNs do."""
     found = re.fullmatch(r"(NTB.+)_\d\d", identifier)
-    return (found[1], "") if found else without_revision(identifier)
+    return (found[1], "") if found else split_revision(identifier)

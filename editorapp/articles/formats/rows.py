@@ -1,57 +1,22 @@
 """From the rows of a table or of JSON to articles. Their text is kept as it is."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from editorapp.articles.formats.limits import MAX_FILE_BYTES, check_count
-from editorapp.articles.formats.sendings import (
-    folded,
-    latest,
-    sending_of,
-    status_in,
-    whole_number_in,
-)
-from editorapp.articles.incoming import Incoming, Item, Notice, WireStatus
+from editorapp.articles.formats.statuses import merge_items, parse_status, parse_wire_status
+from editorapp.articles.formats.words import fold, parse_whole_number
+from editorapp.articles.incoming import Incoming, Item, Notice, ParseResult, WireStatus
 from editorapp.articles.models import Status
 from summarizer.corpus import article_in
 from summarizer.errors import InputError
 from summarizer.jsonlines import Row
 
-_YES = {
-    "true",
-    "1",
-    "1.0",
-    "yes",
-    "y",
-    "はい",
-    "あり",
-    "有",
-    "○",
-    "〇",
-    "◯",
-    "至急",
-    "緊急",
-    "速報",
-}
-_NO = {
-    "",
-    "false",
-    "0",
-    "no",
-    "none",
-    "null",
-    "n/a",
-    "0.0",
-    "[]",
-    "{}",
-    "-",
-    "なし",
-    "無し",
-    "無",
-    "即時",
-}
-_OF_SENDING = ("status", "embargo", "version", "issued_at")
+_YES = re.compile(r"true|1|1\.0|yes|y|はい|あり|有|○|〇|◯|至急|緊急|速報")
+_NO = re.compile(r"false|0|0\.0|no|none|null|n/a|\[]|{}|-|なし|無し|無|即時|")  # Or empty.
+_STATUS_FIELDS = ("status", "embargo", "version", "issued_at")
 
 
 @dataclass(frozen=True)
@@ -60,12 +25,17 @@ class Record(Row):
 
     place: str
 
+    @classmethod
+    def from_row(cls, row: Row) -> "Record":
+        return cls(row.path, row.line, row.fields, f"line {row.line}")
+
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.path}, {self.place}: {problem}")
 
 
-def items_in(records: Iterable[Record], name: str, skipped: list[str]) -> list[Item]:
-    """Adds to `skipped` what could not be read, yet does not spoil its row."""
+def parse_records(format: str, records: Iterable[Record], name: str) -> ParseResult:
+    """Return one item for each key. A bad row raises `InputError`."""
+    skipped: list[str] = []
     found: dict[str, Item] = {}
     places: dict[str, str] = {}
     characters = 0
@@ -87,22 +57,20 @@ def items_in(records: Iterable[Record], name: str, skipped: list[str]) -> list[I
                 "Keep one, or import the newer text from a second file."
             )
         if item.wire_status:
-            found[key] = latest(first, item)
+            found[key] = merge_items(first, item)
     if not found:
         raise InputError(f"{name}: the file has no articles.")
-    return list(found.values())
+    return ParseResult(format, list(found.values()), skipped)
 
 
 def _item(record: Record, skipped: list[str]) -> Item:
     key = _key(record)
-    wire_status = (
-        None if record.fields.keys().isdisjoint(_OF_SENDING) else _sending(record, skipped)
-    )
+    wire_status = _wire_status(record, skipped)
     try:
         is_stopped = wire_status and wire_status.status != Status.USABLE
         if key and wire_status and is_stopped and not record.text("body", required=False).strip():
             return Notice(key, wire_status)
-        is_urgent = folded(_word(record, "urgent")) in _YES
+        is_urgent = bool(_YES.fullmatch(fold(_as_text(record, "urgent"))))
         return Incoming(*article_in(record), key, is_urgent, wire_status)
     except ValueError as error:
         raise record.error(str(error)) from error
@@ -115,19 +83,19 @@ def _key(record: Record) -> str:
     return "" if number is None else str(record.id)
 
 
-def _sending(record: Record, skipped: list[str]) -> WireStatus | None:
-    """Other systems have a status and a version of their own, such as "published" and "v2.1"."""
-    status, embargo, version, issued = (_word(record, field) for field in _OF_SENDING)
-    status = status if status_in(status) else ""
-    is_embargoed = folded(embargo) not in _NO
-    if not status and not is_embargoed and whole_number_in(version) is None:
+def _wire_status(record: Record, skipped: list[str]) -> WireStatus | None:
+    """Read the row's status, passing over other systems' words such as "published" and "v2.1"."""
+    status, embargo, version, issued = (_as_text(record, field) for field in _STATUS_FIELDS)
+    status = status if parse_status(status) else ""
+    until = None if _NO.fullmatch(fold(embargo)) else embargo
+    if not status and until is None and parse_whole_number(version) is None:
         return None
-    wire_status, doubt = sending_of(status, embargo if is_embargoed else None, version, issued)
+    wire_status, doubt = parse_wire_status(status, until, version, issued)
     if doubt:
         skipped.append(f"The article on {record.place} is withheld: {doubt}.")
     return wire_status
 
 
-def _word(record: Record, field: str) -> str:
+def _as_text(record: Record, field: str) -> str:
     value = record.fields.get(field, "")
     return value if isinstance(value, str) else json.dumps(value)

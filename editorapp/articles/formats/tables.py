@@ -3,45 +3,53 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from editorapp.articles.formats.columns import columns_of, field_of
+from editorapp.articles.formats.columns import field_of, find_columns
 from editorapp.articles.formats.rows import Record
+from summarizer.errors import InputError
 
-ROWS_ABOVE_HEADER = 50
-Cells = tuple[str, list[str]]
-"""A row's place in the file, and its cells."""
-
+MAX_ROWS_ABOVE_HEADER = 50
+_MAX_NAME_LENGTH = 40
 _WHOLE = re.compile(r"\d+\.0")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d+")
 _FAILED_FORMULA = re.compile(r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|SPILL!)")
+
+
+class TableRow(NamedTuple):
+    place: str
+    cells: list[str]
 
 
 def is_blank(cells: Sequence[str]) -> bool:
     return not any(cell and not cell.isspace() for cell in cells)
 
 
-def header_among(rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
-    """How many fields the likeliest header names, and which row it is."""
-    best = None
-    for index, cells in enumerate(rows):
-        fields = {field_of(cell) for cell in cells} - {None}
-        if "body" in fields and len(fields) > 1:
-            return len(fields), index
-        if "body" in fields and not best and all(len(cell) <= 40 for cell in cells):
-            best = 1, index
-    return best
+def count_fields(cells: Sequence[str]) -> int:
+    """Return how many fields the row names, or 0 if it could not be a header."""
+    fields = {field_of(cell) for cell in cells} - {None}
+    is_prose = len(fields) == 1 and any(len(cell) > _MAX_NAME_LENGTH for cell in cells)
+    return len(fields) if "body" in fields and not is_prose else 0
 
 
-def records_under(header: Cells, rows: Iterable[Cells], name: str) -> Iterator[Record]:
-    path, (place, names) = Path(name), header
+def find_header(rows: Sequence[Sequence[str]]) -> int | None:
+    """Return the index of the first row that names several fields, or else only the body."""
+    counts = [count_fields(cells) for cells in rows]
+    for index, count in enumerate(counts):
+        if count > 1:
+            return index
+    return counts.index(1) if 1 in counts else None
+
+
+def to_records(header: TableRow, rows: Iterable[TableRow], name: str) -> Iterator[Record]:
+    path = Path(name)
     try:
-        columns = columns_of(names)
+        columns = find_columns(header.cells)
     except ValueError as error:
-        raise Record(path, 0, {}, place).error(str(error)) from error
-    heads = {field: names[index] for field, index in columns.items()}
+        raise InputError(f"{path}, {header.place}: {error}") from error
     for place, cells in rows:
         fields = {field: cells[at] if at < len(cells) else "" for field, at in columns.items()}
-        if fields["body"].strip("\ufeff") == heads["body"] and header_among([cells]):
+        if fields["body"].strip("\ufeff") == header.cells[columns["body"]] and count_fields(cells):
             continue  # Files that were joined end to end repeat their header.
         record = Record(path, 0, fields, place)
         for field in ("id", "title", "body"):

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from editorapp.articles.formats.limits import check_count
-from editorapp.articles.formats.reading import Reading
-from editorapp.articles.formats.sendings import code_in, latest, quoted, sending_of, whole_number_in
-from editorapp.articles.incoming import Incoming, Item, Notice, WireStatus
+from editorapp.articles.formats.statuses import merge_items, parse_wire_status
+from editorapp.articles.formats.words import code_of, parse_whole_number, quote
+from editorapp.articles.incoming import Incoming, Item, Notice, ParseResult, WireStatus
 from editorapp.articles.models import MAX_KEY_LENGTH, Status
 from summarizer.errors import InputError
 
-_URGENT = (1, 2)
+_URGENT_LEVELS = (1, 2)
 _NOT_TEXT = {"picture", "photo", "image", "graphic", "video", "audio", "animated", "animation"}
 _NOT_TEXT |= {"interactive", "event", "planning", "concept"}
 _REVISED = re.compile(r"(urn:newsml(?::[^:]+){3}|urn-newsml-[^:]+):(\d+)[NUA]?", re.IGNORECASE)
@@ -33,29 +33,28 @@ class WireItem:
     issued: str = ""
     is_notice: bool = False
     """It is meant to change a status alone, so it may even release an article."""
-    left_out: str = ""
+    skip_reason: str = ""
     """Why it is no article, whatever it holds."""
 
 
 def is_text(kind: str) -> bool:
-    return code_in(kind) not in _NOT_TEXT
+    return code_of(kind) not in _NOT_TEXT
 
 
-def unless_text(kind: str) -> str:
-    """For `WireItem.left_out`."""
-    return "" if is_text(kind) else f"its type is {code_in(kind)}, which has no article text"
+def skip_reason_for(kind: str) -> str:
+    return "" if is_text(kind) else f"its type is {code_of(kind)}, which has no article text"
 
 
-def without_revision(identifier: str) -> tuple[str, str]:
-    """A NewsML URN ends in the item's revision, which is returned second."""
+def split_revision(identifier: str) -> tuple[str, str]:
+    """Split a NewsML URN into the item's id and its revision. Any other id has no revision."""
     found = _REVISED.fullmatch(identifier.strip())
     return (found[1], found[2]) if found else (identifier, "")
 
 
-def collected(
+def collect_items(
     format: str, sent: Iterable[WireItem], name: str, *, newest_first: bool = False
-) -> Reading:
-    """The latest version of each item. `sent` raises `ValueError` for one that is unreadable."""
+) -> ParseResult:
+    """Keep the latest version of each item. `sent` raises `ValueError` for an unreadable one."""
     found: dict[str, Item] = {}
     skipped: list[str] = []
     number, key = 1, ""
@@ -63,23 +62,24 @@ def collected(
         for one in sent:
             check_count(number, name)
             key = _key(one.id)
-            label = f"item {number}" + (
-                f" ({quoted(key or one.title)})" if key or one.title else ""
-            )
-            wire_status, doubt = sending_of(one.status, one.embargo, one.version, one.issued)
-            if item := None if one.left_out else _item(one, key, wire_status):
+            label = _label(number, key or one.title)
+            wire_status, doubt = parse_wire_status(one.status, one.embargo, one.version, one.issued)
+            if item := None if one.skip_reason else _item(one, key, wire_status):
                 if doubt:
                     skipped.append(f"The article in {label} is withheld: {doubt}.")
                 if first := found.get(item.key):
-                    item = latest(item, first) if newest_first else latest(first, item)
+                    item = merge_items(item, first) if newest_first else merge_items(first, item)
                 found[item.key] = item
             else:
-                skipped.append(f"Skipped {label}: {one.left_out or 'it has no text'}.")
+                skipped.append(f"Skipped {label}: {one.skip_reason or 'it has no text'}.")
             number, key = number + 1, ""
     except ValueError as error:
-        place = f"item {number} ({quoted(key)})" if key else f"item {number}"
-        raise InputError(f"{name}, {place}: {error}") from error
-    return Reading(format, list(found.values()), skipped)
+        raise InputError(f"{name}, {_label(number, key)}: {error}") from error
+    return ParseResult(format, list(found.values()), skipped)
+
+
+def _label(number: int, name: str) -> str:
+    return f"item {number} ({quote(name)})" if name else f"item {number}"
 
 
 def _key(identifier: str) -> str:
@@ -93,7 +93,8 @@ def _key(identifier: str) -> str:
 def _item(sent: WireItem, key: str, wire_status: WireStatus) -> Item | None:
     title = sent.title.replace("\n", " ")
     if body := sent.body.removeprefix(f"{sent.title}\n"):
-        return Incoming(title, body, key, whole_number_in(sent.urgency) in _URGENT, wire_status)
+        is_urgent = parse_whole_number(sent.urgency) in _URGENT_LEVELS
+        return Incoming(title, body, key, is_urgent, wire_status)
     is_embargoed = wire_status.embargo and wire_status.embargo > timezone.now()
     if key and (sent.is_notice or wire_status.status != Status.USABLE or is_embargoed):
         return Notice(key, wire_status)

@@ -9,28 +9,24 @@ from datetime import datetime, time
 from itertools import chain, islice
 from typing import Any
 
+from editorapp.articles.formats import tables
 from editorapp.articles.formats.columns import NO_BODY
 from editorapp.articles.formats.limits import MAX_XML_NODES, check_count, check_size
-from editorapp.articles.formats.reading import Reading
-from editorapp.articles.formats.rows import Record, items_in
-from editorapp.articles.formats.sendings import quoted
-from editorapp.articles.formats.tables import (
-    ROWS_ABOVE_HEADER,
-    Cells,
-    header_among,
-    is_blank,
-    records_under,
-)
+from editorapp.articles.formats.rows import Record, parse_records
+from editorapp.articles.formats.tables import TableRow, is_blank
+from editorapp.articles.formats.words import quote
+from editorapp.articles.incoming import ParseResult
 from summarizer.errors import InputError
 
-_MAX_CELLS, _MAX_PARTS = 10_000_000, 5_000
+_MAX_CELLS = 10_000_000
+_MAX_PARTS = 5_000
 _MAX_OTHER_ELEMENTS = 300_000  # Styles and the like, each of which becomes a large object.
 _ESCAPED = re.compile("_x(00[01][0-9A-Fa-f])_")
 
 warnings.filterwarnings("ignore", module=r"openpyxl\.")  # About what it would lose on saving.
 
 
-def read_workbook(data: bytes, name: str) -> Reading:
+def read_workbook(data: bytes, name: str) -> ParseResult:
     skipped: list[str] = []
     try:
         records = list(_records(_unzipped(data, name), name, skipped))
@@ -40,11 +36,12 @@ def read_workbook(data: bytes, name: str) -> Reading:
         raise InputError(
             f"{name}: the workbook is damaged ({type(error).__name__}). Save it again from Excel."
         ) from error
-    return Reading("XLSX", items_in(records, name, skipped), skipped)
+    result = parse_records("XLSX", records, name)
+    return ParseResult(result.format, result.items, skipped + result.skipped)
 
 
 def _unzipped(data: bytes, name: str) -> io.BytesIO:
-    """A copy without compression or pictures, measured as it is made: a zip's sizes may lie."""
+    """Copy it without compression or pictures, measuring on the way: a zip's sizes may lie."""
     check_count(data.count(b"PK\1\2"), name, _MAX_PARTS, "files in the zip")
     copy, elements, others = io.BytesIO(), 0, 0
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
@@ -62,7 +59,8 @@ def _unzipped(data: bytes, name: str) -> io.BytesIO:
             with source.open(part) as packed, target.open(path, "w") as unpacked:
                 while chunk := packed.read(2**20):
                     opened = chunk.count(b"<") - chunk.count(b"</")
-                    elements, others = elements + opened, others + (0 if holds_cells else opened)
+                    elements += opened
+                    others += 0 if holds_cells else opened
                     check_count(elements, name, MAX_XML_NODES, "XML elements")
                     check_count(others, name, _MAX_OTHER_ELEMENTS, "styles and settings")
                     unpacked.write(chunk)
@@ -70,44 +68,43 @@ def _unzipped(data: bytes, name: str) -> io.BytesIO:
 
 
 def _records(file: io.BytesIO, name: str, skipped: list[str]) -> Iterator[Record]:
-    import openpyxl
+    import openpyxl  # It is slow to load, and most processes never meet a workbook.
 
     book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     seen, has_table = 0, False
 
-    def rows_of(sheet: Any) -> Iterator[Cells]:
+    def rows_of(sheet: Any) -> Iterator[TableRow]:
         nonlocal seen
         sheet.reset_dimensions()  # Some programs state a wrong size, which would hide rows.
         for number, row in enumerate(sheet.iter_rows(), 1):
             seen += len(row) + 1
             check_count(seen, name, _MAX_CELLS, "cells")
-            if not is_blank(cells := [_shown(cell) for cell in row]):
-                yield f"sheet {quoted(sheet.title)}, row {number}", cells
+            if not is_blank(cells := [_cell_text(cell) for cell in row]):
+                yield TableRow(f"sheet {quote(sheet.title)}, row {number}", cells)
 
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
-            skipped.append(f"Skipped the sheet {quoted(sheet.title)}: it is hidden.")
+            skipped.append(f"Skipped the sheet {quote(sheet.title)}: it is hidden.")
             continue
         rows = rows_of(sheet)
-        top = list(islice(rows, ROWS_ABOVE_HEADER + 1))
-        if header := header_among([cells for _, cells in top]):
+        top = list(islice(rows, tables.MAX_ROWS_ABOVE_HEADER + 1))
+        if (index := tables.find_header([row.cells for row in top])) is not None:
             has_table = True
-            yield from records_under(top[header[1]], chain(top[header[1] + 1 :], rows), name)
+            yield from tables.to_records(top[index], chain(top[index + 1 :], rows), name)
         elif top:
-            skipped.append(f"Skipped the sheet {quoted(sheet.title)}: it has no column of text.")
+            skipped.append(f"Skipped the sheet {quote(sheet.title)}: it has no column of text.")
     if not has_table:
         raise InputError(f"{name}: no visible sheet has a column of text. {NO_BODY}")
 
 
-def _shown(cell: Any) -> str:
-    """As Excel would write it to CSV."""
+def _cell_text(cell: Any) -> str:
+    """Return the cell as Excel would write it to CSV."""
     value = cell.value
     if value is None:
         return ""
     if isinstance(value, str):
-        if "_x00" in value:
-            value = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
-        return str(value).replace("\r\n", "\n").replace("\r", "\n")
+        text = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
+        return text.replace("\r\n", "\n").replace("\r", "\n")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime):

@@ -3,10 +3,10 @@
 import re
 
 from editorapp.articles.formats import feeds, newsml1, newsml_g2, nitf
-from editorapp.articles.formats.reading import Reading
-from editorapp.articles.formats.sendings import quoted
-from editorapp.articles.formats.wire import collected
+from editorapp.articles.formats.wire import collect_items
+from editorapp.articles.formats.words import quote
 from editorapp.articles.formats.xml_trees import parse_xml
+from editorapp.articles.incoming import ParseResult
 from summarizer.errors import InputError
 
 _HTML = re.compile(
@@ -16,25 +16,26 @@ _HTML = re.compile(
 )
 
 
-def read_xml(text: str, name: str) -> Reading:
+def read_xml(text: str, name: str) -> ParseResult:
     if _HTML.match(text[:10_000]):
         raise InputError(
             f"{name}: this is an HTML page, perhaps an error or a sign-in page, and not a feed or "
             "an article file. Check the address, or save the story as plain text."
         )
     root = parse_xml(text, name)
-    if root.tag == "rss" or (root.tag == "RDF" and root.find("channel") is not None):
-        format = "RSS 2.0" if root.tag == "rss" else "RSS 1.0"
-        return collected(format, feeds.rss_items(root), name, newest_first=True)
+    if root.tag == "rss":
+        return collect_items("RSS 2.0", feeds.rss_items(root), name, newest_first=True)
+    if root.tag == "RDF" and root.find("channel") is not None:
+        return collect_items("RSS 1.0", feeds.rss_items(root), name, newest_first=True)
     if root.tag in ("feed", "entry"):
-        return collected("Atom", feeds.atom_items(root), name, newest_first=True)
-    if root.tag in ("newsMessage", "contentSet", *newsml_g2.ITEMS):
-        return collected("NewsML-G2", newsml_g2.items_in(root), name)
+        return collect_items("Atom", feeds.atom_items(root), name, newest_first=True)
+    if root.tag in ("newsMessage", "newsItem", "contentSet", *newsml_g2.TEXTLESS_ITEMS):
+        return collect_items("NewsML-G2", newsml_g2.parse_items(root), name)
     if root.tag in ("NewsML", "NewsItem"):
-        return collected("NewsML 1", newsml1.items_in(root), name)
+        return collect_items("NewsML 1", newsml1.parse_items(root), name)
     if root.tag == "nitf":
-        return collected("NITF", nitf.items_in(root), name)
+        return collect_items("NITF", nitf.parse_items(root), name)
     raise InputError(
-        f"{name}: XML that opens with {quoted(root.tag)} is none of the formats that can be "
+        f"{name}: XML that opens with {quote(root.tag)} is none of the formats that can be "
         "imported: RSS, Atom, NewsML-G2, NewsML 1 and NITF."
     )

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from editorapp.articles.formats.limits import MAX_XML_NODES, check_count
-from editorapp.articles.formats.sendings import quoted
+from editorapp.articles.formats.words import quote
 from summarizer.errors import InputError
 from summarizer.jsonlines import DEEPEST
 
@@ -19,7 +19,8 @@ _PREFIXES = {
     "http://www.itunes.com/dtds/podcast-1.0.dtd": "itunes_",
     "http://purl.org/dc/elements/1.1": "dc_",
 }
-_MAX_NAMESPACE_LENGTH, _MAX_DECLARED_ATTRIBUTES = 500, 200
+_MAX_NAMESPACE_LENGTH = 500
+_MAX_DECLARED_ATTRIBUTES = 200
 
 
 def parse_xml(text: str, name: str) -> Element:
@@ -29,7 +30,7 @@ def parse_xml(text: str, name: str) -> Element:
 
 
 def text_at(element: Element, *paths: str) -> str:
-    """The first text found."""
+    """Return the first text found at any of the paths."""
     texts = ("".join(found.itertext()) for path in paths for found in element.iterfind(path))
     return next(filter(None, map(str.strip, texts)), "")
 
@@ -88,13 +89,13 @@ class _Parser:
         if is_parameter:
             return
         if f"{entity};" not in html5:
-            self._refuse(f"the entity {quoted(entity)} is unknown. Write the character itself.")
+            self._refuse(f"the entity {quote(entity)} is unknown. Write the character itself.")
         self._tree.data(html5[f"{entity};"])
 
     def _entity(self, entity: str, is_parameter: bool, value: str | None, *_: Any) -> None:
         if not is_parameter and (value is None or len(value) > 2 or value.startswith(("&", "<"))):
             self._refuse(
-                f"the XML entity {quoted(entity)} is refused: the limit for one is 2 characters, "
+                f"the XML entity {quote(entity)} is refused: the limit for one is 2 characters, "
                 "and none is fetched. Write its text in place."
             )
 

@@ -13,11 +13,11 @@ _YEAR_FIRST = re.compile(
     r"(?:(?P<second>\d\d)(?:\.\d+)?秒?)? ?(?P<after>AM|PM)? ?(?P<zone>Z|[-+]\d\d(?::?\d\d)?)?)?"
 )
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?(\D.*)?)?")
-_MAIL = re.compile(r"(?:[A-Z]+, ?)?\d\d? [A-Z]+ \d{2,4} \d\d?:\d\d(?::\d\d)?(?: (\S+))?")
+_RFC_822 = re.compile(r"(?:[A-Z]+, ?)?\d\d? [A-Z]+ \d{2,4} \d\d?:\d\d(?::\d\d)?(?: (\S+))?")
 
 
-def moment_in(text: str, *, end_of_day: bool = False) -> datetime | None:
-    """`None` unless it is certain, which 01/02/2026 and an unknown zone are not."""
+def parse_datetime(text: str, *, end_of_day: bool = False) -> datetime | None:
+    """Return the time, or `None` if it is uncertain, as 01/02/2026 and an unknown zone are."""
     if len(text := text.strip()) > 80:
         return None
     text = " ".join(unicodedata.normalize("NFKC", text).upper().split())
@@ -29,9 +29,11 @@ def moment_in(text: str, *, end_of_day: bool = False) -> datetime | None:
     text = re.sub(r"([-+]\d{4}) \+0900$", r"\1", text)
     if compact := _COMPACT.fullmatch(text):
         year, month, day, hour, minute, second, zone = compact.groups("")
-        text = f"{year}-{month}-{day}" + (hour and f" {hour}:{minute}:{second or '00'}{zone}")
+        text = f"{year}-{month}-{day}"
+        if hour:
+            text += f" {hour}:{minute}:{second or '00'}{zone}"
     try:
-        moment = _year_first(text, end_of_day) or _as_in_mail(text)
+        moment = _parse_year_first(text, end_of_day) or _parse_rfc_822(text)
         if moment and not moment.tzinfo:
             moment = moment.replace(tzinfo=timezone.get_default_timezone())
     except (ValueError, OverflowError):
@@ -39,7 +41,7 @@ def moment_in(text: str, *, end_of_day: bool = False) -> datetime | None:
     return moment if moment and 1001 < moment.year < 9998 else None
 
 
-def _year_first(text: str, end_of_day: bool) -> datetime | None:
+def _parse_year_first(text: str, end_of_day: bool) -> datetime | None:
     if not (found := _YEAR_FIRST.fullmatch(text)):
         return None
     year, month, day, hour, minute, second = (
@@ -57,8 +59,8 @@ def _year_first(text: str, end_of_day: bool) -> datetime | None:
     return midnight + timedelta(hours=hour, minutes=minute, seconds=second)
 
 
-def _as_in_mail(text: str) -> datetime | None:
-    if not (found := _MAIL.fullmatch(text)):
+def _parse_rfc_822(text: str) -> datetime | None:
+    if not (found := _RFC_822.fullmatch(text)):
         return None
     moment = parsedate_to_datetime(re.sub(r"([-+]\d\d):(\d\d)$", r"\1\2", text))
     if found[1] == "-0000":
