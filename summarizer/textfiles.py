@@ -11,8 +11,9 @@ from charset_normalizer import from_bytes
 
 from summarizer.errors import InputError
 
-# Without ascii, the library does not stop at sound UTF-8. Without cp1252, it reads It’s as It痴.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# Without ascii, the library does not stop at sound UTF-8. With cp1252, it would misread CP932
+# tables that hold few Japanese words, so that counts only where it is declared.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be"]
 _JAPANESE_ENCODINGS = ["cp932", "euc_jis_2004", "iso2022_jp"]
 _BOMS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
 _MAX_CHAOS = 1.0
@@ -73,9 +74,9 @@ def _declared_encoding(data: bytes, label: str | None) -> str:
 
 
 def _damaged_line(data: bytes, encodings: list[str]) -> int:
-    """Return the first line that fails, in the encoding with the fewest failures."""
+    """Return the first line that fails, in the encoding in which the fewest do."""
     texts = (data.decode(encoding, "replace") for encoding in encodings)
-    text = min(texts, key=lambda text: text.count("\ufffd"))
+    text = min(texts, key=lambda text: sum("\ufffd" in line for line in text.split("\n")))
     return text.count("\n", 0, text.find("\ufffd")) + 1
 
 

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from lxml import etree
@@ -69,7 +69,8 @@ def from_html(text: str) -> str:
     text = _BARE_AMPERSAND.sub("&amp;", text)  # Or an address's &copy=2 would become ©=2.
     text = _BREAKING_END_TAG.sub(r"\g<0><br>", text)  # lxml passes over one with no start tag.
     paragraphs = _Paragraphs(_BLOCKS - {"html", "body"})  # lxml puts these around any text.
-    parser = etree.HTMLParser(target=paragraphs, encoding="utf-8", huge_tree=True)
+    target: Any = paragraphs  # The stubs ask for methods that lxml leaves optional.
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
     etree.fromstring(f"<body>{text}".encode(errors="replace"), parser)
     return paragraphs.close()
 

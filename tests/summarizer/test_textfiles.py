@@ -27,13 +27,18 @@ def test_half_width_kana_are_read_in_a_sentence():
     assert decode(text.encode("cp932"), PATH) == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(("encoding", "label"), [("utf-8", None), ("cp1252", "ISO-8859-1")])
 @pytest.mark.parametrize(
     "text",
     ["It’s Müller who said that the bank would close.", "Both were fined £500, or about €580."],
 )
-def test_english_is_not_taken_for_japanese(text, encoding):
-    assert decode(text.encode(encoding), PATH) == text
+def test_english_is_not_taken_for_japanese(text, encoding, label):
+    assert open_text(text.encode(encoding), PATH, label).read() == text
+
+
+def test_western_text_that_declares_nothing_is_refused():
+    with pytest.raises(InputError, match=r"a\.txt, line 2: .*Save it as UTF-8"):
+        decode("body\nThe café closed on Monday, Müller said.\n".encode("cp1252"), PATH)
 
 
 def test_a_charset_that_an_article_quotes_is_not_obeyed():
