@@ -12,7 +12,7 @@ from rest_framework import serializers
 from editorapp.api.errors import CODES
 from editorapp.api.fields import ArticleIdField, SlotNameField, UntrimmedField, UTCDateTimeField
 from editorapp.api.storing import Sent
-from editorapp.articles.incoming import LAST_VERSION, Incoming, Notice, WireStatus
+from editorapp.articles.incoming import MAX_VERSION, Incoming, Notice, WireStatus
 from editorapp.articles.intake import Outcome
 from editorapp.articles.models import MAX_BODY_LENGTH, MAX_TITLE_LENGTH, Status
 from editorapp.desk.models import Edit
@@ -109,7 +109,7 @@ class SentArticleSerializer(StrictSerializer):
         required=False,
         allow_null=True,
         min_value=0,
-        max_value=LAST_VERSION,
+        max_value=MAX_VERSION,
         help_text="A lower one than is stored is skipped.",
     )
     issued_at = UTCDateTimeField(

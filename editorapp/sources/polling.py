@@ -51,7 +51,7 @@ def _take_in(source: Source, document: Document) -> dict[str, Any]:
     if checksum == source.checksum:
         return seen
     with Source.parser_lock:
-        reading = read(document.data, source.name)
+        reading = read(document.data, source.name, document.encoding)
         if reading.format == _ANY_TEXT:
             raise InputError(f"{source}: this is {_ANY_TEXT}, not a feed.")
         source.save_progress()  # The source may have been changed or removed meanwhile.

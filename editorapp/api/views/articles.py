@@ -128,9 +128,10 @@ class FileImport(BaseView):
         The body is the file itself, and its format and encoding are told from its content. All of
         it is checked before any is stored. Importing it again makes no duplicates.
         """
+        charset = (request.content_params or {}).get("charset")
         with limits.IMPORTING:
             try:
-                reading = read(cast("bytes", request.data), "The file")
+                reading = read(cast("bytes", request.data), "The file", charset)
             except InputError as error:
                 raise ParseError(str(error)) from None
             receipts = _receipts(receive(reading.items, is_desk_busy=is_desk_busy))
