@@ -152,7 +152,7 @@ def sent_back(claim: Claim) -> Claim | None:
 
 def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> Claim | None:
     """Claim an article whose lock the caller has. Return None if another editor holds it."""
-    others = list(Claim.objects.daily().filter(article=revision.article_id))
+    others = list(Claim.objects.filter(article=revision.article_id, purpose=Purpose.DAILY))
     if holders := [other for other in others if other.state == Claim.State.EDITING]:
         if holders[0].expires_at > timezone.now():
             return None
@@ -163,17 +163,19 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
     oldest = min((edit.claim.revision_id for edit in earlier.values()), default=revision.pk)
     claim.baseline_id = oldest if oldest != revision.pk else None
     claim.save()
-    current = Draft.objects.filter(revision=revision, is_current=True).only("slot", "text")
+    current = Draft.objects.filter(revision=revision, is_current=True).only(
+        "revision", "slot", "text"
+    )
     drafts = {draft.slot_id: draft for draft in current}
     # An update must not revive a withdrawn summary by itself, so that box starts empty.
     withdrawn = withdrawals(claim) if claim.origin == Claim.Origin.UPDATE else {}
     edits = []
-    for slot in slots:
+    for slot in sorted(slots, key=lambda slot: (slot.limit, slot.pk)):
         draft = drafts.get(slot.pk)
         start = earlier.get(slot.pk) or draft
         text = start.text if start and slot.pk not in withdrawn else ""
         edits.append(Edit(claim=claim, slot=slot, draft=draft, text=text))
-    Edit.objects.bulk_create(edits)
+    claim.ordered_edits = Edit.objects.bulk_create(edits)
     if not all(slot.pk in drafts for slot in slots):
         transaction.on_commit(lambda: order_now(revision, slots))
     return claim

@@ -1,4 +1,4 @@
-"""Saving, submitting and rating. The caller locks the article, and then reads the work.
+"""Saving, submitting and rating. The caller locks the article, and then reads the claim.
 
 Each is safe to repeat, and writes nothing if it refuses.
 """
@@ -14,7 +14,6 @@ from editorapp.core.refusal import RefusalError
 from editorapp.desk import meaning, queue
 from editorapp.desk.models import RATINGS, Claim, Edit, Preferences, QueueEntry
 from editorapp.desk.publishing import publish, withdrawals
-from editorapp.desk.work import Work
 from editorapp.drafting.models import Draft
 
 
@@ -46,13 +45,13 @@ def save_text(change: Change) -> bool:
     return True
 
 
-def submit(work: Work, texts: Mapping[int, str], seen_withdrawn: Collection[int] = ()) -> bool:
+def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[int] = ()) -> bool:
     """Hands in the stored texts, provided that they are the `texts` which the editor sees.
 
     They are published, or wait for review. `seen_withdrawn` are the summaries that the editor has
     been told are withdrawn. Returns False if this had been done before.
     """
-    claim, edits = work
+    edits = claim.ordered_edits
     if claim.state != Claim.State.EDITING and claim.submitted_at is None:
         raise RefusalError(_("This article is no longer yours, so it cannot be submitted."))
     if texts != {edit.pk: edit.text for edit in edits}:
@@ -107,9 +106,9 @@ def _is_time_for_ratings(claim: Claim, every: int) -> bool:
     return (firsts.exclude(submitted_at=None).count() + 1) % every == 0
 
 
-def rate(work: Work, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
+def rate(claim: Claim, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
     """Ends the claim. The first set of ratings stands. Outside a study, any may be left out."""
-    claim, given = work.claim, {edit: ratings.get(edit, {}) for edit in work.edits}
+    given = {edit: ratings.get(edit, {}) for edit in claim.ordered_edits}
     if claim.submitted_at is None:
         raise RefusalError(_("Submit the summaries before you rate them."))
     if claim.state != Claim.State.RATING:

@@ -10,15 +10,13 @@ from django.conf import settings
 from editorapp.desk.claims import renew
 from editorapp.desk.models import Claim, Edit, Event, Page
 from editorapp.desk.timing import Action, Figures, Moment, Phase, measure
-from editorapp.desk.work import Work
 
 
-def record_events(work: Work, key: UUID, opened_at: datetime, events: Sequence[Event]) -> None:
+def record_events(claim: Claim, key: UUID, opened_at: datetime, events: Sequence[Event]) -> None:
     """Store the events that are new, renew the claim, and bring the edits' figures up to date.
 
     `opened_at` is late by the request's travel time, so the earliest estimate is kept.
     """
-    claim, edits = work
     pages = list(claim.pages.all())
     stored = list(Event.objects.filter(page__in=pages))
     page = next((page for page in pages if page.key == key), None)
@@ -37,7 +35,7 @@ def record_events(work: Work, key: UUID, opened_at: datetime, events: Sequence[E
     if any(event.action != Action.TICK and event.phase not in away for event in events):
         renew(claim)
     figures = _figures(claim, {page.pk: page.opened_at for page in pages}, stored)
-    for edit in edits:
+    for edit in claim.ordered_edits:
         _save_figures(edit, figures.get(edit.pk, Figures()))
 
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Dispatch, Revision, cancelled
 from editorapp.core.locks import lock_rows
-from editorapp.desk.models import Claim, Dismissal, QueueEntry, Summary
+from editorapp.desk.models import Claim, Dismissal, Purpose, QueueEntry, Summary
 
 
 def add_new(revisions: Sequence[Revision], **signal: Any) -> None:
@@ -82,14 +82,17 @@ def held() -> QuerySet[Claim]:
 
 def queue(editor: User) -> QuerySet[QueueEntry]:
     """Return what this editor would be handed: by priority, and then the newest first."""
-    skipped = Claim.objects.daily().filter(editor=editor, state=Claim.State.SKIPPED)
-    lately = timezone.now() - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
-    return (
-        QueueEntry.objects.exclude(article__in=held().values("article"))
-        .exclude(revision__in=skipped.values("revision"))
-        .exclude(~Q(author=editor), returned_at__gt=lately)
-        .order_by("-priority", "-revision_id")
+    now = timezone.now()
+    is_held = Q(state=Claim.State.EDITING, expires_at__gt=now)
+    is_skipped = Q(state=Claim.State.SKIPPED, editor=editor, revision=OuterRef("pk"))
+    in_the_way = Claim.objects.filter(
+        is_held | is_skipped, article=OuterRef("article"), purpose=Purpose.DAILY
     )
+    # What was sent back waits a while for its author.
+    waited_since = now - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
+    is_free = Q(returned_at=None) | Q(returned_at__lte=waited_since) | Q(author=editor)
+    entries = QueueEntry.objects.filter(is_free, ~Exists(in_the_way))
+    return entries.order_by("-priority", "-revision_id")
 
 
 def lock_head(editor: User) -> QueueEntry | None:
@@ -97,13 +100,11 @@ def lock_head(editor: User) -> QueueEntry | None:
 
     An article that another transaction has locked is passed over, unless no other is left.
     """
-    entries = queue(editor).select_related("article")
+    entries = queue(editor).select_related("revision__article__dispatch")
     while head := (
-        lock_rows(entries, of="article", skip_locked=True).first()
-        or lock_rows(entries, of="article").first()
+        lock_rows(entries, of="revision__article", skip_locked=True).first()
+        or lock_rows(entries, of="revision__article").first()
     ):
-        # Read again: the entry may have gone, or the article changed, before the lock was ours.
-        current = QueueEntry.objects.select_related("revision__article__dispatch")
-        if entry := current.defer("revision__search_text").filter(pk=head.pk).first():
-            return entry
+        if QueueEntry.objects.filter(pk=head.pk).exists():  # It may have gone before we locked it.
+            return head
     return None

@@ -1,7 +1,7 @@
 """What the desk's page and script are told."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -15,13 +15,12 @@ from editorapp.desk.claims import sent_back
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.models import Claim, Edit, Summary
 from editorapp.desk.publishing import withdrawals
-from editorapp.desk.work import Work, edits_of
 from editorapp.drafting.models import Draft, DraftJob
 from editorapp.jobs.models import JobState, Worker
 
 
 def desk_context(claim: Claim) -> dict[str, Any]:
-    edits = edits_of(claim)
+    edits = claim.ordered_edits
     revision = _latest(claim)
     drafts = draft_statuses(claim, [edit for edit in edits if not _own_draft(edit, revision)])
     is_rework = claim.origin != Claim.Origin.NEW or revision != claim.revision
@@ -30,7 +29,7 @@ def desk_context(claim: Claim) -> dict[str, Any]:
         "edits": edits,
         "returned": sent_back(claim) if claim.state == Claim.State.EDITING else None,
         "skip_reasons": Claim.SkipReason.choices,
-        "state": _state(claim, edits, revision)
+        "state": _state(claim, revision)
         | {"drafts": drafts, "revision": revision.pk, "isRework": is_rework},
     }
 
@@ -47,10 +46,10 @@ def article_context(revision: Revision, earlier: Revision | None = None) -> dict
     }
 
 
-def claim_state(work: Work, shown: Revision) -> dict[str, Any]:
+def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
     """With an `update`, if the article has a later text than the one `shown`."""
-    claim, latest = work.claim, _latest(work.claim)
-    state = _state(claim, work.edits, latest)
+    latest = _latest(claim)
+    state = _state(claim, latest)
     if claim.state == Claim.State.EDITING and shown != latest:
         context = article_context(latest, claim.baseline or claim.revision)
         html = render_to_string("desk/article.html", context)
@@ -84,7 +83,7 @@ def withdrawal_note(summary: Summary) -> str:
     return _("Withdrawn by %(name)s: %(reason)s") % details
 
 
-def _state(claim: Claim, edits: Iterable[Edit], revision: Revision) -> dict[str, Any]:
+def _state(claim: Claim, revision: Revision) -> dict[str, Any]:
     withdrawn = {
         slot: {"id": summary.pk, "note": withdrawal_note(summary)}
         for slot, summary in withdrawals(claim).items()
@@ -99,7 +98,7 @@ def _state(claim: Claim, edits: Iterable[Edit], revision: Revision) -> dict[str,
                 "draft": _own_draft(edit, revision),
                 "withdrawal": withdrawn.get(edit.slot_id),
             }
-            for edit in edits
+            for edit in claim.ordered_edits
         },
     }
 

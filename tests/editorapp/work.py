@@ -5,23 +5,23 @@ from django.db import transaction
 from editorapp.articles.locks import lock_articles
 from editorapp.desk import editing
 from editorapp.desk.publishing import live, withdrawals
-from editorapp.desk.work import Work, edits_of
 
 
-def _work(claim):
+def _locked(claim):
     lock_articles(pk=claim.article_id)
     claim.refresh_from_db()
-    return Work(claim, edits_of(claim))
+    vars(claim).pop("ordered_edits", None)
+    return claim
 
 
 @transaction.atomic
 def submit(claim, texts, seen=()):
-    return editing.submit(_work(claim), texts, seen)
+    return editing.submit(_locked(claim), texts, seen)
 
 
 @transaction.atomic
 def rate(claim, ratings):
-    editing.rate(_work(claim), ratings)
+    editing.rate(_locked(claim), ratings)
 
 
 def finish(claim, headline=None):

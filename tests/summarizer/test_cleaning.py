@@ -109,7 +109,7 @@ def test_markup_is_not_read(written, read):
 
 def test_markup_too_deep_to_parse_is_left_in():
     body = "<b>" * 600 + "港"
-    assert tidied(Article("", body), Language.JAPANESE).body == body
+    assert clean_article(Article("", body), Language.JAPANESE).body == body
 
 
 @pytest.mark.parametrize("limit", [17, 54])

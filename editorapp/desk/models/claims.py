@@ -1,11 +1,17 @@
 """What waits for an editor, and who has it."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Article, Revision
 from editorapp.drafting.models import HelpRequest, ModelVersion, VerifierVersion
+
+if TYPE_CHECKING:
+    from editorapp.desk.models.edits import Edit
 
 
 class Purpose(models.TextChoices):
@@ -160,6 +166,12 @@ class Claim(models.Model):
 
     def __str__(self) -> str:
         return f"{self.editor} on {self.revision}"
+
+    @cached_property
+    def ordered_edits(self) -> list["Edit"]:
+        """Return the edits in the order of the page. They are read once for each instance."""
+        edits = self.edits.select_related("slot", "draft")
+        return list(edits.order_by("slot__limit", "slot_id"))
 
     @property
     def is_daily(self) -> bool:

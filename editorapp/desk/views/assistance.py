@@ -13,7 +13,7 @@ from editorapp.articles.locks import lock_articles
 from editorapp.core.roles import Ability, needs
 from editorapp.desk import checking, meaning
 from editorapp.desk.models import Claim, HelpUse
-from editorapp.desk.views.endpoints import own_claim, own_work, parsed
+from editorapp.desk.views.endpoints import own_claim, parsed
 from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
 from editorapp.drafting import help_requests, verifiers
 from editorapp.drafting.languages import why_no_model
@@ -29,7 +29,7 @@ _NOTHING: dict[str, Any] = {"warnings": [], "evidence": []}
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def check(request: Request, pk: int) -> Response:
-    data = parsed(request, own_work(request, pk), CheckSerializer)
+    data = parsed(request, own_claim(request, pk), CheckSerializer)
     return Response(
         {
             row["edit"].pk: checking.check(data["revision"], row["edit"].slot, row["text"])
@@ -42,8 +42,8 @@ def check(request: Request, pk: int) -> Response:
 @needs(Ability.EDIT)
 def check_meaning(request: Request, pk: int) -> Response:
     """The page repeats the call for as long as a text has no answer."""
-    work = own_work(request, pk)
-    claim, data = work.claim, parsed(request, work, CheckSerializer)
+    claim = own_claim(request, pk)
+    data = parsed(request, claim, CheckSerializer)
     revision, texts = data["revision"], {row["edit"]: row["text"] for row in data["texts"]}
     if not meaning.is_due(claim):
         return Response({"status": "off", "checks": {}})
@@ -78,13 +78,13 @@ def check_meaning(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def ask_for_help(request: Request, pk: int) -> Response:
-    work = own_work(request, pk)
-    data = parsed(request, work, HelpSerializer)
+    claim = own_claim(request, pk)
+    data = parsed(request, claim, HelpSerializer)
     if not Worker.alive(Queue.HELP).exists():
         return Response({"status": "no-worker"})
     edit = data.pop("edit")
-    asked = HelpRequest(slot=edit.slot, model_version_id=work.claim.help_model_id, **data)
-    asked.verifier_id = meaning.verifier_for(work.claim, edit.slot)
+    asked = HelpRequest(slot=edit.slot, model_version_id=claim.help_model_id, **data)
+    asked.verifier_id = meaning.verifier_for(claim, edit.slot)
     with transaction.atomic():
         help_requests.ask(asked)
         HelpUse.objects.create(edit=edit, request=asked)

@@ -27,71 +27,66 @@ from editorapp.desk.events import record_events
 from editorapp.desk.models import Claim, Edit
 from editorapp.desk.state import claim_state, desk_context, draft_statuses
 from editorapp.desk.views import serializers
-from editorapp.desk.work import Work, edits_of
 from summarizer.text.language import Language
 
 
 @api_view(["GET"])
 @needs(Ability.EDIT)
 def drafts(request: Request, pk: int) -> Response:
-    return Response(draft_statuses(*own_work(request, pk)))
+    claim = own_claim(request, pk)
+    return Response(draft_statuses(claim, claim.ordered_edits))
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def save(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.ReportSerializer) as (work, report):
+    with _receiving(request, pk, serializers.ReportSerializer) as (claim, report):
         pass
-    return _answer(work, report)
+    return _answer(claim, report)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def submit(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.SubmissionSerializer) as (work, report):
-        claim, texts = work.claim, {row["edit"].pk: row["text"] for row in report["texts"]}
-        is_first = editing.submit(work, texts, report["withdrawn"])
+    with _receiving(request, pk, serializers.SubmissionSerializer) as (claim, report):
+        texts = {row["edit"].pk: row["text"] for row in report["texts"]}
+        is_first = editing.submit(claim, texts, report["withdrawn"])
     if "refusal" in report:
-        return _answer(work, report)
+        return _answer(claim, report)
     if is_first and claim.is_daily:
         text = next(filter(None, texts.values()), "")
         language = Language.of(text or claim.revision.label).value
         receipt = {"claim": claim, "copied": report["copied"], "text": text, "language": language}
         messages.success(request, render_to_string("desk/receipt.html", receipt))
-    return _next(request, claim) if claim.state == Claim.State.DONE else _answer(work, report)
+    return _next(request, claim) if claim.state == Claim.State.DONE else _answer(claim, report)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def rate(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.RatingsSerializer) as (work, report):
+    with _receiving(request, pk, serializers.RatingsSerializer) as (claim, report):
         ratings: dict[Edit, dict[str, int]] = defaultdict(dict)
         for row in report["ratings"]:
             ratings[row["edit"]][row["name"]] = row["score"]
-        editing.rate(work, ratings)
-    return _answer(work, report) if "refusal" in report else _next(request, work.claim)
+        editing.rate(claim, ratings)
+    return _answer(claim, report) if "refusal" in report else _next(request, claim)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def skip(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.SkipSerializer) as (work, report):
-        claims.skip(work.claim, report["reason"], report["note"])
-    return _next(request, work.claim)
+    with _receiving(request, pk, serializers.SkipSerializer) as (claim, report):
+        claims.skip(claim, report["reason"], report["note"])
+    return _next(request, claim)
 
 
 def own_claim(request: HttpRequest, pk: int) -> Claim:
     found = Claim.objects.select_related("revision", "article__dispatch")
-    return get_object_or_404(found.defer("revision__search_text"), pk=pk, editor=request.user.pk)
+    return get_object_or_404(found, pk=pk, editor=request.user.pk)
 
 
-def own_work(request: HttpRequest, pk: int) -> Work:
-    claim = own_claim(request, pk)
-    return Work(claim, edits_of(claim))
-
-
-def parsed(request: Request, work: Work, kind: type[Serializer[None]]) -> dict[str, Any]:
-    context = {"claim": work.claim, "edits": {edit.pk: edit for edit in work.edits}}
+def parsed(request: Request, claim: Claim, kind: type[Serializer[None]]) -> dict[str, Any]:
+    context = {"claim": claim, "edits": {edit.pk: edit for edit in claim.ordered_edits}}
     serializer = kind(data=request.data, context=context)
     serializer.is_valid(raise_exception=True)
     data: dict[str, Any] = serializer.validated_data
@@ -101,7 +96,7 @@ def parsed(request: Request, work: Work, kind: type[Serializer[None]]) -> dict[s
 @contextmanager
 def _receiving(
     request: Request, pk: int, kind: type[Serializer[None]]
-) -> Iterator[tuple[Work, dict[str, Any]]]:
+) -> Iterator[tuple[Claim, dict[str, Any]]]:
     """Stores the events and texts that come with every call, even if the call is refused.
 
     The block shares the transaction, and with it the article's lock.
@@ -110,23 +105,23 @@ def _receiving(
     received_at = timezone.now()
     with transaction.atomic():
         lock_articles(claims=pk, claims__editor=request.user.pk)
-        work = own_work(request, pk)
-        report = parsed(request, work, kind)
-        if "revision" in report and report["revision"].pk > work.claim.revision_id:
-            claims.follow(work.claim, report["revision"])
-            work = own_work(request, pk)
-            report = parsed(request, work, kind)
+        claim = own_claim(request, pk)
+        report = parsed(request, claim, kind)
+        if "revision" in report and report["revision"].pk > claim.revision_id:
+            claims.follow(claim, report["revision"])
+            claim = own_claim(request, pk)
+            report = parsed(request, claim, kind)
         opened_at = received_at - timedelta(milliseconds=report["age"])
-        record_events(work, report["page"], opened_at, report["events"])
+        record_events(claim, report["page"], opened_at, report["events"])
         report["conflicts"] = [c.edit.pk for c in report["changes"] if not editing.save_text(c)]
         try:
-            yield work, report
+            yield claim, report
         except RefusalError as refusal:
             report["refusal"] = str(refusal)
 
 
-def _answer(work: Work, report: dict[str, Any]) -> Response:
-    state = claim_state(work, report.get("revision") or work.claim.revision)
+def _answer(claim: Claim, report: dict[str, Any]) -> Response:
+    state = claim_state(claim, report.get("revision") or claim.revision)
     told = {name: report[name] for name in ("conflicts", "refusal") if name in report}
     return Response(state | told, status.HTTP_409_CONFLICT if "refusal" in told else None)
 
