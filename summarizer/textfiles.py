@@ -16,8 +16,8 @@ from summarizer.errors import InputError
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be"]
 _JAPANESE_ENCODINGS = ["cp932", "euc_jis_2004", "iso2022_jp"]
 _BOMS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
-_MAX_CHAOS = 10
-"""No limit, in effect. The library's default of 0.2 refuses one Japanese article in fifty."""
+_MAX_CHAOS = 1.0
+"""The library's default of 0.2 refuses one article in fifty. Above 1, ISO-2022-JP is ASCII."""
 _SUPERSETS = {"shift_jis": "cp932", "euc_jp": "euc_jis_2004", "iso8859_1": "cp1252"}
 """Files with these labels hold Windows' additions too."""
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]{1,40})["']""")

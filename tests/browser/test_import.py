@@ -1,12 +1,14 @@
-"""Uploading and polling, with the pages following the beat by themselves."""
+"""Uploading and polling, with the pages following the worker by themselves."""
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from editorapp.jobs.models import Worker
 from editorapp.sources import uploads
 from editorapp.sources.models import Upload
 from tests.browser.test_accessibility import audit  # noqa: F401
-from tests.sources.steps import answer, beat, lines, serving, work
+from tests.sources.steps import answer, lines, serving, work
 
 pytestmark = pytest.mark.django_db(transaction=True)
 DROP = """(text) => {
@@ -52,7 +54,7 @@ def test_a_dropped_file_and_a_polled_feed_reach_the_queue(
 
     with serving() as server:
         server.routes["/feed"] = answer(lines(4))
-        beat()
+        Worker.objects.create(name="w", queues="import", seen_at=timezone.now().replace(year=9999))
         visit(admin_user, "/settings/sources/")
         page.get_by_label("Name").fill("Wire")
         page.get_by_label("Address of the feed").fill(f"{server.url}/feed")
