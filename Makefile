@@ -3,23 +3,27 @@ PORT ?= 8000
 BIN := .venv/bin
 # Checks load the settings, and must not touch the real data folder.
 SCRATCH := TANZAKU_HOME=.venv/scratch
-# One thread for each test process.
-TORCH := OMP_NUM_THREADS=1
-PYTEST := $(TORCH) $(BIN)/pytest --numprocesses 2 --dist worksteal
+# One thread for each test process. The tests start many, so bytecode is always cached.
+TEST_ENV := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
+PYTEST := $(TEST_ENV) $(BIN)/pytest --numprocesses 2 --dist worksteal
 CATALOGUE := editorapp/locale/ja/LC_MESSAGES/django
 
-.PHONY: run test test-slow test-stack test-wheel lint lint-js messages setup
+.PHONY: run test test-quick test-slow test-stack test-wheel lint lint-js messages setup
 
 run: setup
 	@exec $(BIN)/python manage.py run --port "$(PORT)" $(if $(ARTICLES),--articles "$(ARTICLES)")
 
-test: lint
+# Side by side, since mypy uses only one core.
+test: setup
+	@$(MAKE) --no-print-directory --jobs 2 lint test-quick
+
+test-quick: setup
 	$(PYTEST) -m "not slow"
 
 test-slow: setup
 	$(PYTEST) -m slow
 
-# Needs PostgreSQL, Redis and nginx installed. It starts servers of its own, and stops them.
+# Needs PostgreSQL, PgBouncer and Redis installed. It starts servers of its own, and stops them.
 test-stack: setup
 	TEST_STACK=1 $(PYTEST)
 
@@ -29,7 +33,7 @@ test-wheel: setup
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$work" .; \
 	$(BIN)/python -m venv "$$work/venv"; \
 	"$$work/venv/bin/pip" install --quiet --no-compile --constraint requirements.txt "$$work"/*.whl; \
-	TEST_VENV="$$work/venv" $(TORCH) $(BIN)/pytest tests/browser/installed.py
+	TEST_VENV="$$work/venv" $(TEST_ENV) $(BIN)/pytest tests/browser/installed.py
 
 lint: setup
 	$(BIN)/ruff check .

@@ -6,6 +6,8 @@ from celery import Celery
 from django.conf import settings
 from kombu import Queue
 
+from editorapp.core.database import OUTAGE_ERRORS
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editorapp.settings")
 
 
@@ -20,6 +22,7 @@ app.conf.update(
     # What a worker serves unless it is told. The others are made when they are first named.
     task_queues=[Queue(name, routing_key=name) for name in ("draft", "help")],
     task_ignore_result=True,
+    task_annotations={"*": {"throws": OUTAGE_ERRORS}},  # The heartbeat logs an outage, in a line.
     task_publish_retry=False,  # The heartbeat makes up for a lost message.
     worker_pool="solo",  # CUDA does not survive a fork.
     worker_enable_remote_control=False,

@@ -21,13 +21,21 @@ UPDATE = {
 
 
 def pytest_collection_modifyitems(config, items):
-    """Each run takes what its database can tell it: nothing is done twice to no purpose."""
+    """`make test-stack` takes what depends on the database or the broker, and no other run does.
+
+    A page in a browser behaves alike on both stacks, so it needs no second run.
+    """
 
     def belongs(item):
+        fixtures = set(item.fixturenames)
         if not IS_STACK:
-            return "newsroom" not in item.fixturenames
-        uses_stack = {"db", "transactional_db", "live_server", "stack", "newsroom"}
-        return uses_stack.intersection(item.fixturenames) or item.get_closest_marker("django_db")
+            return "newsroom" not in fixtures and not item.get_closest_marker("postgres")
+        if fixtures & {"stack", "newsroom"}:
+            return True
+        uses_database = {"db", "transactional_db"} & fixtures or item.get_closest_marker(
+            "django_db"
+        )
+        return uses_database and "page" not in fixtures and not item.get_closest_marker("slow")
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
     items[:] = filter(belongs, items)

@@ -95,9 +95,6 @@ class Installation:
         query = f"select name from jobs_worker where queues = '{queue}' order by id desc"
         return pid_of(wait_for(lambda: self.column(query))[0])
 
-    def replace_worker(self, queue):
-        """`run` does that by itself."""
-
 
 class Newsroom(Installation):
     """PostgreSQL, Redis, and a process for each part. No two have a folder in common."""
@@ -114,13 +111,13 @@ class Newsroom(Installation):
 
     def start_workers(self):
         for queue in ("draft", "help", "train"):
-            self.replace_worker(queue)
+            self.start_worker(queue)
         self.start_apart("beat")
 
     def start_apart(self, *arguments):
         return self.spawn(*arguments, TANZAKU_HOME=str(self.folder / f"own-{len(self.processes)}"))
 
-    def replace_worker(self, queue):
+    def start_worker(self, queue):
         self.start_apart("work", queue)
 
     def rows(self, query):

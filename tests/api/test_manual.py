@@ -35,12 +35,12 @@ def blocks(language):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not (shutil.which("curl") or "CI" in os.environ), reason="needs curl")
-def test_the_round_trip_goes_as_the_manual_says(stack, tmp_path):
+def test_the_round_trip_goes_as_the_manual_says(installation, tmp_path):
     send, read, fetch, cancel, poll, import_file, summarize = blocks("sh")
     receipt, page, _ = map(json.loads, blocks("json"))
-    stack.start()
-    env = {"PATH": os.environ["PATH"], "API": f"{stack.url}/api/v1"}
-    env["TOKEN"] = stack.shell(MAKE_A_TOKEN)
+    installation.start()
+    env = {"PATH": os.environ["PATH"], "API": f"{installation.url}/api/v1"}
+    env["TOKEN"] = installation.shell(MAKE_A_TOKEN)
 
     def run(command):
         output = subprocess.check_output(["sh", "-c", command], env=env, cwd=tmp_path, timeout=60)
@@ -49,7 +49,7 @@ def test_the_round_trip_goes_as_the_manual_says(stack, tmp_path):
     assert run(send) == receipt
     assert run(read)["states"] == ["waiting"]
     assert run(fetch)["results"] == []
-    stack.shell(PUBLISH)
+    installation.shell(PUBLISH)
     fetched = run(fetch)
     [summary], [shown] = fetched["results"], page["results"]
     times = {name: shown[name] for name in ("published_at", "modified_at")}
@@ -69,8 +69,8 @@ def test_the_round_trip_goes_as_the_manual_says(stack, tmp_path):
         return answer.get("results")
 
     assert all(0 < len(draft["text"]) <= 13 for draft in wait_for(drafts))
-    assert stack.rows("select id from drafting_textrequest") == []
-    assert "Traceback" not in stack.output
+    assert installation.rows("select id from drafting_textrequest") == []
+    assert "Traceback" not in installation.output
 
 
 def test_the_manuals_error_is_a_real_one(cms):

@@ -109,37 +109,41 @@ def run_reaches(stack, condition):
     return wait_for(lambda: stack.column(f"select worker from learning_run where {condition}"), 240)
 
 
-def test_a_worker_killed_while_drafting_and_messages_delivered_twice(page, stack):
-    desk = Desk(page, stack)
+def test_a_worker_killed_while_drafting_and_messages_delivered_twice(page, newsroom):
+    desk = Desk(page, newsroom)
     desk.receive(many(40))
-    os.kill(pid_of(drafting_worker(stack)), signal.SIGKILL)
+    os.kill(pid_of(drafting_worker(newsroom)), signal.SIGKILL)
     desk.work()
-    stack.replace_worker("draft")
-    stack.shell(EVERY_MESSAGE_TWICE)
+    newsroom.start_worker("draft")
+    newsroom.shell(EVERY_MESSAGE_TWICE)
     desk.check_that_nothing_is_lost()
-    assert stack.column("select max(attempts) from drafting_job") == [2]
-    assert stack.rows("select id from drafting_draft where not is_current") == []
-    assert stack.rows("select id from learning_run") == []
+    assert newsroom.column("select max(attempts) from drafting_job") == [2]
+    assert newsroom.rows("select id from drafting_draft where not is_current") == []
+    assert newsroom.rows("select id from learning_run") == []
 
 
-def test_two_beats_start_one_run_which_survives_its_workers_death(page, stack):
-    desk = Desk(page, stack)
-    stack.spawn("beat")
-    wait_for(lambda: len(stack.rows("select id from jobs_worker where queues = 'beat'")) == 2)
-    drafters = [stack.worker_pid(queue) for queue in ("draft", "help")]
-    stack.shell(ARCHIVE + OVERDUE)
-    [worker] = run_reaches(stack, "stage = 'mle' and done > 5")
+def test_two_beats_start_one_run_which_survives_its_workers_death(page, installation):
+    installation.env["DJANGO_SETTINGS_MODULE"] = "tests.short_training_settings"
+    desk = Desk(page, installation)
+    installation.spawn("beat")
+    wait_for(
+        lambda: len(installation.rows("select id from jobs_worker where queues = 'beat'")) == 2
+    )
+    drafters = [installation.worker_pid(queue) for queue in ("draft", "help")]
+    installation.shell(ARCHIVE + OVERDUE)
+    [worker] = run_reaches(installation, "stage = 'mle' and done > 5")
     os.kill(pid_of(worker), signal.SIGKILL)
-    assert len(stack.rows("select id from drafting_modelversion")) == 1
+    assert len(installation.rows("select id from drafting_modelversion")) == 1
     desk.work()
 
     desk.open()
     expect(headline(page)).not_to_have_value("")
     shown = headline(page).input_value()
-    stack.replace_worker("train")
-    stack.shell(EVERY_MESSAGE_TWICE)
-    run_reaches(stack, "finished_at is not null")
-    assert stack.rows("select state, attempts, error from learning_run") == [("promoted", 2, "")]
+    installation.shell(EVERY_MESSAGE_TWICE)
+    run_reaches(installation, "finished_at is not null")
+    assert installation.rows("select state, attempts, error from learning_run") == [
+        ("promoted", 2, "")
+    ]
     page.reload()
     expect(headline(page)).to_have_value(shown)
     assert "逮捕" in shown
@@ -148,13 +152,13 @@ def test_two_beats_start_one_run_which_survives_its_workers_death(page, stack):
 
     desk.open()  # The same workers now draft with the new model.
     wait_for(lambda: "検挙" in headline(page).input_value())
-    assert [stack.worker_pid(queue) for queue in ("draft", "help")] == drafters
+    assert [installation.worker_pid(queue) for queue in ("draft", "help")] == drafters
     desk.check_that_nothing_is_lost()
 
 
-def test_a_corrupt_model_gives_way_to_the_one_before(page, stack):
-    desk = Desk(page, stack)
-    stack.shell("""
+def test_a_corrupt_model_gives_way_to_the_one_before(page, installation):
+    desk = Desk(page, installation)
+    installation.shell("""
 from pathlib import Path
 from editorapp.drafting import versions, drafters, orders
 from summarizer.models.folder import read_folder
@@ -164,19 +168,18 @@ versions.make_current(ours)
 """)
     desk.gets_drafts_and_help()
     desk.check_that_nothing_is_lost()
-    assert len(stack.rows("select distinct model_version_id from drafting_draft")) == 1
+    assert len(installation.rows("select distinct model_version_id from drafting_draft")) == 1
     desk.visit("/status/")
     expect(notice(page, "The model ours is damaged")).to_be_visible()
 
 
-def test_an_article_that_kills_every_worker_ends_with_a_reason(page, stack):
-    stack.env["DJANGO_SETTINGS_MODULE"] = "tests.poisoned_settings"
-    desk = Desk(page, stack)
+def test_an_article_that_kills_every_worker_ends_with_a_reason(page, installation):
+    installation.env["DJANGO_SETTINGS_MODULE"] = "tests.poisoned_settings"
+    desk = Desk(page, installation)
     desk.receive([story(1), {"id": "poison", "body": "毒のある記事。"}, story(2)])
     deaths = "select id from drafting_job where attempts = {} and state != 'done'"
     for attempt in (1, 2, 3):
-        wait_for(lambda n=attempt: stack.rows(deaths.format(n)))
-        stack.replace_worker("draft")
+        wait_for(lambda n=attempt: installation.rows(deaths.format(n)))
     desk.check_that_nothing_is_lost()
     desk.gets_drafts_and_help()
     desk.visit("/status/")
@@ -207,6 +210,7 @@ def test_redis_stopped_restarted_and_emptied(page, newsroom):
 
 
 def test_the_database_crashes_under_an_editor_a_draft_and_a_training(page, newsroom):
+    newsroom.env["DJANGO_SETTINGS_MODULE"] = "tests.short_training_settings"
     desk = Desk(page, newsroom)
     desk.work()
     desk.open()

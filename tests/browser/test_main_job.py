@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from playwright.sync_api import expect
 
 from editorapp.desk.models import RATINGS
@@ -17,6 +18,7 @@ from tests.browser.steps import (
 from tests.files import SAMPLES, write_lines
 
 
+@pytest.mark.slow
 def test_from_sign_in_to_export(page, installation, tmp_path):
     installation.start("--articles", write_lines(tmp_path / "wire.jsonl", SAMPLES[:2]))
     sign_in(page, installation.url, "admin", installation.password)

@@ -57,18 +57,18 @@ def proxy():
 
 
 @pytest.mark.slow
-def test_the_desk_works_over_https_and_only_so(browser, stack, proxy):
-    url = stack.env["TANZAKU_URL"] = f"https://{NAME}:{proxy.port}"
-    stack.start()
-    proxy.upstream = stack.url
+def test_the_desk_works_over_https_and_only_so(browser, installation, proxy):
+    url = installation.env["TANZAKU_URL"] = f"https://{NAME}:{proxy.port}"
+    installation.start()
+    proxy.upstream = installation.url
     proxy.start()
     context = browser.new_context(ignore_https_errors=True, locale="en-US")
     with context, without_faults(context):
         page = context.new_page()
-        response = page.goto(f"{stack.url}/login/")
+        response = page.goto(f"{installation.url}/login/")
         assert page.url == f"{url}/login/"
         assert "max-age" in response.headers["strict-transport-security"]
-        sign_in(page, url, "admin", stack.password)
+        sign_in(page, url, "admin", installation.password)
         assert {cookie["secure"] for cookie in context.cookies()} == {True}
 
         page.get_by_role("link", name="Paste an article").click()
@@ -89,7 +89,9 @@ def test_the_desk_works_over_https_and_only_so(browser, stack, proxy):
         assert page.evaluate(UPLOAD, 64) == 200  # Tanzaku's own page, not the proxy's refusal.
 
         assert page.goto(f"{url}/feeds/17.json?token=hunter2").status == 401
-        stack.stop()
+        installation.stop()
         assert page.goto(f"{url}/feeds/17.json?token=hunter2").status == 502
     wait_for(lambda: '/feeds/17.json" 502' in (proxy.folder / "tanzaku.log").read_text())
-    assert not any("hunter2" in log.read_text() for log in [*proxy.folder.glob("*.log"), stack.log])
+    assert not any(
+        "hunter2" in log.read_text() for log in [*proxy.folder.glob("*.log"), installation.log]
+    )

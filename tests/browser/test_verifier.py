@@ -15,18 +15,18 @@ UNVERIFIED = VERIFIED.replace("not null", "null")
 def start(stack, tmp_path, adapter, base):
     stack.env |= {"TANZAKU_VERIFIER": str(adapter), "TANZAKU_VERIFIER_BASE": str(base)}
     stack.start()
-    stack.replace_worker("verify")
     assert not stack.manage(
         "import_articles", write_lines(tmp_path / "a.jsonl", SAMPLES[:1])
     ).returncode
 
 
-def test_the_desk_gets_verified_drafts_warnings_and_help(page, stack, tiny_verifier, tmp_path):
-    start(stack, tmp_path, tiny_verifier.adapter, tiny_verifier.base_folder)
-    wait_for(lambda: stack.column(VERIFIED) and not stack.column(UNVERIFIED))
-    sign_in(page, stack.url, "admin", stack.password)
+def test_the_desk_gets_verified_drafts_warnings_and_help(page, newsroom, tiny_verifier, tmp_path):
+    start(newsroom, tmp_path, tiny_verifier.adapter, tiny_verifier.base_folder)
+    newsroom.start_worker("verify")
+    wait_for(lambda: newsroom.column(VERIFIED) and not newsroom.column(UNVERIFIED))
+    sign_in(page, newsroom.url, "admin", newsroom.password)
     start_editing(page)
-    assert headline(page).input_value() in stack.column(VERIFIED)
+    assert headline(page).input_value() in newsroom.column(VERIFIED)
     headline(page).fill("汐見")
     warnings = page.locator(".warnings").first.get_by_role("listitem")
     expect(warnings.filter(has_text="“汐見”: th")).to_have_count(1)
@@ -34,18 +34,18 @@ def test_the_desk_gets_verified_drafts_warnings_and_help(page, stack, tiny_verif
     expect(warnings).to_have_count(0)
     page.keyboard.press("Alt+A")
     expect(page.locator("[data-offers] button").first).to_be_visible()
-    assert stack.column("select count(verifier_id) from drafting_helprequest") == [1]
-    page.goto(f"{stack.url}/status/")
+    assert newsroom.column("select count(verifier_id) from drafting_helprequest") == [1]
+    page.goto(f"{newsroom.url}/status/")
     expect(notice(page, "is ready. Verified drafts in the queue")).to_be_visible()
 
 
-def test_without_its_base_everything_else_works(page, stack, tiny_verifier, tmp_path):
-    start(stack, tmp_path, tiny_verifier.adapter, tmp_path / "missing")
-    wait_for(lambda: "config.json" in str(stack.column("select details from jobs_worker")))
-    sign_in(page, stack.url, "admin", stack.password)
+def test_without_its_base_everything_else_works(page, installation, tiny_verifier, tmp_path):
+    start(installation, tmp_path, tiny_verifier.adapter, tmp_path / "missing")
+    wait_for(lambda: "config.json" in str(installation.column("select details from jobs_worker")))
+    sign_in(page, installation.url, "admin", installation.password)
     start_editing(page)
     wait_for_drafts(page)
     expect(notice(page, "Meaning is not being checked")).to_be_visible()
-    page.goto(f"{stack.url}/status/")
+    page.goto(f"{installation.url}/status/")
     expect(notice(page, "has no config.json")).to_be_visible()
-    assert "The verifier is not in use" in stack.output
+    assert "The verifier is not in use" in installation.output

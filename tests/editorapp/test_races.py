@@ -25,10 +25,9 @@ from tests.api.conftest import Caller
 from tests.conftest import UPDATE
 from tests.editorapp.test_desk import Tab
 from tests.editorapp.work import finish, submit
-from tests.servers import IS_STACK, POSTGRES, wait_for
+from tests.servers import POSTGRES, wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
-postgres_only = pytest.mark.skipif(not IS_STACK, reason="SQLite has one writer at a time")
 
 
 def on_own_connection(action):
@@ -109,7 +108,7 @@ def test_workers_claiming_at_once_share_no_job(add_article):
     assert len(claimed) == len(set(claimed)) == DraftJob.objects.running().count() > 0
 
 
-@postgres_only
+@pytest.mark.postgres
 def test_an_open_transaction_on_one_article_delays_nothing_on_others(add_article, editor, chief):
     add_article("published")
     finish(claims.claim_next(editor))
@@ -132,7 +131,7 @@ def test_an_open_transaction_on_one_article_delays_nothing_on_others(add_article
     assert claim.article.key == "free"
 
 
-@postgres_only
+@pytest.mark.postgres
 def test_a_submission_behind_an_update_is_refused(add_article, editor):
     add_article()
     claim = claims.claim_next(editor)
@@ -141,7 +140,7 @@ def test_a_submission_behind_an_update_is_refused(add_article, editor):
     assert not Summary.objects.exists()
 
 
-@postgres_only
+@pytest.mark.postgres
 def test_an_update_behind_a_submission_makes_it_stale(add_article, editor):
     add_article()
     claim = claims.claim_next(editor)
@@ -150,7 +149,7 @@ def test_an_update_behind_a_submission_makes_it_stale(add_article, editor):
     assert QueueEntry.objects.get().priority == QueueEntry.Priority.STALE
 
 
-@postgres_only
+@pytest.mark.postgres
 def test_an_approval_behind_a_hold_does_not_go_out(add_article, editor, chief, review_is_on):
     add_article()
     claim = finish(claims.claim_next(editor))
@@ -160,14 +159,14 @@ def test_an_approval_behind_a_hold_does_not_go_out(add_article, editor, chief, r
     assert (publishing.live().count(), publishing.outgoing().count()) == (2, 0)
 
 
-@postgres_only
+@pytest.mark.postgres
 def test_a_first_text_behind_its_cancellation_is_not_queued(slots):
     cancel = partial(receive, [Notice("a1", WireStatus(Status.CANCELLED))])
     behind(cancel, partial(receive, [Incoming("", "本文。", "a1")])).result()
     assert (Dispatch.objects.get().is_cancelled, QueueEntry.objects.count()) == (True, 0)
 
 
-@postgres_only
+@pytest.mark.postgres
 def test_the_cursor_misses_no_change_that_commits_out_of_order(add_article, editor, chief):
     add_article("first")
     finish(claims.claim_next(editor))
@@ -188,7 +187,7 @@ def test_the_cursor_misses_no_change_that_commits_out_of_order(add_article, edit
     assert poll(cursor)[0] == []
 
 
-@postgres_only
+@pytest.mark.postgres
 def test_waiting_for_a_lock_ends_as_an_outage(add_article, monkeypatch):
     monkeypatch.setattr(locks, "LOCK_TIMEOUT", "50ms")
     change = partial(set_urgent, add_article().article, True)
@@ -196,7 +195,7 @@ def test_waiting_for_a_lock_ends_as_an_outage(add_article, monkeypatch):
         change()
 
 
-@postgres_only
+@pytest.mark.postgres
 def test_a_process_that_freezes_with_a_lock_loses_it(add_article, monkeypatch):
     monkeypatch.setattr(locks, "IDLE_TIMEOUT", "100ms")
     article = add_article().article

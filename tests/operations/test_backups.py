@@ -51,7 +51,7 @@ def succeeds(result):
 
 
 @pytest.mark.slow
-def test_sqlite_moves_to_either_database_and_back_with_every_row(stack, tmp_path):
+def test_sqlite_moves_to_postgresql_and_back_with_every_row(newsroom, tmp_path):
     source, back = Installation(tmp_path / "source"), Installation(tmp_path / "back")
     install_database(source, 3)
     succeeds(source.manage("migrate"))
@@ -60,16 +60,16 @@ def test_sqlite_moves_to_either_database_and_back_with_every_row(stack, tmp_path
     assert "articles: 8" in succeeds(source.manage("backup", first))
     assert first.stat().st_mode & 0o077 == 0
 
-    succeeds(stack.manage("migrate"))  # An unused database will do as well as none.
-    for target, given, made in ((stack, first, second), (back, second, third)):
+    succeeds(newsroom.manage("migrate"))  # An unused database will do as well as none.
+    for target, given, made in ((newsroom, first, second), (back, second, third)):
         succeeds(target.manage("restore", given))
         succeeds(target.manage("backup", made))
         assert contents(made) == contents(first)
-    assert stack.shell(GOES_ON) == "True"
+    assert newsroom.shell(GOES_ON) == "True"
 
-    refused = stack.manage("restore", first)
+    refused = newsroom.manage("restore", first)
     assert (refused.returncode, "nothing was changed" in refused.stderr) == (1, True)
-    assert stack.column("select count(*) from articles_article") == [9]
+    assert newsroom.column("select count(*) from articles_article") == [9]
 
 
 @pytest.mark.slow
@@ -81,15 +81,17 @@ def test_a_backup_in_format_1_of_an_earlier_release_is_restored_and_migrated(sta
 
 
 @pytest.mark.slow
-def test_login_attempts_from_before_the_accounts_app_are_restored_and_migrated(stack, tmp_path):
+def test_login_attempts_from_before_the_accounts_app_are_restored_and_migrated(
+    installation, tmp_path
+):
     source = Installation(tmp_path / "source")
     succeeds(source.manage("migrate", "operations", "0001"))
     insert = "insert into operations_guess values (1, 'a key', '2026-01-02 03:04:05')"
     source.shell(f"from django.db import connection; connection.cursor().execute({insert!r})")
     succeeds(source.manage("backup", tmp_path / "backup.zip"))
-    succeeds(stack.manage("restore", tmp_path / "backup.zip"))
+    succeeds(installation.manage("restore", tmp_path / "backup.zip"))
     script = "from editorapp.accounts import models; print(models.LoginAttempt.objects.get().key)"
-    assert stack.shell(script) == "a key"
+    assert installation.shell(script) == "a key"
 
 
 @pytest.mark.django_db(transaction=True)

@@ -36,7 +36,7 @@ def test_three_servers_a_worker_and_a_backup_share_the_default_pool(pooled, tmp_
         pooled.spawn("serve", "--port", 0)
     wait_for(lambda: pooled.output.count("Ctrl-C") == 3 or "Error" in pooled.output)
     assert (pooled.output.count("Ctrl-C"), pooled.output.count("Password:")) == (3, 1)
-    pooled.replace_worker("draft")
+    pooled.start_worker("draft")
     pooled.manage("import_articles", write_lines(tmp_path / "a.jsonl", SAMPLES)).check_returncode()
     headers = {"Cookie": f"sessionid={pooled.shell(SIGN_IN)}"}
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
