@@ -41,6 +41,7 @@ def test_an_update_during_an_edit_is_shown_before_anything_is_published(
     assert published() == {}
     expect(page.get_by_role("button", name="Next summary")).to_be_visible()
     expect(page.locator("[data-draft-text]")).to_have_text(list(UPDATE["drafts"].values()))
+    expect(notice(page, "Saved")).to_be_visible()
     page.reload()
     expect_the_new_toll(page)
     page.keyboard.press("Alt+M")
