@@ -10,6 +10,3 @@ class LoginAttempt(models.Model):
 
     class Meta:
         db_table = "operations_guess"
-
-    def __str__(self) -> str:
-        return f"Login attempt {self.pk}"

@@ -63,9 +63,6 @@ class Dispatch(models.Model):
     is_lifted = models.BooleanField(default=False)
     """A desk chief has let the article out in spite of all this."""
 
-    def __str__(self) -> str:
-        return f"{self.pk}: {self.status}"
-
     @property
     def is_cancelled(self) -> bool:
         return self.status == Status.CANCELLED and not self.is_lifted
@@ -80,20 +77,16 @@ class Dispatch(models.Model):
         return (self.status != Status.USABLE or self.is_embargoed) and not self.is_lifted
 
 
-def cancelled(article: str = "article") -> models.Q:
-    """For a query of rows that lead to an article by this path."""
-    return _of_dispatch(article, status=Status.CANCELLED)
+def cancelled() -> models.Q:
+    """Return `Dispatch.is_cancelled` as a condition on rows that have an `article`."""
+    return models.Q(article__dispatch__status=Status.CANCELLED, article__dispatch__is_lifted=False)
 
 
-def held_back(article: str = "article") -> models.Q:
-    """`Dispatch.is_held_back`, for a query of rows that lead to an article by this path."""
-    stopped = _of_dispatch(article, status__in=(Status.WITHHELD, Status.CANCELLED))
-    return stopped | _of_dispatch(article, embargo__gt=timezone.now())
-
-
-def _of_dispatch(article: str, **conditions: Any) -> models.Q:
-    conditions["is_lifted"] = False
-    return models.Q(**{f"{article}__dispatch__{name}": v for name, v in conditions.items()})
+def held_back() -> models.Q:
+    """Return `Dispatch.is_held_back` as a condition on rows that have an `article`."""
+    stopped = models.Q(article__dispatch__status__in=(Status.WITHHELD, Status.CANCELLED))
+    embargoed = models.Q(article__dispatch__embargo__gt=timezone.now())
+    return (stopped | embargoed) & models.Q(article__dispatch__is_lifted=False)
 
 
 class Revision(Immutable):

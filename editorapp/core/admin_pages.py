@@ -5,14 +5,13 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
-from editorapp.core.roles import Ability, View, needs
+from editorapp.core.pages import page
+from editorapp.core.roles import Ability, View
 
 
 def admin_page(view: View) -> View:
-    return require_http_methods(["GET", "POST"])(never_cache(needs(Ability.ADMINISTER)(view)))
+    return page(Ability.ADMINISTER, post=True)(view)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -18,7 +18,7 @@ from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Dismissal, Edit, Purpose, QueueEntry
 from editorapp.desk.publishing import live, withdrawals
-from editorapp.desk.reservations import refuse_reserved
+from editorapp.desk.reservations import RESERVED_MESSAGE, is_reserved
 from editorapp.drafting.languages import slots_for
 from editorapp.drafting.models import Draft, Slot
 from editorapp.drafting.orders import order_now
@@ -66,7 +66,8 @@ def switch_to(
     _lock_editor(editor)
     lock_articles(Q(pk=article.pk) | Q(pk__in=open_claims(editor).values("article")))
     article = Article.objects.select_related("dispatch").get(pk=article.pk)
-    refuse_reserved(article.pk)
+    if is_reserved(article.pk):
+        raise RefusalError(RESERVED_MESSAGE)
     if article.is_cancelled:
         raise RefusalError(_("The sender has cancelled this article."))
     release_untouched(editor)

@@ -6,13 +6,14 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, Revision
-from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
 from editorapp.desk.models import ArticleView, Claim, Reservation
+
+RESERVED_MESSAGE = _("That article is set aside for a study. A researcher can give it back.")
 
 
 @transaction.atomic
@@ -29,7 +30,7 @@ def release(article_ids: Collection[int]) -> None:
     queue.refresh(article_ids)
 
 
-def lift_urgent(articles: Sequence[Article], **_: Any) -> None:
+def lift_urgent(articles: Sequence[Article], **kwargs: Any) -> None:
     """News comes before a study."""
     urgent = Reservation.objects.filter(article__in=articles, article__is_urgent=True)
     if lifted := list(urgent.filter(is_lifted=False).values_list("article", flat=True)):
@@ -41,13 +42,6 @@ def is_reserved(article_id: int) -> bool:
     return Reservation.objects.filter(article=article_id, is_lifted=False).exists()
 
 
-def refuse_reserved(article_id: int) -> None:
-    if is_reserved(article_id):
-        raise RefusalError(
-            _("That article is set aside for a study. A researcher can give it back.")
-        )
-
-
 def seen_by(users: QuerySet[User]) -> QuerySet[Revision]:
     """Every text of the articles that any of them has opened."""
     seen = Q(article__in=Claim.objects.filter(editor__in=users).values("article"))
@@ -57,9 +51,8 @@ def seen_by(users: QuerySet[User]) -> QuerySet[Revision]:
 
 def record_views(user: User, article_ids: Iterable[int]) -> None:
     # Reading first spares most page views a write.
-    wanted = set(article_ids)
-    known = ArticleView.objects.filter(user=user, article__in=wanted).values_list(
-        "article", flat=True
-    )
-    views = [ArticleView(user=user, article_id=pk) for pk in wanted - set(known)]
+    new_ids = set(article_ids)
+    known = ArticleView.objects.filter(user=user, article__in=new_ids)
+    new_ids -= set(known.values_list("article", flat=True))
+    views = [ArticleView(user=user, article_id=pk) for pk in new_ids]
     ArticleView.objects.bulk_create(views, ignore_conflicts=True)

@@ -52,9 +52,6 @@ class Study(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
 
-    def __str__(self) -> str:
-        return self.name
-
     @property
     def language(self) -> str:
         """Return the language that all its slots share."""
@@ -119,9 +116,6 @@ class Trial(models.Model):
             models.UniqueConstraint(fields=["participant", "position"], name="one_trial_per_place"),
             models.UniqueConstraint(fields=["participant", "revision"], name="article_met_once"),
         )
-
-    def __str__(self) -> str:
-        return f"{self.participant} ({self.position})"
 
 
 class Judgement(models.Model):

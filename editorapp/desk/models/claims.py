@@ -42,9 +42,6 @@ class QueueEntry(models.Model):
         db_table = "desk_entry"
         indexes = (models.Index(fields=["priority", "revision"], name="queue_order"),)
 
-    def __str__(self) -> str:
-        return str(self.revision)
-
 
 class Dismissal(models.Model):
     """A desk chief's decision that this text needs no editor."""
@@ -63,9 +60,6 @@ class Reservation(models.Model):
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
     is_lifted = models.BooleanField(default=False)
     """The story has turned urgent, so the desk has it back. It still stays out of training."""
-
-    def __str__(self) -> str:
-        return str(self.article)
 
 
 class ArticleView(models.Model):

@@ -67,18 +67,12 @@ class Edit(models.Model):
             ),
         )
 
-    def __str__(self) -> str:
-        return self.text
-
 
 class HelpUse(models.Model):
     """A request to the model, and the edit that it was made for."""
 
     edit = models.ForeignKey(Edit, models.CASCADE, related_name="help_uses")
     request = models.OneToOneField(HelpRequest, models.PROTECT)
-
-    def __str__(self) -> str:
-        return str(self.request)
 
 
 class MeaningCheck(Job):
@@ -94,9 +88,6 @@ class MeaningCheck(Job):
     class Meta:
         indexes = (models.Index(fields=["state"], name="checks_by_state"),)
 
-    def __str__(self) -> str:
-        return self.text
-
 
 class Page(models.Model):
     """One loading of the desk in a browser."""
@@ -108,9 +99,6 @@ class Page(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["claim", "key"], name="page_stored_once"),)
-
-    def __str__(self) -> str:
-        return str(self.key)
 
 
 class Event(models.Model):
@@ -128,6 +116,3 @@ class Event(models.Model):
         constraints = (
             models.UniqueConstraint(fields=["page", "sequence"], name="event_stored_once"),
         )
-
-    def __str__(self) -> str:
-        return f"{self.phase} {self.action}"

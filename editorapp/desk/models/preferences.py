@@ -12,9 +12,6 @@ class Preferences(models.Model):
     equivalents = models.TextField(blank=True)
     spellings = models.TextField(blank=True)
 
-    def __str__(self) -> str:
-        return "preferences"
-
     @classmethod
     def current(cls) -> "Preferences":
         return cls.objects.first() or cls(pk=1)

@@ -84,6 +84,3 @@ class FeedToken(models.Model):
     name = models.CharField(max_length=50, unique=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.name

@@ -6,29 +6,23 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
 
 from editorapp.articles.intake import lift_hold, set_urgent
 from editorapp.articles.models import Article, Revision
-from editorapp.core.refusal import RefusalError
-from editorapp.core.roles import Ability, needs, signed_in
+from editorapp.core.pages import page
+from editorapp.core.roles import Ability, signed_in
 from editorapp.desk import publishing, queue
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.listing import described
 from editorapp.desk.models import Claim, Summary
-from editorapp.desk.reservations import record_views, refuse_reserved
+from editorapp.desk.reservations import RESERVED_MESSAGE, is_reserved, record_views
 from editorapp.desk.state import article_context
-from editorapp.desk.views.pages import get_or_post
 
 
-@require_GET
-@never_cache
+@page()
 def article(request: HttpRequest, pk: int) -> HttpResponse:
-    try:
-        refuse_reserved(pk)
-    except RefusalError as refusal:
-        messages.error(request, str(refusal))
+    if is_reserved(pk):
+        messages.error(request, RESERVED_MESSAGE)
         return redirect("home")
     [revision] = described([get_object_or_404(Revision, article=pk, is_current=True).pk])
     record_views(signed_in(request), [pk])
@@ -49,32 +43,28 @@ def article(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "desk/history.html", context)
 
 
-@get_or_post
-@needs(Ability.EDIT)
+@page(Ability.EDIT, post=True)
 def urgency(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         set_urgent(get_object_or_404(Article, pk=pk), request.POST.get("urgent") == "yes")
     return redirect("article", pk)
 
 
-@get_or_post
-@needs(Ability.REVIEW)
+@page(Ability.REVIEW, post=True)
 def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         queue.dismiss(get_object_or_404(Revision, article=pk, is_current=True), signed_in(request))
     return redirect("article", pk)
 
 
-@get_or_post
-@needs(Ability.REVIEW)
+@page(Ability.REVIEW, post=True)
 def let_out(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         lift_hold(get_object_or_404(Article, pk=pk))
     return redirect("article", pk)
 
 
-@get_or_post
-@needs(Ability.REVIEW)
+@page(Ability.REVIEW, post=True)
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     summary = get_object_or_404(Summary, pk=pk)
     if request.method == "POST":

@@ -4,9 +4,8 @@ from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
 
+from editorapp.core.pages import page
 from editorapp.core.roles import signed_in
 from editorapp.desk import claims, queue
 from editorapp.desk.listing import Show, described, listed
@@ -14,7 +13,7 @@ from editorapp.desk.models import Claim
 from editorapp.drafting import languages
 from editorapp.jobs.models import Worker
 
-_ROWS = 50
+_PAGE_SIZE = 50
 
 
 class SearchForm(forms.Form):
@@ -23,21 +22,20 @@ class SearchForm(forms.Form):
     day = forms.DateField(required=False, input_formats=["%Y-%m-%d"])
 
 
-@require_GET
-@never_cache
+@page()
 def home(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     form.full_clean()
     words, day = form.cleaned_data.get("q", ""), form.cleaned_data.get("day")
     # Someone who searches wants the article, wherever it stands.
     show = Show(form.cleaned_data.get("show") or (Show.ALL if words or day else Show.WAITING))
-    page = Paginator(listed(show, words, day), _ROWS).get_page(request.GET.get("page"))
+    results = Paginator(listed(show, words, day), _PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "form": form,
         "show": show,
         "filters": Show.choices,
-        "page": page,
-        "rows": described(list(page)),
+        "page": results,
+        "rows": described(list(results)),
         "skip_reasons": Claim.SkipReason.choices,
         "claims": claims.open_claims(signed_in(request)).select_related("revision"),
         "waiting": queue.queue(signed_in(request)).count(),

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_http_methods
 
 from editorapp.articles.forms import PasteForm
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Article, Revision
-from editorapp.core.refusal import RefusalError
+from editorapp.core.admin_pages import posted
+from editorapp.core.pages import page, showing_refusal
 from editorapp.core.roles import Ability, abilities_of, needs, signed_in
 from editorapp.desk import claims
 from editorapp.desk.reservations import is_reserved
@@ -20,19 +19,14 @@ from editorapp.desk.views.endpoints import own_claim
 from editorapp.drafting import languages
 from editorapp.drafting.models import Slot
 
-# A GET, as after signing in again, must not claim anything.
-get_or_post = require_http_methods(["GET", "POST"])
 
-
-@get_or_post
-@needs(Ability.EDIT)
+@page(Ability.EDIT, post=True)
 def next_article(request: HttpRequest) -> HttpResponse:
     claim = claims.claim_next(signed_in(request)) if request.method == "POST" else None
     return redirect("desk", claim.pk) if claim else redirect("home")
 
 
-@get_or_post
-@needs(Ability.EDIT)
+@page(Ability.EDIT, post=True)
 def open_article(request: HttpRequest, pk: int, slot_id: int | None = None) -> HttpResponse:
     article = get_object_or_404(Article, pk=pk)
     if request.method != "POST":
@@ -42,14 +36,14 @@ def open_article(request: HttpRequest, pk: int, slot_id: int | None = None) -> H
     return _open(request, article, slot)
 
 
-@get_or_post
+@require_http_methods(["GET", "POST"])  # May be cached, so that Back keeps the pasted text.
 @needs(Ability.EDIT)
 def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """With `pk`, the text is a newer one of that article."""
     current = None if pk is None else get_object_or_404(Revision, article=pk, is_current=True)
     if current and request.method == "GET" and is_reserved(current.article_id):
         return redirect("article", current.article_id)
-    form = PasteForm(request.POST if request.method == "POST" else None)
+    form = PasteForm(posted(request))
     if not form.is_valid():
         context = {"form": form, "current": current, "languages": languages.in_use()}
         return render(request, "desk/paste.html", context)
@@ -58,9 +52,7 @@ def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     return _open(request, Article.objects.get(key=incoming.key))
 
 
-@require_GET
-@never_cache
-@needs(Ability.EDIT)
+@page(Ability.EDIT)
 def desk(request: HttpRequest, pk: int) -> HttpResponse:
     if not (claim := own_claim(request, pk)).is_daily:
         raise Http404
@@ -70,10 +62,7 @@ def desk(request: HttpRequest, pk: int) -> HttpResponse:
 def _open(request: HttpRequest, article: Article, correcting: Slot | None = None) -> HttpResponse:
     editor = signed_in(request)
     take_over = "take_over" in request.POST and Ability.REVIEW in abilities_of(editor)
-    try:
-        return redirect(
-            "desk", claims.switch_to(editor, article, correcting, take_over=take_over).pk
-        )
-    except RefusalError as refusal:
-        messages.error(request, str(refusal))
-        return redirect("home") if is_reserved(article.pk) else redirect("article", article.pk)
+    with showing_refusal(request):
+        claim = claims.switch_to(editor, article, correcting, take_over=take_over)
+        return redirect("desk", claim.pk)
+    return redirect("home") if is_reserved(article.pk) else redirect("article", article.pk)

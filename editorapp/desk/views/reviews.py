@@ -6,39 +6,32 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
 
-from editorapp.core.refusal import RefusalError
-from editorapp.core.roles import Ability, needs, signed_in
+from editorapp.core.pages import page, showing_refusal
+from editorapp.core.roles import Ability, signed_in
 from editorapp.desk import meaning, review
 from editorapp.desk.checking import check, meaning_report
 from editorapp.desk.differences import compare
 from editorapp.desk.models import Claim, Edit, Preferences
 from editorapp.desk.publishing import live, withdrawals
 from editorapp.desk.state import article_context, withdrawal_note
-from editorapp.desk.views.pages import get_or_post
 from editorapp.jobs.models import JobState
 
 _LISTED = 10
 
 
-@require_GET
-@never_cache
-@needs(Ability.REVIEW)
+@page(Ability.REVIEW)
 def reviews(request: HttpRequest) -> HttpResponse:
     if claim := review.pending().first():
         return redirect("review", claim.pk)
     return render(request, "desk/reviews.html", {"preferences": Preferences.current()})
 
 
-@get_or_post
-@never_cache
-@needs(Ability.REVIEW)
+@page(Ability.REVIEW, post=True)
 def submission(request: HttpRequest, pk: int) -> HttpResponse:
     claim = get_object_or_404(Claim.objects.exclude(review=""), pk=pk)
     note, details = request.POST.get("note", ""), {"article": claim.revision.label}
-    try:
+    with showing_refusal(request):
         if request.POST.get("decision") == "approve":
             review.approve(claim, signed_in(request))
             if claim.article.is_held_back:
@@ -51,10 +44,7 @@ def submission(request: HttpRequest, pk: int) -> HttpResponse:
             review.send_back(claim, signed_in(request), note)
             messages.success(request, _("Sent back: %(article)s") % details)
             return redirect("reviews")
-    except RefusalError as refusal:
-        messages.error(request, str(refusal))
-    edits = claim.edits.select_related("slot", "draft").order_by("slot__limit", "slot_id")
-    rows = [_row(claim, edit) for edit in edits]
+    rows = [_row(claim, edit) for edit in claim.ordered_edits]
     others = review.pending().exclude(pk=pk).annotate(has_meaning_warning=meaning.has_warning())
     context = article_context(claim.revision, claim.baseline) | {
         "claim": claim,

@@ -116,8 +116,7 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class RatersForm(forms.Form):
     def __init__(self, study: Study, data: Any) -> None:
-        super().__init__(data, initial={"raters": study.raters.all()})
-        self.label_suffix = ""
+        super().__init__(data, initial={"raters": study.raters.all()}, label_suffix="")
         self.fields["raters"] = forms.ModelMultipleChoiceField(
             possible_raters(study),
             label=_("Raters"),

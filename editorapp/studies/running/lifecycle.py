@@ -8,12 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.articles.locks import lock_articles
-from editorapp.articles.models import Revision
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, reservations
 from editorapp.desk.models import Claim
 from editorapp.drafting.models import ModelVersion
-from editorapp.studies.models import Participant, Study, Trial, trials_of
+from editorapp.studies.models import Participant, Study, Trial, revisions_used
 from editorapp.studies.planning.changes import changing
 from editorapp.studies.planning.preview import PlanPreview
 from editorapp.studies.statistics.assignment import assign
@@ -75,5 +74,4 @@ def _write_trials(preview: PlanPreview) -> None:
 
 
 def _article_ids(study: Study) -> list[int]:
-    used = Revision.objects.filter(pk__in=trials_of(study).values("revision"))
-    return list(used.values_list("article", flat=True))
+    return list(revisions_used(study).values_list("article", flat=True))

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
+from editorapp.core.pages import page, showing_refusal
 from editorapp.core.refusal import RefusalError
-from editorapp.core.roles import Ability, needs, signed_in
-from editorapp.desk.views.pages import get_or_post
+from editorapp.core.roles import Ability, signed_in
 from editorapp.studies.models import Study
 from editorapp.studies.running.participation import has_work
 
@@ -27,20 +24,19 @@ def researchers_page(*states: Study.State) -> Callable[[View], View]:
     """
 
     def decorate(view: View) -> View:
+        @page(Ability.RESEARCH, post=True)
         @wraps(view)
-        def page(request: HttpRequest, pk: int, **details: Any) -> HttpResponseBase:
+        def wrapper(request: HttpRequest, pk: int) -> HttpResponseBase:
             study = get_object_or_404(Study, pk=pk)
-            try:
+            with showing_refusal(request):
                 if study.state in states:
-                    return view(request, study, **details)
+                    return view(request, study)
                 if study.state == Study.State.PLANNING:
                     raise RefusalError(_("The study has not started."))
                 raise RefusalError(_("The study has started, so its plan cannot be changed."))
-            except RefusalError as refusal:
-                messages.error(request, str(refusal))
-                return redirect("study", pk)
+            return redirect("study", pk)
 
-        return get_or_post(never_cache(needs(Ability.RESEARCH)(page)))
+        return wrapper
 
     return decorate
 

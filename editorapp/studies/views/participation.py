@@ -3,21 +3,18 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
 
-from editorapp.core.roles import Ability, needs
+from editorapp.core.pages import page
+from editorapp.core.roles import Ability
 from editorapp.desk.models import Claim
 from editorapp.desk.state import desk_context
-from editorapp.desk.views.pages import get_or_post
 from editorapp.studies.models import Participant
 from editorapp.studies.running import participation
 
 _SKIP_REASONS = (Claim.SkipReason.UNCLEAR, Claim.SkipReason.NOT_NEWS, Claim.SkipReason.OTHER)
 
 
-@get_or_post
-@never_cache
+@page(post=True)
 def take_part(request: HttpRequest, pk: int) -> HttpResponse:
     """Show or act on a participant's page. It needs no role, so that anyone can withdraw."""
     participant = get_object_or_404(Participant, study=pk, user=request.user)
@@ -40,9 +37,7 @@ def take_part(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("take_part", pk)
 
 
-@require_GET
-@never_cache
-@needs(Ability.EDIT)
+@page(Ability.EDIT)
 def item(request: HttpRequest, pk: int, position: int) -> HttpResponse:
     participant = get_object_or_404(Participant, study=pk, user=request.user)
     trial = get_object_or_404(participant.trials, position=position)

@@ -9,12 +9,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Revision
+from editorapp.core.pages import page, showing_refusal
 from editorapp.core.refusal import RefusalError
-from editorapp.core.roles import Ability, needs, signed_in
+from editorapp.core.roles import Ability, signed_in
 from editorapp.desk.listing import Show, listed
 from editorapp.desk.reservations import record_views
 from editorapp.desk.views.home import SearchForm
-from editorapp.desk.views.pages import get_or_post
 from editorapp.drafting.languages import slots_for
 from editorapp.studies.exports.archive import article_lines
 from editorapp.studies.forms.conditions import ConditionForm, DraftUploadForm
@@ -31,8 +31,7 @@ from summarizer.text.language import Language
 _PAGE_SIZE = 50
 
 
-@get_or_post
-@needs(Ability.RESEARCH)
+@page(Ability.RESEARCH, post=True)
 def new(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect("studies")
@@ -40,11 +39,9 @@ def new(request: HttpRequest) -> HttpResponse:
         study = Study.objects.create(name=_("New study"))
         study.slots.set(slots_for(Language.JAPANESE))
         return redirect("study_rules", study.pk)
-    try:
+    with showing_refusal(request):
         return redirect("study", paper.create_replication().pk)
-    except RefusalError as refusal:
-        messages.error(request, str(refusal))
-        return redirect("studies")
+    return redirect("studies")
 
 
 @planning_page
@@ -96,16 +93,16 @@ def articles(request: HttpRequest, study: Study) -> HttpResponse:
     chosen = study.candidates.order_by("-pk").values_list("pk", flat=True)
     others = found.exclude(article__in=study.candidates.values("article"))
     paginator = Paginator(chosen if shows_chosen else others, _PAGE_SIZE)
-    page = paginator.get_page(request.GET.get("page"))
-    reasons = PlanPreview(study).left_out if shows_chosen else obstacles(study, list(page))
-    revisions = Revision.objects.select_related("article").in_bulk(list(page))
+    shown = paginator.get_page(request.GET.get("page"))
+    reasons = PlanPreview(study).left_out if shows_chosen else obstacles(study, list(shown))
+    revisions = Revision.objects.select_related("article").in_bulk(list(shown))
     context = {
         "study": study,
         "search": search,
         "choice": choice,
-        "page": page,
+        "page": shown,
         "shows_chosen": shows_chosen,
-        "rows": [(revisions[pk], reasons.get(pk)) for pk in page],
+        "rows": [(revisions[pk], reasons.get(pk)) for pk in shown],
     }
     return render(request, "studies/articles.html", context)
 
@@ -123,14 +120,15 @@ def article_file(request: HttpRequest, study: Study) -> HttpResponseBase:
 def drafts(request: HttpRequest, study: Study) -> HttpResponse:
     refuse_participant(request, study)
     preview = PlanPreview(study)
-    page = Paginator(preview.items + preview.practice, _PAGE_SIZE).get_page(request.GET.get("page"))
-    revisions = Revision.objects.in_bulk([item.article for item in page])
+    items = preview.items + preview.practice
+    shown = Paginator(items, _PAGE_SIZE).get_page(request.GET.get("page"))
+    revisions = Revision.objects.in_bulk([item.article for item in shown])
     record_views(signed_in(request), (revision.article_id for revision in revisions.values()))
     rows = []
-    for item in page:
+    for item in shown:
         by_condition = [(condition, drafts[item]) for condition, drafts in preview.drafts.items()]
         rows.append((revisions[item.article], by_condition))
-    return render(request, "studies/drafts.html", {"study": study, "page": page, "rows": rows})
+    return render(request, "studies/drafts.html", {"study": study, "page": shown, "rows": rows})
 
 
 def _add_condition(study: Study, form: ConditionForm) -> None:

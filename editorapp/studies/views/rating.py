@@ -4,14 +4,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 
 from editorapp.articles.models import Revision
-from editorapp.core.refusal import RefusalError
+from editorapp.core.pages import page, showing_refusal
 from editorapp.core.roles import signed_in
 from editorapp.desk.reservations import record_views
 from editorapp.desk.state import article_context
-from editorapp.desk.views.pages import get_or_post
 from editorapp.studies.forms.rules import RatersForm
 from editorapp.studies.models import Study
 from editorapp.studies.running.blind_rating import rating_progress, save_ratings
@@ -29,8 +27,7 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "studies/raters.html", {"study": study, "form": form, "rows": rows})
 
 
-@get_or_post
-@never_cache
+@page(post=True)
 def rate(request: HttpRequest, pk: int) -> HttpResponse:
     rater = signed_in(request)
     study = get_object_or_404(rater.studies_to_rate, pk=pk, state=Study.State.CLOSED)
@@ -40,13 +37,11 @@ def rate(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("studies")
     sheet = remaining[0]
     if request.method == "POST":
-        try:
+        with showing_refusal(request):
             # A sheet that was sent twice must not count against the next.
             if request.POST.get("done") == str(done):
                 save_ratings(study, rater, sheet, request.POST.dict())
             return redirect("study_rate", pk)
-        except RefusalError as refusal:
-            messages.error(request, str(refusal))
     revision = Revision.objects.get(pk=sheet.revision_id)
     record_views(rater, [revision.article_id])
     context = {"study": study, "sheet": sheet, "done": done, "total": total}

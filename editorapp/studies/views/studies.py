@@ -5,11 +5,10 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
 
 from editorapp.articles.intake import set_urgent
 from editorapp.articles.models import Revision
+from editorapp.core.pages import page
 from editorapp.core.roles import signed_in
 from editorapp.drafting import verifiers
 from editorapp.jobs.models import Worker
@@ -26,8 +25,7 @@ from editorapp.studies.running.participation import progress, standings
 from editorapp.studies.views import pages
 
 
-@require_GET
-@never_cache
+@page()
 def studies(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     own = Participant.objects.filter(user=user).select_related("study").order_by("-study")

@@ -6,28 +6,23 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
 
-from editorapp.core.roles import Ability, needs, signed_in
+from editorapp.core.pages import page
+from editorapp.core.roles import Ability, signed_in
 from editorapp.studies.exports.daily import csv_lines
 from editorapp.studies.forms.selection import DateRangeForm
 from editorapp.studies.results.daily import daily_report, own_figures
 from editorapp.studies.views.pages import CSV, download
 
 
-@require_GET
-@never_cache
-@needs(Ability.RESEARCH)
+@page(Ability.RESEARCH)
 def timings(request: HttpRequest) -> HttpResponse:
     today = timezone.localdate()
     last_month = {"first": today - timedelta(days=30), "last": today}
     return _timings_page(request, DateRangeForm(request.GET or last_month))
 
 
-@require_GET
-@never_cache
-@needs(Ability.RESEARCH)
+@page(Ability.RESEARCH)
 def edits_csv(request: HttpRequest) -> HttpResponseBase:
     form = DateRangeForm(request.GET)
     if not form.is_valid():
@@ -37,14 +32,12 @@ def edits_csv(request: HttpRequest) -> HttpResponseBase:
     return download(csv_lines(first, last), name, CSV)
 
 
-@require_GET
-@never_cache
+@page()
 def figures(request: HttpRequest) -> HttpResponse:
     return render(request, "studies/figures.html", {"rows": own_figures(signed_in(request))})
 
 
-@require_GET
-@never_cache
+@page()
 def own_csv(request: HttpRequest) -> HttpResponseBase:
     return download(csv_lines(None, None, signed_in(request)), "tanzaku-my-edits.csv", CSV)
 

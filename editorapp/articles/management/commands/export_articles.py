@@ -7,10 +7,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from editorapp.articles.models import Article, Dispatch, Revision
+from editorapp.articles.models import Revision
 from editorapp.core.database import require_migrated
 
-_BATCH = 500
+_BATCH_SIZE = 500
 
 
 class Command(BaseCommand):
@@ -29,23 +29,22 @@ class Command(BaseCommand):
 
 
 def _rows() -> Iterator[dict[str, object]]:
-    """In short queries, so that a slow reader holds nothing open in the database."""
-    last = 0
-    while articles := list(Article.objects.filter(pk__gt=last).order_by("pk")[:_BATCH]):
-        last = articles[-1].pk
-        current = Revision.objects.filter(article__in=articles, is_current=True)
-        texts = {pk: text for pk, *text in current.values_list("article", "title", "body")}
-        keys = [article.key for article in articles]
-        held = {d.pk: d for d in Dispatch.objects.filter(article__in=keys) if d.is_held_back}
-        for article in articles:
-            if article.pk not in texts:
-                continue
-            title, body = texts[article.pk]
-            row: dict[str, object] = {"id": article.key, "title": title, "body": body}
-            if article.is_urgent:
-                row["urgent"] = True
-            if dispatch := held.get(article.key):  # Or a copy would be free to publish.
-                for field in ("status", "embargo", "version", "issued_at"):
-                    if (value := getattr(dispatch, field)) is not None:
-                        row[field] = value
-            yield row
+    """Yield a row for each article. Short queries keep a slow reader from holding one open."""
+    current = Revision.objects.filter(is_current=True).select_related("article__dispatch")
+    current = current.defer("search_text").order_by("article_id")
+    last_id = 0
+    while revisions := list(current.filter(article_id__gt=last_id)[:_BATCH_SIZE]):
+        last_id = revisions[-1].article_id
+        yield from map(_row, revisions)
+
+
+def _row(revision: Revision) -> dict[str, object]:
+    article = revision.article
+    row: dict[str, object] = {"id": article.key, "title": revision.title, "body": revision.body}
+    if article.is_urgent:
+        row["urgent"] = True
+    if article.is_held_back:  # Without these fields, a copy would be free to publish.
+        for field in ("status", "embargo", "version", "issued_at"):
+            if (value := getattr(article.dispatch, field)) is not None:
+                row[field] = value
+    return row
