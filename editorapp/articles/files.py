@@ -1,4 +1,4 @@
-"""ParseResult a file of articles, and saying what became of them."""
+"""Reading a file of articles, and saying what became of them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -42,10 +42,11 @@ def _read_stories(path: Path) -> ParseResult:
 
 
 def describe(path: Path, outcomes: dict[str, Outcome], skipped: Sequence[str] = ()) -> str:
+    """Return a command's report on one file: the counts by outcome, and what was skipped."""
     counts = Counter(outcomes.values())
-    usual = [Outcome.NEW, Outcome.UPDATED, Outcome.UNCHANGED]
-    further = [one for one in Outcome if counts[one] and one not in (*usual, Outcome.EARLIER)]
-    lines = [f"{path}: " + ", ".join(f"{counts[outcome]} {outcome}" for outcome in usual + further)]
+    shown = [Outcome.NEW, Outcome.UPDATED, Outcome.UNCHANGED]  # Even if there are none.
+    shown += [one for one in Outcome if counts[one] and one not in (*shown, Outcome.EARLIER)]
+    lines = [f"{path}: " + ", ".join(f"{counts[outcome]} {outcome}" for outcome in shown)]
     lines += [
         f'Skipped "{key}": this is an earlier text of it, so the later one stays current. '
         "To go back to this one, use import_articles --revert."

@@ -40,9 +40,10 @@ def receive(
     outcomes: dict[str, Outcome] = {}
     for batch in batches(items, is_desk_busy):
         # Deciding once without locks keeps the costly part, and all that is not news, outside them.
-        decisions = _decide(batch, _known(batch), revert)
+        decisions = _decide(batch, _read_known(batch), revert)
         if news := [item for item in batch if decisions[item.key].is_news]:
-            revisions = {item.key: _revision(item) for item in news if isinstance(item, Incoming)}
+            texts = [item for item in news if isinstance(item, Incoming)]
+            revisions = {text.key: _new_revision(text) for text in texts}
             decisions |= _store(news, revisions, revert)
         outcomes |= {key: decision.outcome for key, decision in decisions.items()}
         on_progress(len(outcomes))
@@ -66,7 +67,7 @@ def lift_hold(article: Article) -> None:
     articles_changed.send(Article, articles=[article], updated=[])
 
 
-def _known(batch: Sequence[Item]) -> dict[str, Known]:
+def _read_known(batch: Sequence[Item]) -> dict[str, Known]:
     known = {item.key: Known() for item in batch}
     # No join: until a growing table has been analysed, PostgreSQL would read all of it.
     keys = dict(Article.objects.filter(key__in=known).values_list("pk", "key"))
@@ -82,7 +83,7 @@ def _decide(batch: Sequence[Item], known: dict[str, Known], revert: bool) -> dic
     return {item.key: decide(item, known[item.key], revert=revert) for item in batch}
 
 
-def _revision(text: Incoming) -> Revision:
+def _new_revision(text: Incoming) -> Revision:
     return Revision(
         title=text.title,
         body=text.body,
@@ -97,7 +98,7 @@ def _store(
     batch: Sequence[Item], revisions: dict[str, Revision], revert: bool
 ) -> dict[str, Decision]:
     lock_keys([item.key for item in batch])
-    known = _known(batch)
+    known = _read_known(batch)
     decisions = _decide(batch, known, revert)
     _store_wire_statuses(decisions)
     texts = [item for item in batch if isinstance(item, Incoming) and decisions[item.key].adds_text]

@@ -9,7 +9,9 @@ from django.utils.text import Truncator
 from summarizer.corpus import Article as Content
 from summarizer.text.language import Language
 
-MAX_KEY_LENGTH, MAX_TITLE_LENGTH, MAX_BODY_LENGTH = 200, 1_000, 100_000
+MAX_KEY_LENGTH = 200
+MAX_TITLE_LENGTH = 1_000
+MAX_BODY_LENGTH = 100_000
 
 
 class Immutable(models.Model):
@@ -42,7 +44,7 @@ class Article(models.Model):
 
 
 class Status(models.TextChoices):
-    """From the least strict to the most."""
+    """The sender's status of an article, from the least strict to the max_length."""
 
     USABLE = "usable"
     WITHHELD = "withheld"
@@ -73,7 +75,7 @@ class Dispatch(models.Model):
 
     @property
     def is_held_back(self) -> bool:
-        """Nothing of the article may reach readers now."""
+        """Tell whether the article must be kept from readers now."""
         return (self.status != Status.USABLE or self.is_embargoed) and not self.is_lifted
 
 
@@ -119,6 +121,6 @@ class Revision(Immutable):
 
     @property
     def label(self) -> str:
-        """What lists call it."""
-        most = 100 if self.language == Language.ENGLISH else 60
-        return Truncator(self.title.strip() or self.body.strip()[:200]).chars(most)
+        """Return the article's name in lists: the start of its headline, or else of its body."""
+        max_length = 100 if self.language == Language.ENGLISH else 60
+        return Truncator(self.title.strip() or self.body.strip()[:200]).chars(max_length)

@@ -13,6 +13,7 @@ _MAX_PAUSE_SECONDS = 1
 
 
 def batches(items: Sequence[Item], is_desk_busy: Callable[[], bool]) -> Iterator[list[Item]]:
+    """Yield the items in batches. While the desk is busy they are small, with pauses between."""
     start = 0
     while start < len(items):
         is_busy = len(items) > _BUSY_BATCH_SIZE and is_desk_busy()

@@ -2,4 +2,4 @@
 
 
 class RefusalError(Exception):
-    """Carries a message for the editor."""
+    """An action is not allowed as things stand. The message tells the user why."""

@@ -9,10 +9,10 @@ class DeskConfig(AppConfig):
         from editorapp.articles.intake import articles_changed, revisions_added
         from editorapp.desk.claims import release_untouched
         from editorapp.desk.publishing import on_articles_changed
-        from editorapp.desk.queue import add_new
-        from editorapp.desk.reservations import lift_urgent
+        from editorapp.desk.queue import enqueue_new_articles
+        from editorapp.desk.reservations import lift_if_urgent
 
-        revisions_added.connect(add_new)
-        articles_changed.connect(lift_urgent)
+        revisions_added.connect(enqueue_new_articles)
+        articles_changed.connect(lift_if_urgent)
         articles_changed.connect(on_articles_changed)
         user_logged_out.connect(release_untouched)

@@ -27,26 +27,32 @@ _MESSAGES = {
     Kind.MEANING: _("“%(word)s”: this may not be what the article says."),
     Kind.GRAMMAR: _("“%(word)s”: the wording may be broken here."),
 }
-_PASSAGE = _("Compare: “%(passage)s”")
-_MAX_QUOTED = 60
-_NEAR_MISS = _("“%(word)s” is not in the article, which has “%(instead)s”.")
+_COMPARE_MESSAGE = _("Compare: “%(passage)s”")
+_EXCERPT_LENGTH = 60
+_NEAR_MISS_MESSAGE = _("“%(word)s” is not in the article, which has “%(instead)s”.")
 
 _checker = lru_cache(maxsize=64)(Checker)
 
 
 def word_groups(text: str) -> list[list[str]]:
-    """The words of each line, parted by commas or tabs. A blank line gives an empty group."""
+    """Split each line into words, at commas or tabs. A blank line gives an empty group."""
     lines = (re.split("[,，、\t]", line) for line in text.splitlines())
     return [[word.strip() for word in line if word.strip()] for line in lines]
 
 
 @lru_cache(maxsize=1)
-def _word_list(*texts: str) -> WordList:
-    return WordList(*([group for group in word_groups(text) if group] for text in texts))
+def _word_list(equivalents: str, spellings: str) -> WordList:
+    return WordList(
+        [group for group in word_groups(equivalents) if group],
+        [group for group in word_groups(spellings) if group],
+    )
 
 
 def check(revision: Revision, slot: Slot, text: str) -> dict[str, Any]:
-    """Spans count code points: passages in `Revision.content.text`, the others in `text`."""
+    """Return the warnings and highlights for a text.
+
+    Spans count code points: passages in `Revision.content.text`, the others in `text`.
+    """
     preferences = Preferences.current()
     words = _word_list(preferences.equivalents, preferences.spellings)
     charset = Charset(slot.charset) if slot.charset else None
@@ -63,28 +69,31 @@ def check(revision: Revision, slot: Slot, text: str) -> dict[str, Any]:
 
 def meaning_report(check: MeaningCheck, revision: Revision) -> dict[str, Any]:
     """Return the verifier's warnings. `evidence` has their passages, as spans of the article."""
-    warnings, evidence, article = [], [], revision.content.text
+    article = revision.content.text
+    warnings, evidence = [], []
     for finding in findings_from_json(check.findings):
         message = _message(finding, check.text)
         if finding.kind == Kind.MEANING and finding.instead:
-            quoted = _clipped(finding.instead, check.text[slice(*finding.span)])
-            message = f"{message} {_PASSAGE % {'passage': quoted}}"
+            quoted = _excerpt(finding.instead, check.text[slice(*finding.span)])
+            message = f"{message} {_COMPARE_MESSAGE % {'passage': quoted}}"
             if (start := article.rfind(finding.instead)) >= 0:
                 evidence.append((start, start + len(finding.instead)))
         warnings.append({"span": finding.span, "message": message})
     return {"warnings": warnings, "evidence": evidence}
 
 
-def _clipped(passage: str, words: str) -> str:
+def _excerpt(passage: str, words: str) -> str:
     """Return the stretch around the words, or else the end, where Japanese says what happened."""
     matcher = SequenceMatcher(None, passage, words, autojunk=False)
     position, _, size = matcher.find_longest_match()
-    latest = max(0, len(passage) - _MAX_QUOTED)
-    start = min(latest, max(0, position - _MAX_QUOTED // 2)) if size > 1 else latest
-    return ("…" if start else "") + passage[start:][:_MAX_QUOTED] + ("…" if start < latest else "")
+    last_start = max(0, len(passage) - _EXCERPT_LENGTH)
+    start = min(last_start, max(0, position - _EXCERPT_LENGTH // 2)) if size > 1 else last_start
+    before = "…" if start else ""
+    after = "…" if start < last_start else ""
+    return before + passage[start : start + _EXCERPT_LENGTH] + after
 
 
 def _message(finding: Finding, text: str) -> str:
     kind, (start, end), instead = finding
-    message = _NEAR_MISS if kind == Kind.NAME and instead else _MESSAGES[kind]
+    message = _NEAR_MISS_MESSAGE if kind == Kind.NAME and instead else _MESSAGES[kind]
     return message % {"word": text[start:end], "instead": instead}

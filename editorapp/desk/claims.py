@@ -16,18 +16,18 @@ from editorapp.articles.models import Article, Revision
 from editorapp.core.locks import lock_names
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import queue
-from editorapp.desk.models import Claim, Dismissal, Edit, Purpose, QueueEntry
-from editorapp.desk.publishing import live, withdrawals
+from editorapp.desk.models import Claim, Dismissal, Edit, QueueEntry
+from editorapp.desk.new_claims import save_with_edits
 from editorapp.desk.reservations import RESERVED_MESSAGE, is_reserved
-from editorapp.drafting.languages import slots_for
-from editorapp.drafting.models import Draft, Slot
+from editorapp.drafting.models import Slot
 from editorapp.drafting.orders import order_now
 
-_BUSY_EDITORS, _BUSY_WINDOW = 5, timedelta(seconds=10)
+_MIN_BUSY_EDITORS = 5
+_BUSY_WINDOW = timedelta(seconds=10)
 
 
 def open_claims(editor: User) -> QuerySet[Claim]:
-    """The one last worked on comes first. The others were set aside for it."""
+    """Return the editor's unfinished claims, the one last worked on first."""
     states = (Claim.State.EDITING, Claim.State.RATING)
     return Claim.objects.daily().filter(editor=editor, state__in=states).order_by("-expires_at")
 
@@ -49,7 +49,7 @@ def claim_next(editor: User, *, stale_first: bool = False) -> Claim | None:
     while entry := queue.lock_head(editor):
         if claim and entry.priority != QueueEntry.Priority.STALE:
             break
-        if taken := _take(editor, entry.revision):  # Or another editor was just ahead.
+        if taken := _take(editor, entry.revision):  # None if another editor was just ahead.
             return taken
     return claim
 
@@ -58,7 +58,7 @@ def claim_next(editor: User, *, stale_first: bool = False) -> Claim | None:
 def switch_to(
     editor: User, article: Article, correcting: Slot | None = None, *, take_over: bool = False
 ) -> Claim:
-    """Opens this article now. Work under way on another is set aside, and comes back next.
+    """Open this article now. Work under way on another is set aside, and comes back next.
 
     If the article is done with, `correcting` names the slot whose summary is to be corrected.
     The editor's own submission is taken back from review, and a chief's dismissal is undone.
@@ -74,7 +74,8 @@ def switch_to(
     if claim := open_claims(editor).filter(article=article, state=Claim.State.EDITING).first():
         renew(claim)
         return claim
-    revision, now = article.revisions.get(is_current=True), timezone.now()
+    revision = article.revisions.get(is_current=True)
+    now = timezone.now()
     pending = article.claims.filter(review=Claim.Review.PENDING)
     pending.filter(editor=editor).update(review=Claim.Review.RETURNED, reviewed_at=now)
     Dismissal.objects.filter(revision=revision).delete()
@@ -86,24 +87,24 @@ def switch_to(
     elif correcting is None:
         raise RefusalError(_("This article has been summarised already."))
     if take_over:
-        queue.held().filter(article=article).update(expires_at=now)
+        queue.live_claims().filter(article=article).update(expires_at=now)
     if (claim := _take(editor, revision, correcting)) is None:
         raise RefusalError(_("Another editor is working on this article."))
     return claim
 
 
 @transaction.atomic
-def release_untouched(user: User | None, **signal: Any) -> None:
-    """What the editor has only looked at lapses now. It stays theirs until another takes it."""
-    held = queue.held().filter(editor=user)
+def release_untouched(user: User | None, **kwargs: Any) -> None:
+    """Let the claims lapse that the editor has not typed in, so that others can take them."""
+    held = queue.live_claims().filter(editor=user)
     lock_articles(pk__in=held.values("article"))
     untouched = held.exclude(edits__input_events__gt=0).exclude(edits__help_taken__gt=0)
     untouched.update(expires_at=timezone.now())
 
 
 @transaction.atomic
-def follow(claim: Claim, revision: Revision) -> None:
-    """The editor has been shown this text, so the edit is now of it, and so are its drafts."""
+def move_to_revision(claim: Claim, revision: Revision) -> None:
+    """Move the claim to a newer text that the editor has been shown, and order its drafts."""
     lock_articles(pk=claim.article_id)
     behind = Claim.objects.daily().filter(pk=claim.pk, revision_id__lt=revision.pk)
     origin = claim.origin if claim.origin == Claim.Origin.CORRECTION else Claim.Origin.UPDATE
@@ -117,10 +118,10 @@ def follow(claim: Claim, revision: Revision) -> None:
 
 @transaction.atomic
 def skip(claim: Claim, reason: str = Claim.SkipReason.OTHER, note: str = "") -> None:
-    """Leaves the article to the other editors. A correction is simply dropped."""
+    """Leave the article to the other editors. A correction is simply dropped."""
     lock_articles(pk=claim.article_id)
     claims = Claim.objects.filter(pk=claim.pk)
-    if claim.origin == Claim.Origin.CORRECTION and not sent_back(claim):
+    if claim.origin == Claim.Origin.CORRECTION and not returned_submission(claim):
         _give_up(claims, Claim.State.ABANDONED)
     else:
         _give_up(claims, Claim.State.SKIPPED, skip_reason=reason, skip_note=note)
@@ -128,7 +129,7 @@ def skip(claim: Claim, reason: str = Claim.SkipReason.OTHER, note: str = "") -> 
 
 @transaction.atomic
 def abandon(claims: QuerySet[Claim]) -> None:
-    """What has been submitted can still be rated."""
+    """End those claims that are still being edited. A submitted one can still be rated."""
     lock_articles(pk__in=claims.values("article"))
     _give_up(claims, Claim.State.ABANDONED)
 
@@ -141,11 +142,12 @@ def renew(claim: Claim) -> None:
 
 def is_desk_busy() -> bool:
     """Tell whether several editors have been active in the last seconds."""
-    return queue.held().filter(expires_at__gt=_expiry() - _BUSY_WINDOW).count() >= _BUSY_EDITORS
+    just_renewed = queue.live_claims().filter(expires_at__gt=_expiry() - _BUSY_WINDOW)
+    return just_renewed.count() >= _MIN_BUSY_EDITORS
 
 
-def sent_back(claim: Claim) -> Claim | None:
-    """The submission that this claim is to put right, if any."""
+def returned_submission(claim: Claim) -> Claim | None:
+    """Return the submission that was sent back and that this claim is to put right, if any."""
     if claim.origin == Claim.Origin.NEW:
         return None
     return Claim.objects.filter(article=claim.article_id, review=Claim.Review.RETURNED).first()
@@ -153,71 +155,20 @@ def sent_back(claim: Claim) -> Claim | None:
 
 def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> Claim | None:
     """Claim an article whose lock the caller has. Return None if another editor holds it."""
-    others = list(Claim.objects.filter(article=revision.article_id, purpose=Purpose.DAILY))
-    if holders := [other for other in others if other.state == Claim.State.EDITING]:
-        if holders[0].expires_at > timezone.now():
-            return None
-        _give_up(Claim.objects.filter(pk=holders[0].pk), Claim.State.ABANDONED)
+    others = list(Claim.objects.daily().filter(article=revision.article_id))
+    for other in others:
+        if other.state == Claim.State.EDITING:
+            if other.expires_at > timezone.now():
+                return None
+            _give_up(Claim.objects.filter(pk=other.pk), Claim.State.ABANDONED)
     claim = Claim(article=revision.article, revision=revision, editor=editor, expires_at=_expiry())
-    claim.origin, slots = _purpose(claim, correcting, [o for o in others if o.submitted_at])
-    earlier = _earlier_edits(claim, slots)
-    oldest = min((edit.claim.revision_id for edit in earlier.values()), default=revision.pk)
-    claim.baseline_id = oldest if oldest != revision.pk else None
-    claim.save()
-    current = Draft.objects.filter(revision=revision, is_current=True).only(
-        "revision", "slot", "text"
-    )
-    drafts = {draft.slot_id: draft for draft in current}
-    # An update must not revive a withdrawn summary by itself, so that box starts empty.
-    withdrawn = withdrawals(claim) if claim.origin == Claim.Origin.UPDATE else {}
-    edits = []
-    for slot in sorted(slots, key=lambda slot: (slot.limit, slot.pk)):
-        draft = drafts.get(slot.pk)
-        start = earlier.get(slot.pk) or draft
-        text = start.text if start and slot.pk not in withdrawn else ""
-        edits.append(Edit(claim=claim, slot=slot, draft=draft, text=text))
-    claim.ordered_edits = Edit.objects.bulk_create(edits)
-    if not all(slot.pk in drafts for slot in slots):
-        transaction.on_commit(lambda: order_now(revision, slots))
+    save_with_edits(claim, correcting, submitted=[other for other in others if other.submitted_at])
     return claim
 
 
 def _lock_editor(editor: User) -> None:
     """Make an editor's two requests at once take turns, so that they get one article."""
     lock_names([f"editor {editor.pk}"])
-
-
-def _purpose(
-    claim: Claim, correcting: Slot | None, submitted: list[Claim]
-) -> tuple[Claim.Origin, list[Slot]]:
-    if correcting:
-        return Claim.Origin.CORRECTION, [correcting]
-    slots = slots_for(claim.revision.language)
-    if submitted:  # What is published in another language's slot would stay stale for ever.
-        published = live().filter(article=claim.article).exclude(slot__in=slots)
-        slots += Slot.objects.filter(is_active=True, pk__in=published.values("slot"))
-    whole = [other for other in submitted if other.origin != Claim.Origin.CORRECTION]
-    if all(other.revision_id != claim.revision_id for other in whole):
-        return Claim.Origin.UPDATE if submitted else Claim.Origin.NEW, slots
-    returned = next((other for other in submitted if other.review == Claim.Review.RETURNED), None)
-    if returned and returned.origin == Claim.Origin.CORRECTION:
-        return Claim.Origin.CORRECTION, [edit.slot for edit in returned.edits.all()]
-    return Claim.Origin.RETURNED, slots
-
-
-def _earlier_edits(claim: Claim, slots: list[Slot]) -> dict[int, Edit]:
-    """By slot, the last edit submitted. Work goes on from there."""
-    if claim.origin == Claim.Origin.NEW:
-        return {}
-    edits = Edit.objects.filter(
-        claim__article=claim.article,
-        slot__in=slots,
-        state=Edit.State.SUBMITTED,
-        purpose=Purpose.DAILY,
-    ).select_related("claim")
-    if claim.origin == Claim.Origin.CORRECTION:
-        edits = edits.exclude(text="")
-    return {edit.slot_id: edit for edit in edits.order_by("claim__submitted_at")}
 
 
 def _give_up(claims: QuerySet[Claim], state: Claim.State, **details: str) -> None:

@@ -14,24 +14,27 @@ _TOKEN = regex.compile(r"\d+(?:[.,．，]\d+)*|\p{Latin}+|[\p{Katakana}ー]+|\X"
 _SENTENCE = regex.compile(r"[^。\n]+。*[」』）)]*|。")
 
 
-class Piece(NamedTuple):
+class DiffPiece(NamedTuple):
     kind: Literal["same", "del", "ins"]
     text: str
 
 
-def compare(old: str, new: str) -> list[Piece]:
+def compare(old: str, new: str) -> list[DiffPiece]:
     pieces = []
-    for gone, come in _blocks(_TOKEN.findall(old), _TOKEN.findall(new), bridged=1):
-        both = [Piece("same", gone)] if gone == come else [Piece("del", gone), Piece("ins", come)]
-        pieces += [piece for piece in both if piece.text]
-    return pieces
+    for before, after in _blocks(_TOKEN.findall(old), _TOKEN.findall(new), max_gap=1):
+        if before == after:
+            pieces.append(DiffPiece("same", before))
+        else:
+            pieces += [DiffPiece("del", before), DiffPiece("ins", after)]
+    return [piece for piece in pieces if piece.text]
 
 
-def changed_sentences(old: Revision, new: Revision) -> list[list[Piece]]:
-    """Each passage that differs. The headline counts as one."""
-    passages = _blocks(_sentences(old), _sentences(new), bridged=0)
-    blocks = [(old.title, new.title), *((gone.rstrip(), come.rstrip()) for gone, come in passages)]
-    return [compare(gone, come) for gone, come in blocks if gone != come]
+def changed_sentences(old: Revision, new: Revision) -> list[list[DiffPiece]]:
+    """Return the comparison of each passage that differs. The headline counts as one."""
+    passages = [(old.title, new.title)]
+    for before, after in _blocks(_sentences(old), _sentences(new), max_gap=0):
+        passages.append((before.rstrip(), after.rstrip()))
+    return [compare(before, after) for before, after in passages if before != after]
 
 
 def _sentences(revision: Revision) -> list[str]:
@@ -40,16 +43,17 @@ def _sentences(revision: Revision) -> list[str]:
     return [s.strip() for s in _SENTENCE.findall(revision.body) if s.strip()]
 
 
-def _blocks(old: list[str], new: list[str], *, bridged: int) -> list[tuple[str, str]]:
-    """Equal and unequal stretches in turn. `bridged` equal characters do not part two changes."""
+def _blocks(old: list[str], new: list[str], *, max_gap: int) -> list[tuple[str, str]]:
+    """Pair up the equal and the changed stretches. Changes `max_gap` characters apart are one."""
     blocks: list[tuple[str, str]] = []
-    steps, is_changing = Levenshtein.opcodes(old, new).as_list(), False
-    for number, (tag, old_start, old_end, new_start, new_end) in enumerate(steps, 1):
-        gone, come = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
-        is_bridge = is_changing and len(gone) <= bridged and number < len(steps)
-        if is_changing and (tag != "equal" or is_bridge):
-            blocks[-1] = (blocks[-1][0] + gone, blocks[-1][1] + come)
-        else:
-            blocks.append((gone, come))
-        is_changing = tag != "equal" or is_bridge
+    opcodes = Levenshtein.opcodes(old, new).as_list()
+    in_change = False
+    for number, (tag, old_start, old_end, new_start, new_end) in enumerate(opcodes, 1):
+        before, after = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+        is_gap = in_change and len(before) <= max_gap and number < len(opcodes)
+        if in_change and (tag != "equal" or is_gap):
+            earlier_before, earlier_after = blocks.pop()
+            before, after = earlier_before + before, earlier_after + after
+        blocks.append((before, after))
+        in_change = tag != "equal" or is_gap
     return blocks

@@ -18,7 +18,7 @@ from editorapp.drafting.models import Draft
 
 
 @dataclass(frozen=True)
-class Change:
+class TextChange:
     edit: Edit
     text: str
     stamp: str
@@ -29,8 +29,8 @@ class Change:
     """A draft that arrived after the page had opened, and was shown."""
 
 
-def save_text(change: Change) -> bool:
-    """Returns False, and stores nothing, if another page has written a different text since."""
+def save_text(change: TextChange) -> bool:
+    """Store the text. Return False instead if another page has since written a different one."""
     edit = change.edit
     page, _, number = change.stamp.partition(":")
     stored_page, _, stored_number = edit.stamp.partition(":")
@@ -38,18 +38,19 @@ def save_text(change: Change) -> bool:
         return True  # A repeated or overtaken request.
     if edit.state == Edit.State.SUBMITTED or (stored_page != page and edit.stamp != change.seen):
         return edit.text == change.text
-    is_outdated = change.draft and change.draft.revision_id != edit.claim.revision_id
-    draft = edit.draft or (None if is_outdated or not edit.claim.is_daily else change.draft)
-    edit.text, edit.stamp, edit.draft = change.text, change.stamp, draft
+    is_current = change.draft and change.draft.revision_id == edit.claim.revision_id
+    if is_current and edit.claim.is_daily and edit.draft is None:
+        edit.draft = change.draft
+    edit.text, edit.stamp = change.text, change.stamp
     edit.save(update_fields=["text", "stamp", "draft"])
     return True
 
 
 def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[int] = ()) -> bool:
-    """Hands in the stored texts, provided that they are the `texts` which the editor sees.
+    """Hand in the stored texts, provided that they are the `texts` which the editor sees.
 
     They are published, or wait for review. `seen_withdrawn` are the summaries that the editor has
-    been told are withdrawn. Returns False if this had been done before.
+    been told are withdrawn. Return False if this had been done before.
     """
     edits = claim.ordered_edits
     if claim.state != Claim.State.EDITING and claim.submitted_at is None:
@@ -68,17 +69,17 @@ def submit(claim: Claim, texts: Mapping[int, str], seen_withdrawn: Collection[in
         if summary and edit.text and summary.pk not in seen_withdrawn:
             raise RefusalError(_("Not submitted: a summary has just been withdrawn."))
         if edit.text or not summary:
-            _check(edit)
+            _validate_text(edit)
     claim.edits.update(state=Edit.State.SUBMITTED)
     claim.state, claim.submitted_at = Claim.State.RATING, timezone.now()
     if claim.is_daily:
-        _pass_on(claim, edits)
+        _publish_or_send_to_review(claim, edits)
     else:
         claim.save(update_fields=["state", "submitted_at"])
     return True
 
 
-def _pass_on(claim: Claim, edits: list[Edit]) -> None:
+def _publish_or_send_to_review(claim: Claim, edits: list[Edit]) -> None:
     if claim.origin != Claim.Origin.NEW:
         returned = Claim.objects.filter(article=claim.article_id, review=Claim.Review.RETURNED)
         returned.update(review=Claim.Review.SUPERSEDED)
@@ -89,7 +90,7 @@ def _pass_on(claim: Claim, edits: list[Edit]) -> None:
     claim.review = Claim.Review.PENDING if preferences.needs_review else ""
     claim.save(update_fields=["state", "submitted_at", "finished_at", "ratings_asked", "review"])
     if preferences.needs_review:  # The editor may have been quicker than the verifier.
-        meaning.ask(claim, claim.revision, {edit: edit.text for edit in edits})
+        meaning.request_checks(claim, claim.revision, {edit: edit.text for edit in edits})
     else:
         publish(claim, edits)
     if claim.origin == Claim.Origin.CORRECTION:
@@ -99,24 +100,26 @@ def _pass_on(claim: Claim, edits: list[Edit]) -> None:
 
 
 def _is_time_for_ratings(claim: Claim, every: int) -> bool:
-    """Only a first edit is rated: a later one did not start from the draft."""
-    if claim.origin != Claim.Origin.NEW or every <= 1:
-        return claim.origin == Claim.Origin.NEW and every == 1
+    if claim.origin != Claim.Origin.NEW or every == 0:  # A later edit did not start from the draft.
+        return False
+    if every == 1:
+        return True
     firsts = Claim.objects.daily().filter(editor=claim.editor_id, origin=Claim.Origin.NEW)
     return (firsts.exclude(submitted_at=None).count() + 1) % every == 0
 
 
 def rate(claim: Claim, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
-    """Ends the claim. The first set of ratings stands. Outside a study, any may be left out."""
+    """Store the ratings and end the claim. Outside a study, any may be left out."""
     given = {edit: ratings.get(edit, {}) for edit in claim.ordered_edits}
     if claim.submitted_at is None:
         raise RefusalError(_("Submit the summaries before you rate them."))
-    if claim.state != Claim.State.RATING:
+    if claim.state != Claim.State.RATING:  # The first ratings stand.
         return
-    if not claim.is_daily and not all(_is_rated(edit, given[edit]) for edit in given):
+    if not claim.is_daily and not all(_is_fully_rated(edit, given[edit]) for edit in given):
         raise RefusalError(_("In a study, every rating is needed."))
-    if any(name.startswith("draft") for edit in given if not edit.draft_id for name in given[edit]):
-        raise RefusalError(_("There was no draft to rate."))
+    for edit, scores in given.items():
+        if edit.draft_id is None and any(name.startswith("draft") for name in scores):
+            raise RefusalError(_("There was no draft to rate."))
     for edit, scores in given.items():
         if scores:
             Edit.objects.filter(pk=edit.pk).update(**scores)
@@ -124,12 +127,13 @@ def rate(claim: Claim, ratings: Mapping[Edit, Mapping[str, int]]) -> None:
     claim.save(update_fields=["state", "finished_at"])
 
 
-def _is_rated(edit: Edit, scores: Mapping[str, int]) -> bool:
+def _is_fully_rated(edit: Edit, scores: Mapping[str, int]) -> bool:
     return all(name in scores for name in RATINGS if edit.draft_id or name.startswith("final"))
 
 
-def _check(edit: Edit) -> None:
-    slot, length = edit.slot, edit.slot.count(edit.text)
+def _validate_text(edit: Edit) -> None:
+    slot = edit.slot
+    length = slot.count(edit.text)
     details = {"limit": slot.limit, "excess": length - slot.limit}
     if all(char.isspace() or unicodedata.category(char) == "Cf" for char in edit.text):
         raise RefusalError(_("The %(limit)s-character summary is empty.") % details)

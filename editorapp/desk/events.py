@@ -9,7 +9,7 @@ from django.conf import settings
 
 from editorapp.desk.claims import renew
 from editorapp.desk.models import Claim, Edit, Event, Page
-from editorapp.desk.timing import Action, Figures, Moment, Phase, measure
+from editorapp.desk.timing import Action, Figures, Phase, TimedEvent, measure
 
 
 def record_events(claim: Claim, key: UUID, opened_at: datetime, events: Sequence[Event]) -> None:
@@ -49,24 +49,24 @@ def _save_figures(edit: Edit, figures: Figures) -> None:
 def _figures(claim: Claim, pages: dict[int, datetime], events: list[Event]) -> dict[int, Figures]:
     origin = min(pages.values())
 
-    def seconds(moment: datetime | None) -> float:
-        return inf if moment is None else (moment - origin) / timedelta(seconds=1)
+    def seconds(time: datetime | None) -> float:
+        return inf if time is None else (time - origin) / timedelta(seconds=1)
 
-    moments = [
-        Moment(
-            event.page_id,
-            event.sequence,
-            seconds(pages[event.page_id]) + event.milliseconds / 1000,
-            event.edit_id,
-            Phase(event.phase),
-            Action(event.action),
-            event.inserted,
-            event.deleted,
+    timed_events = [
+        TimedEvent(
+            page=event.page_id,
+            sequence=event.sequence,
+            at=seconds(pages[event.page_id]) + event.milliseconds / 1000,
+            edit=event.edit_id,
+            phase=Phase(event.phase),
+            action=Action(event.action),
+            inserted=event.inserted,
+            deleted=event.deleted,
         )
         for event in events
     ]
     return measure(
-        moments,
+        timed_events,
         idle_after=claim.idle_seconds or settings.TANZAKU_IDLE_SECONDS,
         submitted=seconds(claim.submitted_at),
         finished=seconds(claim.finished_at),

@@ -5,20 +5,19 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django.db import models
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Revision, held_back
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, QueueEntry, Reservation, Summary
-from editorapp.desk.publishing import live
 from summarizer.checks.parsed_text import normalised
 
 _FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)  # Safe in any time zone.
 
 
-class Show(models.TextChoices):
+class ListFilter(models.TextChoices):
     WAITING = "waiting", _("Waiting")
     URGENT = "urgent", _("Urgent")
     STALE = "stale", _("Stale")
@@ -31,19 +30,19 @@ class Show(models.TextChoices):
     ALL = "all", _("All")
 
 
-def _conditions() -> dict[Show, Q]:
-    of_article = {"article": OuterRef("article")}
-    withdrawn = Summary.objects.filter(is_current=True, withdrawn_at__isnull=False, **of_article)
+def _conditions() -> dict[ListFilter, Q]:
+    claims = Claim.objects.filter(article=OuterRef("article"))
+    summaries = Summary.objects.filter(article=OuterRef("article"), is_current=True)
     return {
-        Show.WAITING: Q(entry__isnull=False),
-        Show.URGENT: Q(article__is_urgent=True),
-        Show.STALE: Q(queue.is_stale()),
-        Show.RETURNED: Q(Exists(Claim.objects.filter(review=Claim.Review.RETURNED, **of_article))),
-        Show.SKIPPED: Q(Exists(_skips()), entry__isnull=False),
-        Show.PENDING: Q(Exists(Claim.objects.filter(review=Claim.Review.PENDING, **of_article))),
-        Show.PUBLISHED: Q(Exists(live().filter(**of_article))),
-        Show.WITHDRAWN: Q(Exists(withdrawn)),
-        Show.HELD: held_back(),
+        ListFilter.WAITING: Q(entry__isnull=False),
+        ListFilter.URGENT: Q(article__is_urgent=True),
+        ListFilter.STALE: Q(queue.is_stale()),
+        ListFilter.RETURNED: Q(Exists(claims.filter(review=Claim.Review.RETURNED))),
+        ListFilter.SKIPPED: Q(Exists(_skips()), entry__isnull=False),
+        ListFilter.PENDING: Q(Exists(claims.filter(review=Claim.Review.PENDING))),
+        ListFilter.PUBLISHED: Q(Exists(summaries.filter(withdrawn_at=None))),
+        ListFilter.WITHDRAWN: Q(Exists(summaries.exclude(withdrawn_at=None))),
+        ListFilter.HELD: held_back(),
     }
 
 
@@ -52,12 +51,14 @@ def _skips() -> QuerySet[Claim]:
     return skipped.order_by("-pk")
 
 
-def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Any, int]:
-    """Ids of current revisions that have all the `words`, whatever their width or case."""
-    if show == Show.WAITING and not (words or day):  # The usual page needs only the queue's index.
+def search_revision_ids(
+    show: ListFilter, words: str = "", day: date | None = None
+) -> QuerySet[Any, int]:
+    """Return the ids of current revisions that have all the `words`, in any width or case."""
+    if show == ListFilter.WAITING and not (words or day):  # The queue's index is enough for this.
         return QueueEntry.objects.order_by("-priority", "-revision_id").values_list("pk", flat=True)
     found = Revision.objects.filter(_conditions().get(show, Q()), is_current=True)
-    if show == Show.PUBLISHED:
+    if show == ListFilter.PUBLISHED:
         found = found.exclude(held_back())
     found = found.exclude(article__in=Reservation.objects.filter(is_lifted=False).values("article"))
     for word in normalised(words).split():
@@ -65,26 +66,18 @@ def listed(show: Show, words: str = "", day: date | None = None) -> QuerySet[Any
     if day:
         start = timezone.make_aware(datetime.combine(min(max(day, _FIRST_DAY), _LAST_DAY), time()))
         found = found.filter(received_at__gte=start, received_at__lt=start + timedelta(days=1))
-    order = ["-entry__priority"] if show == Show.WAITING else []
+    order = ["-entry__priority"] if show == ListFilter.WAITING else []
     return found.order_by(*order, "-pk").values_list("pk", flat=True)
 
 
-def described(ids: Sequence[int]) -> list[Revision]:
-    """Each with `is_waiting`, `is_stale` and so on, its `holder`, and its last `skip_reason`."""
+def revisions_with_status(ids: Sequence[int]) -> list[Revision]:
+    """Return the revisions, with an `is_…` flag for each filter, `holder` and `skip_reason`."""
     flags = {
         f"is_{show}": Case(When(condition, then=True), default=False)
         for show, condition in _conditions().items()
     }
-    revisions = (
-        Revision.objects.select_related("article__dispatch")
-        .defer("search_text")
-        .annotate(
-            holder=Subquery(
-                queue.held().filter(article=OuterRef("article")).values("editor__username")
-            ),
-            skip_reason=Subquery(_skips().values("skip_reason")[:1]),
-            **flags,
-        )
-    )
-    by_id = revisions.in_bulk(ids)
+    holder = queue.live_claims().filter(article=OuterRef("article")).values("editor__username")
+    skip_reason = _skips().values("skip_reason")[:1]
+    revisions = Revision.objects.annotate(holder=holder, skip_reason=skip_reason, **flags)
+    by_id = revisions.select_related("article__dispatch").defer("search_text").in_bulk(ids)
     return [by_id[pk] for pk in ids]

@@ -19,29 +19,30 @@ _waiting_threads = threading.Semaphore(3)
 """A slow verifier must leave the server its other threads for saving and submitting."""
 
 
-def is_due(claim: Claim) -> bool:
-    """A study's own verifier is due even while it is turned off, so that the page says so."""
+def is_enabled(claim: Claim) -> bool:
+    """Tell whether the claim is meant to get the verifier's checks."""
+    # A study's own verifier counts even while it is turned off, so that the page says so.
     return verifiers.is_on() if claim.is_daily else claim.verifier_id is not None
 
 
-def is_checked(claim: Claim, slot: Slot) -> bool:
-    return is_due(claim) and slot.language == claim.revision.language == Language.JAPANESE
+def applies_to(claim: Claim, slot: Slot) -> bool:
+    return is_enabled(claim) and slot.language == claim.revision.language == Language.JAPANESE
 
 
 def verifier_for(claim: Claim, slot: Slot) -> int | None:
     """Return the id of the verifier that can serve this work now: a study's own, or the desk's."""
-    ready = verifiers.ready() if is_checked(claim, slot) else None
-    return ready and (claim.verifier_id or ready)
+    ready = verifiers.ready() if applies_to(claim, slot) else None
+    return (claim.verifier_id or ready) if ready else None
 
 
-def ask(claim: Claim, revision: Revision, texts: Mapping[Edit, str]) -> None:
+def request_checks(claim: Claim, revision: Revision, texts: Mapping[Edit, str]) -> None:
     """Have these texts checked, unless they have been. They replace any that still wait."""
     stored = MeaningCheck.objects.filter(edit__in=texts, revision=revision)
     known = dict(stored.exclude(state=JobState.FAILED).values_list("edit", "text"))
     checks = [
         MeaningCheck(edit=edit, revision=revision, text=text[:MAX_SUMMARY_LENGTH])
         for edit, text in texts.items()
-        if is_checked(claim, edit.slot) and known.get(edit.pk) != text[:MAX_SUMMARY_LENGTH]
+        if applies_to(claim, edit.slot) and known.get(edit.pk) != text[:MAX_SUMMARY_LENGTH]
     ]
     MeaningCheck.objects.bulk_create(
         checks,
@@ -63,12 +64,12 @@ def wait_for(claim: Claim, seconds: float) -> None:
             _waiting_threads.release()
 
 
-def check_of(edit: Edit, revision: Revision, text: str) -> MeaningCheck | None:
+def find_check(edit: Edit, revision: Revision, text: str) -> MeaningCheck | None:
     checks = MeaningCheck.objects.filter(edit=edit, revision=revision)
     return checks.filter(text=text[:MAX_SUMMARY_LENGTH]).first()
 
 
 def has_warning() -> Exists:
-    """For a query of submitted claims."""
+    """Return a condition on submitted claims: the verifier warns of one of their texts."""
     checks = MeaningCheck.objects.filter(edit__claim=OuterRef("pk"), text=F("edit__text"))
     return Exists(checks.exclude(findings=[]))

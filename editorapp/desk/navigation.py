@@ -10,7 +10,7 @@ from editorapp.desk import review
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    """Lazy, so that a page without the header pays nothing."""
+    """Add the header's data to every template's context. It is only read if it is used."""
 
     def can() -> set[str]:
         if not request.user.is_authenticated:

@@ -99,7 +99,7 @@ def withdraw(summary: Summary, chief: User, reason: str) -> bool:
 
 
 def on_articles_changed(
-    articles: Sequence[Article], updated: Sequence[Article], **signal: Any
+    articles: Sequence[Article], updated: Sequence[Article], **kwargs: Any
 ) -> None:
     """Mark updated articles' summaries stale, recall held ones, and put the queue right."""
     live().filter(article__in=updated, stale_at=None).change(stale_at=timezone.now())

@@ -20,10 +20,12 @@ from editorapp.core.locks import lock_rows
 from editorapp.desk.models import Claim, Dismissal, Purpose, QueueEntry, Summary
 
 
-def add_new(revisions: Sequence[Revision], **signal: Any) -> None:
+def enqueue_new_articles(revisions: Sequence[Revision], **kwargs: Any) -> None:
     """Queue articles that have only just come. They have no past for `refresh` to look into."""
-    firsts = [revision for revision in revisions if revision.number == 1]
-    dispatches = Dispatch.objects.filter(pk__in=[revision.article.key for revision in firsts])
+    first_revisions = [revision for revision in revisions if revision.number == 1]
+    dispatches = Dispatch.objects.filter(
+        pk__in=[revision.article.key for revision in first_revisions]
+    )
     cancelled_keys = {dispatch.pk for dispatch in dispatches if dispatch.is_cancelled}
     QueueEntry.objects.bulk_create(
         QueueEntry(
@@ -31,7 +33,7 @@ def add_new(revisions: Sequence[Revision], **signal: Any) -> None:
             article_id=revision.article_id,
             priority=int(revision.article.is_urgent),
         )
-        for revision in firsts
+        for revision in first_revisions
         if revision.article.key not in cancelled_keys
     )
 
@@ -63,35 +65,35 @@ def refresh(article_ids: Collection[int]) -> None:
 
 @transaction.atomic
 def dismiss(revision: Revision, chief: User) -> None:
-    """Takes the article out of the queue, until it is updated or someone opens it."""
+    """Take the article out of the queue, until it is updated or someone opens it."""
     lock_articles(pk=revision.article_id)
     Dismissal.objects.get_or_create(revision=revision, defaults={"chief": chief})
     refresh([revision.article_id])
 
 
 def is_stale() -> Exists:
-    """For a query of revisions. A retired slot cannot be brought up to date, so it is left out."""
+    """Return a condition on revisions: the article has a stale summary in an active slot."""
     shown = Summary.objects.filter(is_current=True, withdrawn_at=None, slot__is_active=True)
     return Exists(shown.filter(article=OuterRef("article"), stale_at__isnull=False))
 
 
-def held() -> QuerySet[Claim]:
+def live_claims() -> QuerySet[Claim]:
     """Return the claims that keep their articles from other editors."""
     return Claim.objects.daily().filter(state=Claim.State.EDITING, expires_at__gt=timezone.now())
 
 
-def queue(editor: User) -> QuerySet[QueueEntry]:
+def entries_for(editor: User) -> QuerySet[QueueEntry]:
     """Return what this editor would be handed: by priority, and then the newest first."""
     now = timezone.now()
     is_held = Q(state=Claim.State.EDITING, expires_at__gt=now)
     is_skipped = Q(state=Claim.State.SKIPPED, editor=editor, revision=OuterRef("pk"))
-    in_the_way = Claim.objects.filter(
+    blocking_claims = Claim.objects.filter(
         is_held | is_skipped, article=OuterRef("article"), purpose=Purpose.DAILY
     )
     # What was sent back waits a while for its author.
     waited_since = now - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
     is_free = Q(returned_at=None) | Q(returned_at__lte=waited_since) | Q(author=editor)
-    entries = QueueEntry.objects.filter(is_free, ~Exists(in_the_way))
+    entries = QueueEntry.objects.filter(is_free, ~Exists(blocking_claims))
     return entries.order_by("-priority", "-revision_id")
 
 
@@ -100,7 +102,7 @@ def lock_head(editor: User) -> QueueEntry | None:
 
     An article that another transaction has locked is passed over, unless no other is left.
     """
-    entries = queue(editor).select_related("revision__article__dispatch")
+    entries = entries_for(editor).select_related("revision__article__dispatch")
     while head := (
         lock_rows(entries, of="revision__article", skip_locked=True).first()
         or lock_rows(entries, of="revision__article").first()

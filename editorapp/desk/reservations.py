@@ -30,8 +30,8 @@ def release(article_ids: Collection[int]) -> None:
     queue.refresh(article_ids)
 
 
-def lift_urgent(articles: Sequence[Article], **kwargs: Any) -> None:
-    """News comes before a study."""
+def lift_if_urgent(articles: Sequence[Article], **kwargs: Any) -> None:
+    """Give reserved articles that have turned urgent back to the desk. News comes first."""
     urgent = Reservation.objects.filter(article__in=articles, article__is_urgent=True)
     if lifted := list(urgent.filter(is_lifted=False).values_list("article", flat=True)):
         urgent.update(is_lifted=True)
@@ -42,8 +42,8 @@ def is_reserved(article_id: int) -> bool:
     return Reservation.objects.filter(article=article_id, is_lifted=False).exists()
 
 
-def seen_by(users: QuerySet[User]) -> QuerySet[Revision]:
-    """Every text of the articles that any of them has opened."""
+def revisions_seen_by(users: QuerySet[User]) -> QuerySet[Revision]:
+    """Return every revision of the articles that any of these users has opened."""
     seen = Q(article__in=Claim.objects.filter(editor__in=users).values("article"))
     seen |= Q(article__in=ArticleView.objects.filter(user__in=users).values("article"))
     return Revision.objects.filter(seen)

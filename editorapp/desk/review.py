@@ -15,7 +15,7 @@ from editorapp.desk.publishing import live, publish
 
 
 def pending() -> QuerySet[Claim]:
-    """Whatever replaces a published text comes first, then the urgent, then the longest waiting."""
+    """Return the submissions to review: replacements first, then the urgent, then the oldest."""
     replaces = Exists(live().filter(article=OuterRef("article")))
     waiting = Claim.objects.filter(review=Claim.Review.PENDING).exclude(cancelled())
     return waiting.order_by(replaces.desc(), "-article__is_urgent", "submitted_at")

@@ -11,7 +11,7 @@ from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Article, Revision, Status
-from editorapp.desk.claims import sent_back
+from editorapp.desk.claims import returned_submission
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.models import Claim, Edit, Summary
 from editorapp.desk.publishing import withdrawals
@@ -21,21 +21,22 @@ from editorapp.jobs.models import JobState, Worker
 
 def desk_context(claim: Claim) -> dict[str, Any]:
     edits = claim.ordered_edits
-    revision = _latest(claim)
-    drafts = draft_statuses(claim, [edit for edit in edits if not _own_draft(edit, revision)])
+    revision = _revision_to_show(claim)
+    drafts = draft_statuses(claim, [edit for edit in edits if not _shown_draft(edit, revision)])
     is_rework = claim.origin != Claim.Origin.NEW or revision != claim.revision
+    state = _basic_state(claim, revision)
+    state.update(drafts=drafts, revision=revision.pk, isRework=is_rework)
     return article_context(revision, claim.baseline or claim.revision) | {
         "claim": claim,
         "edits": edits,
-        "returned": sent_back(claim) if claim.state == Claim.State.EDITING else None,
+        "returned": returned_submission(claim) if claim.state == Claim.State.EDITING else None,
         "skip_reasons": Claim.SkipReason.choices,
-        "state": _state(claim, revision)
-        | {"drafts": drafts, "revision": revision.pk, "isRework": is_rework},
+        "state": state,
     }
 
 
 def article_context(revision: Revision, earlier: Revision | None = None) -> dict[str, Any]:
-    """Each paragraph comes with where it starts in `Revision.content.text`."""
+    """Return the context of an article. A paragraph comes with its offset in `content.text`."""
     lines = re.finditer(r"[^\r\n]+", revision.body)
     offset = len(revision.title) + 1
     return {
@@ -47,9 +48,9 @@ def article_context(revision: Revision, earlier: Revision | None = None) -> dict
 
 
 def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
-    """With an `update`, if the article has a later text than the one `shown`."""
-    latest = _latest(claim)
-    state = _state(claim, latest)
+    """Return the script's state, with an `update` if there is a later text than `shown`."""
+    latest = _revision_to_show(claim)
+    state = _basic_state(claim, latest)
     if claim.state == Claim.State.EDITING and shown != latest:
         context = article_context(latest, claim.baseline or claim.revision)
         html = render_to_string("desk/article.html", context)
@@ -58,10 +59,10 @@ def claim_state(claim: Claim, shown: Revision) -> dict[str, Any]:
 
 
 def draft_statuses(claim: Claim, edits: Sequence[Edit]) -> dict[int, dict[str, Any]]:
-    """For edits that began without a draft: the draft, or why there is none yet."""
+    """Return the current draft for each edit, or why there is none yet."""
     if not (edits and claim.is_daily):
         return {edit.pk: {"status": "none"} for edit in edits}
-    revision_id = _latest(claim).pk
+    revision_id = _revision_to_show(claim).pk
     current = Draft.objects.filter(revision=revision_id, is_current=True)
     drafts = {draft.slot_id: draft for draft in current}
     jobs = DraftJob.objects.filter(revision=revision_id, recipe=None)
@@ -70,7 +71,7 @@ def draft_statuses(claim: Claim, edits: Sequence[Edit]) -> dict[int, dict[str, A
 
     def status(slot_id: int) -> dict[str, Any]:
         if slot_id in drafts:
-            return {"status": "ready", "draft": _draft(drafts[slot_id])}
+            return {"status": "ready", "draft": _draft_to_json(drafts[slot_id])}
         if slot_id in failures:
             return {"status": "failed", "reason": _(failures[slot_id])}
         return {"status": "drafting" if can_draft() else "no-worker"}
@@ -83,7 +84,7 @@ def withdrawal_note(summary: Summary) -> str:
     return _("Withdrawn by %(name)s: %(reason)s") % details
 
 
-def _state(claim: Claim, revision: Revision) -> dict[str, Any]:
+def _basic_state(claim: Claim, revision: Revision) -> dict[str, Any]:
     withdrawn = {
         slot: {"id": summary.pk, "note": withdrawal_note(summary)}
         for slot, summary in withdrawals(claim).items()
@@ -95,7 +96,7 @@ def _state(claim: Claim, revision: Revision) -> dict[str, Any]:
             edit.pk: {
                 "text": edit.text,
                 "stamp": edit.stamp,
-                "draft": _own_draft(edit, revision),
+                "draft": _shown_draft(edit, revision),
                 "withdrawal": withdrawn.get(edit.slot_id),
             }
             for edit in claim.ordered_edits
@@ -104,7 +105,7 @@ def _state(claim: Claim, revision: Revision) -> dict[str, Any]:
 
 
 def _hold(article: Article) -> dict[str, Any]:
-    """It comes with every answer, since it can begin while the article is open."""
+    """Describe the hold. Every answer has it, since it can begin while the article is open."""
     if article.is_cancelled:
         note = _("The sender has cancelled this article. Skip it.")
     elif article.dispatch.status == Status.WITHHELD:
@@ -115,16 +116,17 @@ def _hold(article: Article) -> dict[str, Any]:
     return {"note": note, "isCancelled": article.is_cancelled}
 
 
-def _latest(claim: Claim) -> Revision:
+def _revision_to_show(claim: Claim) -> Revision:
     if claim.state != Claim.State.EDITING or claim.revision.is_current or not claim.is_daily:
         return claim.revision
     return Revision.objects.get(article=claim.article_id, is_current=True)
 
 
-def _own_draft(edit: Edit, revision: Revision) -> dict[str, Any] | None:
-    """A draft of an earlier text is not offered: it may have an old death toll."""
-    return _draft(edit.draft) if edit.draft and edit.draft.revision_id == revision.pk else None
+def _shown_draft(edit: Edit, revision: Revision) -> dict[str, Any] | None:
+    """Return the edit's draft, unless it is of an earlier text and may have old facts."""
+    draft = edit.draft
+    return _draft_to_json(draft) if draft and draft.revision_id == revision.pk else None
 
 
-def _draft(draft: Draft) -> dict[str, Any]:
+def _draft_to_json(draft: Draft) -> dict[str, Any]:
     return {"id": draft.pk, "text": draft.text}

@@ -33,7 +33,7 @@ class Action(StrEnum):
     TICK = "tick"
 
 
-class Moment(NamedTuple):
+class TimedEvent(NamedTuple):
     page: object
     sequence: int
     at: float
@@ -80,34 +80,40 @@ _FIGURES = {
 
 
 def measure(
-    moments: Iterable[Moment], *, idle_after: float, submitted: float = inf, finished: float = inf
+    events: Iterable[TimedEvent],
+    *,
+    idle_after: float,
+    submitted: float = inf,
+    finished: float = inf,
 ) -> dict[int, Figures]:
-    """The figures of each edit that the events name.
+    """Return the figures of each edit that the events name.
 
     A page left open adds no edit time after `submitted`, and no time at all after `finished`.
     """
-    distinct = {(moment.page, moment.sequence): moment for moment in moments}
-    ordered = sorted(distinct.values(), key=lambda moment: (str(moment.page), moment.sequence))
+    distinct = {(event.page, event.sequence): event for event in events}
+    ordered = sorted(distinct.values(), key=lambda event: (str(event.page), event.sequence))
     figures: dict[int, Figures] = defaultdict(Figures)
 
     first_keys: dict[int, float] = {}
-    for moment in sorted(ordered, key=lambda moment: moment.at):
-        if moment.at > min(submitted, finished) or moment.phase != Phase.EDITING:
+    for event in sorted(ordered, key=lambda event: event.at):
+        if event.at > min(submitted, finished) or event.phase != Phase.EDITING:
             continue
-        edit = figures[moment.edit]
+        edit = figures[event.edit]
         edit.slot_order = edit.slot_order or len(figures)
-        edit.help_taken += moment.action == Action.HELP
-        edit.help_undone += moment.action == Action.UNDO
-        if moment.action == Action.INPUT:
-            first_keys.setdefault(moment.edit, moment.at)
+        if event.action == Action.HELP:
+            edit.help_taken += 1
+        elif event.action == Action.UNDO:
+            edit.help_undone += 1
+        elif event.action == Action.INPUT:
+            first_keys.setdefault(event.edit, event.at)
             edit.first_key_seconds = 0
             edit.input_events += 1
-            edit.characters_inserted += moment.inserted
-            edit.characters_deleted += moment.deleted
+            edit.characters_inserted += event.inserted
+            edit.characters_deleted += event.deleted
 
     spans = [
         span
-        for _, page in groupby(ordered, key=lambda moment: moment.page)
+        for _, page in groupby(ordered, key=lambda event: event.page)
         for span in _spans(page, idle_after, submitted, finished)
         if span.start < span.end
     ]
@@ -121,28 +127,28 @@ def measure(
 
 
 def _spans(
-    page: Iterable[Moment], idle_after: float, submitted: float, finished: float
+    page: Iterable[TimedEvent], idle_after: float, submitted: float, finished: float
 ) -> Iterator[_Span]:
-    """One page's time, up to its last event."""
-    active = -inf
-    for moment, following in pairwise(page):
-        if moment.action != Action.TICK:
-            active = moment.at
-        if moment.phase == Phase.CLOSED:
+    """Yield the spans of one page's time, up to its last event."""
+    last_active = -inf
+    for event, following in pairwise(page):
+        if event.action != Action.TICK:
+            last_active = event.at
+        if event.phase == Phase.CLOSED:
             continue
-        start, end = moment.at, min(following.at, finished)
-        if moment.phase in (Phase.EDITING, Phase.WAITING):
+        start, end = event.at, min(following.at, finished)
+        if event.phase in (Phase.EDITING, Phase.WAITING):
             end = min(end, submitted)
-        idle = end
-        if moment.phase in (Phase.EDITING, Phase.RATING):
-            idle = min(end, max(start, active + idle_after))
-        priority = (moment.phase != Phase.HIDDEN, active)
-        yield _Span(start, idle, moment.edit, _FIGURES[moment.phase], priority)
-        yield _Span(idle, end, moment.edit, "idle_seconds", priority)
+        idle_from = end
+        if event.phase in (Phase.EDITING, Phase.RATING):
+            idle_from = min(end, max(start, last_active + idle_after))
+        priority = (event.phase != Phase.HIDDEN, last_active)
+        yield _Span(start, idle_from, event.edit, _FIGURES[event.phase], priority)
+        yield _Span(idle_from, end, event.edit, "idle_seconds", priority)
 
 
 def _without_overlap(spans: list[_Span]) -> Iterator[_Span]:
-    """Where pages overlap, a visible one wins, and then the one that was touched last."""
+    """Yield each stretch of time once: for a visible page, and then the one touched last."""
     upcoming = sorted(spans, key=lambda span: span.start, reverse=True)
     current: list[_Span] = []
     for start, end in pairwise(sorted({time for span in spans for time in (span.start, span.end)})):

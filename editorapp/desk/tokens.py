@@ -7,7 +7,7 @@ from editorapp.desk.models import FeedToken
 
 
 def issue(name: str) -> str:
-    """Returns the token, which cannot be shown again."""
+    """Make a token and return its secret, which cannot be shown again."""
     token = secrets.token_urlsafe(32)
     FeedToken.objects.create(name=name, digest=_digest(token))
     return token

@@ -11,12 +11,12 @@ from summarizer.text.language import Language
 
 
 def order_next(depth: int) -> bool:
-    """Order the first article that needs it, among the first `depth` of the queue, if any."""
+    """Order verified drafts for the next article within `depth`, and tell if there was one."""
     first = QueueEntry.objects.order_by("-priority", "-revision_id").values("revision")[:depth]
     ordered = DraftJob.objects.filter(
         kind=DraftJob.Kind.VERIFY, recipe=None, revision=OuterRef("revision"), slot=OuterRef("slot")
     )
-    unverified = _unopened().filter(
+    unverified = _unseen_drafts().filter(
         ~Exists(ordered),
         revision__in=first,
         verifier=None,
@@ -27,13 +27,8 @@ def order_next(depth: int) -> bool:
     if (revision_id := in_order.values_list("revision", flat=True).first()) is None:
         return False
     slots = unverified.filter(revision=revision_id).values_list("slot", flat=True)
-    DraftJob.objects.bulk_create(
-        [
-            DraftJob(kind=DraftJob.Kind.VERIFY, revision_id=revision_id, slot_id=slot)
-            for slot in slots
-        ],
-        ignore_conflicts=True,
-    )
+    jobs = [DraftJob(kind=DraftJob.Kind.VERIFY, revision_id=revision_id, slot_id=s) for s in slots]
+    DraftJob.objects.bulk_create(jobs, ignore_conflicts=True)
     return True
 
 
@@ -42,16 +37,17 @@ def store_unless_opened(drafts: dict[DraftJob, Draft]) -> None:
     """Store the drafts, except where someone has opened the article since it was ordered."""
     for_desk = [job for job in drafts if job.recipe_id is None]
     lock_articles(pk__in=[job.revision.article_id for job in for_desk])
-    replaceable = _unopened().filter(revision__in=[job.revision_id for job in for_desk])
+    replaceable = _unseen_drafts().filter(revision__in=[job.revision_id for job in for_desk])
     unopened_ids = set(replaceable.values_list("revision", flat=True))
     too_late = [job for job in for_desk if job.revision_id not in unopened_ids]
     store_drafts({job: draft for job, draft in drafts.items() if job not in too_late})
     DraftJob.objects.filter(pk__in=[job.pk for job in for_desk]).delete()
 
 
-def _unopened() -> QuerySet[Draft]:
-    """An open claim on an earlier text counts too: its page is sent the latest one's drafts."""
+def _unseen_drafts() -> QuerySet[Draft]:
+    """Return the current drafts that no editor has been shown."""
     claims = Claim.objects.daily().filter(article=OuterRef("revision__article"))
     since_made = Q(revision=OuterRef("revision"), expires_at__gte=OuterRef("created_at"))
+    # An open claim on an earlier text counts too: its page is sent the latest one's drafts.
     seen = claims.filter(since_made | Q(state=Claim.State.EDITING))
     return Draft.objects.filter(~Exists(seen), is_current=True)

@@ -14,7 +14,7 @@ from tests.editorapp.work import finish
 
 
 def order(editor):
-    return [entry.article.key for entry in queue.queue(editor)]
+    return [entry.article.key for entry in queue.entries_for(editor)]
 
 
 def test_the_newest_article_comes_first_and_asking_again_gives_the_same(add_article, editor):
@@ -82,7 +82,7 @@ def test_an_update_stays_with_the_editor_who_has_the_article_open(add_article, e
     assert claims.claim_next(colleague) is None
     with pytest.raises(RefusalError, match="just been updated"):
         finish(claim)
-    claims.follow(claim, update)
+    claims.move_to_revision(claim, update)
     finish(claim, "汐見市で地震、5人けが")
     assert order(colleague) == []
     assert (claim.revision.number, claim.baseline.number) == (2, 1)
@@ -124,7 +124,7 @@ def test_only_a_chief_takes_an_article_over(client, add_article, editor, colleag
     for person, holder in ((colleague, editor), (chief, chief)):
         client.force_login(person)
         client.post(f"/articles/{article.pk}/open/", {"take_over": ""})
-        assert queue.held().get().editor == holder
+        assert queue.live_claims().get().editor == holder
 
 
 def test_a_dismissed_article_is_out_until_it_is_updated_or_opened(add_article, editor, chief):

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from editorapp.desk import claims, publishing, tokens
-from editorapp.desk.listing import Show, listed
+from editorapp.desk.listing import ListFilter, search_revision_ids
 from editorapp.desk.models import FeedToken, Summary
 from editorapp.drafting.models import Slot
 from tests.conftest import DRAFTS, UPDATE
@@ -66,7 +66,7 @@ def test_a_retired_slot_drops_what_nobody_can_bring_up_to_date(read, add_article
     Slot.objects.update(is_active=False)
     assert len(read().json()["items"]) == 1
     add_article(**UPDATE)
-    assert (read().json()["items"], list(listed(Show.STALE))) == ([], [])
+    assert (read().json()["items"], list(search_revision_ids(ListFilter.STALE))) == ([], [])
 
 
 def test_a_withdrawn_text_is_gone_and_readers_are_told(read, chief):
@@ -80,7 +80,7 @@ def test_a_withdrawn_text_is_gone_and_readers_are_told(read, chief):
 def test_an_old_summary_that_goes_stale_returns_to_the_first_page(
     read, add_article, editor, monkeypatch
 ):
-    monkeypatch.setattr("editorapp.desk.views.feeds.PAGE", 2)
+    monkeypatch.setattr("editorapp.desk.views.feeds.PAGE_SIZE", 2)
     for key in ("a2", "a3"):
         add_article(key)
         finish(claims.claim_next(editor))

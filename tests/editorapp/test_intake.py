@@ -173,7 +173,7 @@ def test_one_bad_row_of_a_table_imports_nothing(import_text):
 
 
 def test_an_export_has_the_current_texts_and_imports_unchanged(import_rows, capsys, monkeypatch):
-    monkeypatch.setattr("editorapp.articles.management.commands.export_articles._BATCH", 2)
+    monkeypatch.setattr("editorapp.articles.management.commands.export_articles._BATCH_SIZE", 2)
     held = {"id": "b", "title": "", "body": "一\u2028二", "urgent": True, "status": "usable"}
     held |= {"embargo": "2099-01-31T00:00:00+00:00", "version": 2}
     import_rows(ROW | {"body": "初報"}, held, {"body": "本文"})

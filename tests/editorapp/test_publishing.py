@@ -110,7 +110,7 @@ def test_correcting_one_slot_during_an_update_leaves_the_other_in_the_queue(
     submitted, add_article, editor, slots
 ):
     correction = claims.switch_to(editor, submitted.article, slots[0])
-    claims.follow(correction, add_article(**UPDATE))
+    claims.move_to_revision(correction, add_article(**UPDATE))
     finish(correction, "地震で5人けが")
     assert QueueEntry.objects.get().priority == QueueEntry.Priority.STALE
     assert texts(claims.claim_next(editor)) == ["地震で5人けが", DRAFTS[54]]

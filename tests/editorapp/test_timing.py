@@ -1,6 +1,6 @@
 import pytest
 
-from editorapp.desk.timing import Action, Moment, Phase, measure
+from editorapp.desk.timing import Action, Phase, TimedEvent, measure
 
 
 def page(*steps, name="a"):
@@ -10,7 +10,7 @@ def page(*steps, name="a"):
         action = Action(what) if what in list(Action) else Action.CHANGE
         phase = Phase(what) if action == Action.CHANGE else phase
         edit = focus[0] if focus else edit
-        moments.append(Moment(name, sequence, at, edit, phase, action))
+        moments.append(TimedEvent(name, sequence, at, edit, phase, action))
     return moments
 
 

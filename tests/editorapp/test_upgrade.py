@@ -15,13 +15,13 @@ from editorapp.desk import claims, listing, publishing, queue
 from editorapp.core.roles import roles_of
 call_command("migrate", verbosity=0)
 editor = User.objects.get(username="editor")
-queue.held().update(expires_at="2020-01-01 00:00Z")
+queue.live_claims().update(expires_at="2020-01-01 00:00Z")
 print(json.dumps({
     "roles": {user.username: roles_of(user) for user in User.objects.all()},
     "open": claims.claim_next(editor).edits.first().text,
-    "queue": [(entry.article.key, entry.priority) for entry in queue.queue(editor)],
+    "queue": [(entry.article.key, entry.priority) for entry in queue.entries_for(editor)],
     "stale": {s.article.key: bool(s.stale_at) for s in publishing.live()},
-    "found": len(listing.listed(listing.Show.ALL, "gdp")),
+    "found": len(listing.search_revision_ids(listing.ListFilter.ALL, "gdp")),
 }))
 """
 

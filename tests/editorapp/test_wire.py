@@ -112,7 +112,7 @@ def test_a_cancelled_article_is_in_nobodys_queue(add_article, editor, is_early):
         receive([word(CANCELLED)])
     article = add_article().article
     receive([word(CANCELLED)])
-    assert not queue.queue(editor).exists()
+    assert not queue.entries_for(editor).exists()
     with pytest.raises(RefusalError, match="cancelled"):
         claims.switch_to(editor, article)
 

@@ -88,7 +88,7 @@ def test_an_urgent_story_that_left_its_study_stays_out(editor):
     revision = arrive(TRAINED[0])
     reservations.reserve([revision.article_id])
     Article.objects.update(is_urgent=True)
-    reservations.lift_urgent([revision.article])
+    reservations.lift_if_urgent([revision.article])
     finish(claims.claim_next(editor))
     assert gathered().training == []
 

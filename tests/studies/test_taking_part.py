@@ -63,8 +63,8 @@ def test_articles_leave_the_queue_and_the_search_until_the_study_is_closed(clien
     participants = start(study)
     article = study.candidates.first().article
     receive([Incoming("続報", "市議会が閉会した。", article.key)])
-    assert not queue.queue(editor).exists()
-    assert not listing.listed(listing.Show.ALL, "市議会").exists()
+    assert not queue.entries_for(editor).exists()
+    assert not listing.search_revision_ids(listing.ListFilter.ALL, "市議会").exists()
     client.force_login(editor)
     for page in (
         client.get(f"/articles/{article.pk}/", follow=True).text,
@@ -80,8 +80,8 @@ def test_articles_leave_the_queue_and_the_search_until_the_study_is_closed(clien
     lifecycle.close(study)
     with pytest.raises(RefusalError):
         work.submit(unfinished, {edit.pk: edit.text for edit in unfinished.edits.all()})
-    assert queue.queue(participants[1].user).count() == 4
-    assert len(listing.listed(listing.Show.ALL, "市議会")) == 4
+    assert queue.entries_for(participants[1].user).count() == 4
+    assert len(listing.search_revision_ids(listing.ListFilter.ALL, "市議会")) == 4
     claim = claims.switch_to(editor, study.candidates.last().article)
     assert claim.origin == "new"
     assert "市議会が開会" not in [edit.text for edit in claim.edits.all()]
@@ -93,7 +93,7 @@ def test_urgent_news_and_copies_reach_the_desk_and_are_excluded_for_everyone():
     urgent, copied = study.candidates.order_by("pk")[:2]
     receive([Incoming("速報", "市議会が解散した。", urgent.article.key, is_urgent=True)])
     receive([Incoming("別の見出し", f"{copied.body}\n", "copy")])
-    assert len(listing.listed(listing.Show.ALL, "解散")) == 1
+    assert len(listing.search_revision_ids(listing.ListFilter.ALL, "解散")) == 1
     for key in (urgent.article.key, "copy"):
         claims.skip(claim := claims.claim_next(first.user))
         assert claim.article.key == key

@@ -21,7 +21,7 @@ from editorapp.articles.intake import Outcome, receive
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.core.roles import Ability, abilities_of, signed_in
 from editorapp.desk.claims import is_desk_busy
-from editorapp.desk.listing import Show, described, listed
+from editorapp.desk.listing import ListFilter, revisions_with_status, search_revision_ids
 from editorapp.desk.reservations import is_reserved, record_views
 from summarizer.errors import InputError
 
@@ -45,7 +45,8 @@ class ArticleList(BaseView, ListAPIView[Any]):
     }
 
     def get_queryset(self) -> QuerySet[Any, Any]:
-        found = listed(Show(self.query.get("state", Show.ALL)), self.query.get("q", ""))
+        show = ListFilter(self.query.get("state", ListFilter.ALL))
+        found = search_revision_ids(show, self.query.get("q", ""))
         if found.model is not Revision:  # The queue's own rows have no language or time.
             found = Revision.objects.filter(pk__in=found).values_list("pk", flat=True)
         return found.values_list("pk", "article_id", named=True)
@@ -152,7 +153,7 @@ def _open_article(request: Request, key: str) -> Revision:
 
 def _load_revisions(ids: list[int]) -> list[Any]:
     """Return the revisions, each with the `dispatch` and `states` of its article."""
-    revisions: list[Any] = described(ids)
+    revisions: list[Any] = revisions_with_status(ids)
     for revision in revisions:
         revision.dispatch = getattr(revision.article, "dispatch", None) or Dispatch()
         revision.states = [s for s in serializers.ARTICLE_STATES if getattr(revision, f"is_{s}")]

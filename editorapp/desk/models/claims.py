@@ -63,9 +63,9 @@ class Reservation(models.Model):
 
 
 class ArticleView(models.Model):
-    """Someone has had this article before them, so no study can give it to them as new.
+    """A record that someone has seen an article, so that no study gives it to them as new.
 
-    A daily claim says the same, and needs none.
+    A daily claim counts as a view, and needs no such row.
     """
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
@@ -79,8 +79,8 @@ class ArticleView(models.Model):
         return f"{self.user} saw {self.article}"
 
 
-class Claims(models.QuerySet["Claim"]):
-    def daily(self) -> "Claims":
+class ClaimQuerySet(models.QuerySet["Claim"]):
+    def daily(self) -> "ClaimQuerySet":
         return self.filter(purpose=Purpose.DAILY)
 
 
@@ -146,7 +146,7 @@ class Claim(models.Model):
     idle_seconds = models.PositiveIntegerField(null=True, blank=True)
     """Takes the place of the setting."""
 
-    objects = Claims.as_manager()
+    objects = ClaimQuerySet.as_manager()
 
     class Meta:
         constraints = (

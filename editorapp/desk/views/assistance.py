@@ -13,7 +13,7 @@ from editorapp.articles.locks import lock_articles
 from editorapp.core.roles import Ability, needs
 from editorapp.desk import checking, meaning
 from editorapp.desk.models import Claim, HelpUse
-from editorapp.desk.views.endpoints import own_claim, parsed
+from editorapp.desk.views.endpoints import own_claim, validated_data
 from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
 from editorapp.drafting import help_requests, verifiers
 from editorapp.drafting.languages import why_no_model
@@ -23,86 +23,82 @@ from editorapp.jobs.queues import Queue
 
 _WAIT_SECONDS = 1
 """Then the page asks again, so that a slow worker cannot tie up the server's threads."""
-_NOTHING: dict[str, Any] = {"warnings": [], "evidence": []}
+_NO_WARNINGS: dict[str, Any] = {"warnings": [], "evidence": []}
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def check(request: Request, pk: int) -> Response:
-    data = parsed(request, own_claim(request, pk), CheckSerializer)
-    return Response(
-        {
-            row["edit"].pk: checking.check(data["revision"], row["edit"].slot, row["text"])
-            for row in data["texts"]
-        }
-    )
+    data = validated_data(request, own_claim(request, pk), CheckSerializer)
+    reports = {
+        row["edit"].pk: checking.check(data["revision"], row["edit"].slot, row["text"])
+        for row in data["texts"]
+    }
+    return Response(reports)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def check_meaning(request: Request, pk: int) -> Response:
-    """The page repeats the call for as long as a text has no answer."""
+    """Answer with the verifier's warnings. The page asks again while a text has no answer."""
     claim = own_claim(request, pk)
-    data = parsed(request, claim, CheckSerializer)
-    revision, texts = data["revision"], {row["edit"]: row["text"] for row in data["texts"]}
-    if not meaning.is_due(claim):
+    data = validated_data(request, claim, CheckSerializer)
+    revision = data["revision"]
+    texts = {row["edit"]: row["text"] for row in data["texts"]}
+    if not meaning.is_enabled(claim):
         return Response({"status": "off", "checks": {}})
-    exempt = {edit.pk: _NOTHING for edit in texts if not meaning.is_checked(claim, edit.slot)}
-    texts = {edit: text for edit, text in texts.items() if edit.pk not in exempt}
+    reports = {edit.pk: _NO_WARNINGS for edit in texts if not meaning.applies_to(claim, edit.slot)}
+    texts = {edit: text for edit, text in texts.items() if edit.pk not in reports}
     if not texts:
-        return Response({"status": "done", "checks": exempt})
+        return Response({"status": "done", "checks": reports})
     if not verifiers.ready():
-        return Response({"status": "unavailable", "checks": exempt})
+        return Response({"status": "unavailable", "checks": reports})
     with transaction.atomic():  # A late call must not displace the check of a submitted text.
         lock_articles(pk=claim.article_id)
         if not Claim.objects.filter(pk=claim.pk, state=Claim.State.EDITING).exists():
-            return Response({"status": "over", "checks": exempt})
-        meaning.ask(claim, revision, texts)
+            return Response({"status": "over", "checks": reports})
+        meaning.request_checks(claim, revision, texts)
     meaning.wait_for(claim, _WAIT_SECONDS)
-    checks = [meaning.check_of(edit, revision, text) for edit, text in texts.items()]
-    states = {check.state if check else JobState.WAITING for check in checks}
-    status = "unavailable" if JobState.FAILED in states else "waiting"
-    return Response(
-        {
-            "status": "done" if states == {JobState.DONE} else status,
-            "checks": exempt
-            | {
-                check.pk: checking.meaning_report(check, revision)
-                for check in checks
-                if check and check.state == JobState.DONE
-            },
-        }
-    )
+    status = "done"
+    for edit, text in texts.items():
+        found = meaning.find_check(edit, revision, text)
+        if found and found.state == JobState.DONE:
+            reports[edit.pk] = checking.meaning_report(found, revision)
+        elif found and found.state == JobState.FAILED:
+            status = "unavailable"
+        elif status == "done":
+            status = "waiting"
+    return Response({"status": status, "checks": reports})
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def ask_for_help(request: Request, pk: int) -> Response:
     claim = own_claim(request, pk)
-    data = parsed(request, claim, HelpSerializer)
+    data = validated_data(request, claim, HelpSerializer)
     if not Worker.alive(Queue.HELP).exists():
         return Response({"status": "no-worker"})
     edit = data.pop("edit")
-    asked = HelpRequest(slot=edit.slot, model_version_id=claim.help_model_id, **data)
-    asked.verifier_id = meaning.verifier_for(claim, edit.slot)
+    help_request = HelpRequest(slot=edit.slot, model_version_id=claim.help_model_id, **data)
+    help_request.verifier_id = meaning.verifier_for(claim, edit.slot)
     with transaction.atomic():
-        help_requests.ask(asked)
-        HelpUse.objects.create(edit=edit, request=asked)
-    return _outcome(asked)
+        help_requests.ask(help_request)
+        HelpUse.objects.create(edit=edit, request=help_request)
+    return _wait_and_answer(help_request)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def wait_for_help(request: Request, pk: int, request_id: int) -> Response:
     use = get_object_or_404(HelpUse, edit__claim=own_claim(request, pk), request=request_id)
-    return _outcome(use.request)
+    return _wait_and_answer(use.request)
 
 
-def _outcome(asked: HelpRequest) -> Response:
-    help_requests.wait_for(asked, _WAIT_SECONDS)
-    if asked.is_unfinished:
-        return Response({"status": "waiting", "id": asked.pk})
-    status = "done" if asked.state == JobState.DONE else "failed"
-    if status == "failed" and (reason := why_no_model(asked.slot.language)):
+def _wait_and_answer(help_request: HelpRequest) -> Response:
+    help_requests.wait_for(help_request, _WAIT_SECONDS)
+    if help_request.is_unfinished:
+        return Response({"status": "waiting", "id": help_request.pk})
+    status = "done" if help_request.state == JobState.DONE else "failed"
+    if status == "failed" and (reason := why_no_model(help_request.slot.language)):
         return Response({"status": "no-model", "reason": _(reason)})
-    return Response({"status": status, "texts": asked.answers})
+    return Response({"status": status, "texts": help_request.answers})

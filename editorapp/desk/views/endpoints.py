@@ -29,6 +29,8 @@ from editorapp.desk.state import claim_state, desk_context, draft_statuses
 from editorapp.desk.views import serializers
 from summarizer.text.language import Language
 
+Data = dict[str, Any]
+
 
 @api_view(["GET"])
 @needs(Ability.EDIT)
@@ -40,44 +42,48 @@ def drafts(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def save(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.ReportSerializer) as (claim, report):
-        pass
-    return _answer(claim, report)
+    with _storing_report(request, pk, serializers.ReportSerializer) as (claim, report):
+        pass  # Storing the report is all that this call does.
+    return _answer_state(claim, report)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def submit(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.SubmissionSerializer) as (claim, report):
+    with _storing_report(request, pk, serializers.SubmissionSerializer) as (claim, report):
         texts = {row["edit"].pk: row["text"] for row in report["texts"]}
         is_first = editing.submit(claim, texts, report["withdrawn"])
     if "refusal" in report:
-        return _answer(claim, report)
+        return _answer_state(claim, report)
     if is_first and claim.is_daily:
         text = next(filter(None, texts.values()), "")
         language = Language.of(text or claim.revision.label).value
         receipt = {"claim": claim, "copied": report["copied"], "text": text, "language": language}
         messages.success(request, render_to_string("desk/receipt.html", receipt))
-    return _next(request, claim) if claim.state == Claim.State.DONE else _answer(claim, report)
+    if claim.state == Claim.State.DONE:
+        return _answer_next(request, claim)
+    return _answer_state(claim, report)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def rate(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.RatingsSerializer) as (claim, report):
+    with _storing_report(request, pk, serializers.RatingsSerializer) as (claim, report):
         ratings: dict[Edit, dict[str, int]] = defaultdict(dict)
         for row in report["ratings"]:
             ratings[row["edit"]][row["name"]] = row["score"]
         editing.rate(claim, ratings)
-    return _answer(claim, report) if "refusal" in report else _next(request, claim)
+    if "refusal" in report:
+        return _answer_state(claim, report)
+    return _answer_next(request, claim)
 
 
 @api_view(["POST"])
 @needs(Ability.EDIT)
 def skip(request: Request, pk: int) -> Response:
-    with _receiving(request, pk, serializers.SkipSerializer) as (claim, report):
+    with _storing_report(request, pk, serializers.SkipSerializer) as (claim, report):
         claims.skip(claim, report["reason"], report["note"])
-    return _next(request, claim)
+    return _answer_next(request, claim)
 
 
 def own_claim(request: HttpRequest, pk: int) -> Claim:
@@ -85,19 +91,19 @@ def own_claim(request: HttpRequest, pk: int) -> Claim:
     return get_object_or_404(found, pk=pk, editor=request.user.pk)
 
 
-def parsed(request: Request, claim: Claim, kind: type[Serializer[None]]) -> dict[str, Any]:
+def validated_data(request: Request, claim: Claim, schema: type[Serializer[None]]) -> Data:
     context = {"claim": claim, "edits": {edit.pk: edit for edit in claim.ordered_edits}}
-    serializer = kind(data=request.data, context=context)
+    serializer = schema(data=request.data, context=context)
     serializer.is_valid(raise_exception=True)
-    data: dict[str, Any] = serializer.validated_data
+    data: Data = serializer.validated_data
     return data
 
 
 @contextmanager
-def _receiving(
-    request: Request, pk: int, kind: type[Serializer[None]]
-) -> Iterator[tuple[Claim, dict[str, Any]]]:
-    """Stores the events and texts that come with every call, even if the call is refused.
+def _storing_report(
+    request: Request, pk: int, schema: type[Serializer[None]]
+) -> Iterator[tuple[Claim, Data]]:
+    """Store the events and texts that come with every call, even if the call is refused.
 
     The block shares the transaction, and with it the article's lock.
     A refusal ends the block, and goes into the report. Answer afterwards: rendering can be slow.
@@ -106,27 +112,30 @@ def _receiving(
     with transaction.atomic():
         lock_articles(claims=pk, claims__editor=request.user.pk)
         claim = own_claim(request, pk)
-        report = parsed(request, claim, kind)
+        report = validated_data(request, claim, schema)
         if "revision" in report and report["revision"].pk > claim.revision_id:
-            claims.follow(claim, report["revision"])
+            claims.move_to_revision(claim, report["revision"])
             claim = own_claim(request, pk)
-            report = parsed(request, claim, kind)
+            report = validated_data(request, claim, schema)
         opened_at = received_at - timedelta(milliseconds=report["age"])
         record_events(claim, report["page"], opened_at, report["events"])
-        report["conflicts"] = [c.edit.pk for c in report["changes"] if not editing.save_text(c)]
+        report["conflicts"] = []
+        for change in report["changes"]:
+            if not editing.save_text(change):
+                report["conflicts"].append(change.edit.pk)
         try:
             yield claim, report
         except RefusalError as refusal:
             report["refusal"] = str(refusal)
 
 
-def _answer(claim: Claim, report: dict[str, Any]) -> Response:
+def _answer_state(claim: Claim, report: Data) -> Response:
     state = claim_state(claim, report.get("revision") or claim.revision)
-    told = {name: report[name] for name in ("conflicts", "refusal") if name in report}
-    return Response(state | told, status.HTTP_409_CONFLICT if "refusal" in told else None)
+    problems = {name: report[name] for name in ("conflicts", "refusal") if name in report}
+    return Response(state | problems, status.HTTP_409_CONFLICT if "refusal" in problems else None)
 
 
-def _next(request: Request, finished: Claim) -> Response:
+def _answer_next(request: Request, finished: Claim) -> Response:
     """Answer with the next article, which spares a page load. A study's page has its own way on."""
     claim = claims.claim_next(signed_in(request), stale_first=True) if finished.is_daily else None
     if claim is None:

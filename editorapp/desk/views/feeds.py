@@ -10,7 +10,7 @@ from editorapp.desk.feeds import Feed, as_atom, as_json
 from editorapp.desk.publishing import outgoing
 from editorapp.drafting.models import Slot
 
-PAGE = 100
+PAGE_SIZE = 100
 
 
 @login_not_required
@@ -39,17 +39,17 @@ def feed(request: HttpRequest, name: str, kind: str) -> HttpResponse:
 
 
 def _page(request: HttpRequest, slot: Slot, number: int, *, removes_stale: bool) -> Feed:
-    """Pages go by the latest change, so an old summary that goes stale is on the first one."""
-    current = outgoing().filter(slot=slot).select_related("article")
-    found = list(current.order_by("-changed_at", "-pk")[(number - 1) * PAGE :][: PAGE + 1])
-    removed = [
-        s for s in found[:PAGE] if s.withdrawn_at or s.hold or (removes_stale and s.stale_at)
-    ]
-    shown = sorted(set(found[:PAGE]) - set(removed), key=lambda s: s.pk, reverse=True)
+    """Return a page in order of the latest change, so what has just gone stale is on the first."""
+    current = outgoing().filter(slot=slot).select_related("article").order_by("-changed_at", "-pk")
+    start = (number - 1) * PAGE_SIZE
+    found = list(current[start : start + PAGE_SIZE + 1])  # One more tells if there is a next page.
+    summaries = found[:PAGE_SIZE]
+    removed = [s for s in summaries if s.withdrawn_at or s.hold or (removes_stale and s.stale_at)]
+    shown = sorted(set(summaries) - set(removed), key=lambda s: s.pk, reverse=True)
     query = request.GET.copy()
     query["page"] = str(number + 1)
-    next_url = request.build_absolute_uri(f"?{query.urlencode()}") if found[PAGE:] else None
-    return Feed(slot, shown, removed, next_url)
+    next_url = request.build_absolute_uri(f"?{query.urlencode()}")
+    return Feed(slot, shown, removed, next_url if len(found) > PAGE_SIZE else None)
 
 
 def _error(detail: str, status: int) -> JsonResponse:

@@ -13,7 +13,7 @@ from editorapp.core.pages import page
 from editorapp.core.roles import Ability, signed_in
 from editorapp.desk import publishing, queue
 from editorapp.desk.differences import changed_sentences
-from editorapp.desk.listing import described
+from editorapp.desk.listing import revisions_with_status
 from editorapp.desk.models import Claim, Summary
 from editorapp.desk.reservations import RESERVED_MESSAGE, is_reserved, record_views
 from editorapp.desk.state import article_context
@@ -24,7 +24,8 @@ def article(request: HttpRequest, pk: int) -> HttpResponse:
     if is_reserved(pk):
         messages.error(request, RESERVED_MESSAGE)
         return redirect("home")
-    [revision] = described([get_object_or_404(Revision, article=pk, is_current=True).pk])
+    current = get_object_or_404(Revision, article=pk, is_current=True)
+    [revision] = revisions_with_status([current.pk])
     record_views(signed_in(request), [pk])
     revisions = Revision.objects.filter(article=pk).order_by("-number")
     summaries = Summary.objects.filter(article=pk).order_by("slot__limit", "slot", "-pk")

@@ -39,7 +39,7 @@ def open_article(request: HttpRequest, pk: int, slot_id: int | None = None) -> H
 @require_http_methods(["GET", "POST"])  # May be cached, so that Back keeps the pasted text.
 @needs(Ability.EDIT)
 def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    """With `pk`, the text is a newer one of that article."""
+    """Store a pasted text and open it. With `pk`, it is a newer text of that article."""
     current = None if pk is None else get_object_or_404(Revision, article=pk, is_current=True)
     if current and request.method == "GET" and is_reserved(current.article_id):
         return redirect("article", current.article_id)

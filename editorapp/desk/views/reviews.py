@@ -17,7 +17,7 @@ from editorapp.desk.publishing import live, withdrawals
 from editorapp.desk.state import article_context, withdrawal_note
 from editorapp.jobs.models import JobState
 
-_LISTED = 10
+_MAX_OTHERS_LISTED = 10
 
 
 @page(Ability.REVIEW)
@@ -30,15 +30,16 @@ def reviews(request: HttpRequest) -> HttpResponse:
 @page(Ability.REVIEW, post=True)
 def submission(request: HttpRequest, pk: int) -> HttpResponse:
     claim = get_object_or_404(Claim.objects.exclude(review=""), pk=pk)
-    note, details = request.POST.get("note", ""), {"article": claim.revision.label}
+    note = request.POST.get("note", "")
+    details = {"article": claim.revision.label}
     with showing_refusal(request):
         if request.POST.get("decision") == "approve":
             review.approve(claim, signed_in(request))
             if claim.article.is_held_back:
-                done = _("Approved, and held until it may go out: %(article)s")
+                message = _("Approved, and held until it may go out: %(article)s")
             else:
-                done = _("Approved and published: %(article)s")
-            messages.success(request, done % details)
+                message = _("Approved and published: %(article)s")
+            messages.success(request, message % details)
             return redirect("reviews")
         if request.POST.get("decision") == "send-back":
             review.send_back(claim, signed_in(request), note)
@@ -53,7 +54,7 @@ def submission(request: HttpRequest, pk: int) -> HttpResponse:
         "highlights": {
             name: [span for row in rows for span in row[name]] for name in ("passages", "evidence")
         },
-        "others": others.select_related("revision")[:_LISTED],
+        "others": others.select_related("revision")[:_MAX_OTHERS_LISTED],
     }
     return render(request, "desk/review.html", context)
 
@@ -61,14 +62,14 @@ def submission(request: HttpRequest, pk: int) -> HttpResponse:
 def _row(claim: Claim, edit: Edit) -> dict[str, Any]:
     published = live().filter(article=claim.article_id, slot=edit.slot).first()
     withdrawn = withdrawals(claim).get(edit.slot_id)
-    checked = meaning.check_of(edit, claim.revision, edit.text)
+    checked = meaning.find_check(edit, claim.revision, edit.text)
     found = meaning_report(checked, claim.revision) if checked else {"warnings": [], "evidence": []}
     is_done = checked and checked.state == JobState.DONE
     return {
         "edit": edit,
         "meaning_warnings": found["warnings"],
         "evidence": found["evidence"],
-        "is_unchecked": meaning.is_checked(claim, edit.slot) and not is_done,
+        "is_unchecked": meaning.applies_to(claim, edit.slot) and not is_done,
         "withdrawal": withdrawal_note(withdrawn) if withdrawn else "",
         "length": edit.slot.count(edit.text),
         "from_draft": compare(edit.draft.text, edit.text) if edit.draft else None,

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from editorapp.articles.models import MAX_BODY_LENGTH, Revision
-from editorapp.desk.editing import Change
+from editorapp.desk.editing import TextChange
 from editorapp.desk.models import RATINGS, Claim, Edit, Event
 from editorapp.desk.timing import Action, Phase
 from editorapp.drafting.models import Draft, HelpRequest
@@ -58,7 +58,7 @@ class EventSerializer(serializers.Serializer[Event]):
         return Event(**attrs)
 
 
-class ChangeSerializer(serializers.Serializer[Change]):
+class ChangeSerializer(serializers.Serializer[TextChange]):
     edit = EditField()
     text = serializers.CharField(
         allow_blank=True, trim_whitespace=False, max_length=MAX_BODY_LENGTH
@@ -69,8 +69,8 @@ class ChangeSerializer(serializers.Serializer[Change]):
         queryset=Draft.objects.all(), allow_null=True, default=None
     )
 
-    def validate(self, attrs: dict[str, Any]) -> Change:
-        change = Change(**attrs)
+    def validate(self, attrs: dict[str, Any]) -> TextChange:
+        change = TextChange(**attrs)
         place = (change.edit.claim.article_id, change.edit.slot_id)
         if change.draft and (change.draft.revision.article_id, change.draft.slot_id) != place:
             raise serializers.ValidationError({"draft": "Not a draft for this article and slot."})

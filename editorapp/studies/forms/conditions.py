@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import ModelVersion, VerifierVersion
 from editorapp.studies.models import Condition, Study
-from editorapp.studies.planning.changes import BY_MODEL
+from editorapp.studies.planning.changes import KINDS_WITH_MODEL
 from summarizer.text.language import Language
 
 _MAX_MEGABYTES = 20
@@ -63,7 +63,7 @@ class ConditionForm(forms.Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if data.get("kind") in BY_MODEL and not data.get("model"):
+        if data.get("kind") in KINDS_WITH_MODEL and not data.get("model"):
             reason = why_no_model(self.language)
             required = self.fields["model"].error_messages["required"]
             self.add_error("model", gettext(reason) if reason else required)

@@ -20,12 +20,12 @@ _DECODINGS: dict[str, str] = {
     Condition.Kind.OVERLENGTH: Recipe.Decoding.OVERLENGTH,
     Condition.Kind.OVERRUN: Recipe.Decoding.FREE,
 }
-BY_MODEL = frozenset(_DECODINGS)
+KINDS_WITH_MODEL = frozenset(_DECODINGS)
 
 
 @contextmanager
 def changing(study: Study) -> Iterator[None]:
-    """Refuses once the study has started. Otherwise nothing else changes it meanwhile."""
+    """Lock the plans for a change, then order the drafts that they need. Refuse once started."""
     with exclusive("study plans"):
         planning = Study.objects.filter(state=Study.State.PLANNING)
         if not planning.filter(pk=study.pk).exists():
@@ -34,9 +34,8 @@ def changing(study: Study) -> Iterator[None]:
         DraftJob.objects.waiting().filter(attempts=0).exclude(recipe=None).delete()
         for plan in planning:
             recipes = Recipe.objects.filter(condition__study=plan).distinct()
-            order_for_study(
-                list(plan.candidates.values_list("pk", flat=True)), list(plan.slots.all()), recipes
-            )
+            revision_ids = list(plan.candidates.values_list("pk", flat=True))
+            order_for_study(revision_ids, list(plan.slots.all()), recipes)
 
 
 def add_condition(
@@ -44,16 +43,16 @@ def add_condition(
     name: str,
     kind: str,
     model: ModelVersion | None = None,
-    over: tuple[int, int] = (10, 30),
+    percent_over: tuple[int, int] = (10, 30),
     verifier: VerifierVersion | None = None,
 ) -> Condition:
-    """`over` is the range of the larger budget, in percent. An overrun is never verified."""
+    """Add a condition. `percent_over` is the range of an overlength condition's larger budget."""
     with changing(study):
         if study.conditions.filter(name__iexact=name).exists():
             raise RefusalError(_("There is a condition of that name. Choose another name."))
         recipe = None
-        if kind in BY_MODEL:
-            least, most = over if kind == Condition.Kind.OVERLENGTH else (0, 0)
+        if kind in KINDS_WITH_MODEL:
+            least, most = percent_over if kind == Condition.Kind.OVERLENGTH else (0, 0)
             recipe, _created = Recipe.objects.get_or_create(
                 model_version=model,
                 decoding=_DECODINGS[kind],
@@ -76,24 +75,25 @@ def make_baseline(condition: Condition) -> None:
 
 
 def add_articles(study: Study, revision_ids: Collection[int], number: int | None = None) -> int:
-    """Adds those that may be used, or `number` of them at random. Returns how many it added."""
+    """Add the usable revisions, or `number` of them at random, and return how many."""
     others = Revision.objects.filter(is_current=True)
     others = others.exclude(article__in=study.candidates.values("article"))
     offered = sorted(set(revision_ids) & set(others.values_list("pk", flat=True)))
     random.Random(study.seed).shuffle(offered)
-    fit: list[int] = []
+    usable: list[int] = []
     wanted = MAX_CANDIDATES + 1 if number is None else number
     for start in range(0, len(offered), MAX_CANDIDATES):
-        if len(fit) < wanted:
-            part = offered[start : start + MAX_CANDIDATES]
-            barred = obstacles(study, part)
-            fit += [pk for pk in part if pk not in barred]
+        if len(usable) >= wanted:
+            break
+        batch = offered[start : start + MAX_CANDIDATES]
+        unusable = obstacles(study, batch)
+        usable += [pk for pk in batch if pk not in unusable]
     with changing(study):
-        study.candidates.add(*fit[:wanted])
+        study.candidates.add(*usable[:wanted])
         if study.candidates.count() > MAX_CANDIDATES:
             message = _("A study can choose at most %(number)s articles, so none were added.")
             raise RefusalError(message % {"number": MAX_CANDIDATES})
-    return len(fit[:wanted])
+    return len(usable[:wanted])
 
 
 def remove_articles(study: Study, revision_ids: Collection[int]) -> None:

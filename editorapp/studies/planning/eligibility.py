@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.models import Revision, held_back
 from editorapp.desk.models import Claim
-from editorapp.desk.reservations import seen_by
+from editorapp.desk.reservations import revisions_seen_by
 from editorapp.drafting.languages import belongs_elsewhere
 from editorapp.drafting.models import ModelVersion
 from editorapp.drafting.versions import articles_learnt
@@ -41,7 +41,7 @@ def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle
     """Map each unusable revision to its reason. Of those that begin alike, the first is kept."""
     editors = study.editors.all()
     to_be_rated = Trial.objects.filter(participant__study__raters__in=editors)
-    seen = Q(checksum__in=seen_by(editors).values("checksum"))
+    seen = Q(checksum__in=revisions_seen_by(editors).values("checksum"))
     seen |= Q(article__in=to_be_rated.values("revision__article"))
     worked_on = Claim.objects.daily().filter(
         Q(state=Claim.State.EDITING) | Q(submitted_at__isnull=False), article=OuterRef("article")

@@ -10,7 +10,7 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from editorapp.articles.models import Article
-from editorapp.desk.reservations import seen_by
+from editorapp.desk.reservations import revisions_seen_by
 from editorapp.studies.models import Study, Trial, trials_of
 from summarizer.models.fingerprints import fingerprint
 
@@ -24,7 +24,7 @@ def mark_urgent_as_exposed(articles: Sequence[Article], **_: Any) -> None:
 def note_copies(trial: Trial) -> None:
     """Before an item opens, mark its article exposed if the editor saw it under another id."""
     body, participant = trial.revision.body, trial.participant
-    seen = seen_by(User.objects.filter(pk=participant.user_id))
+    seen = revisions_seen_by(User.objects.filter(pk=participant.user_id))
     alike = seen.filter(body__contains=body.strip()[:10]).values_list("body", flat=True)
     if fingerprint(body) in map(fingerprint, alike.iterator()):
         trials_of(participant.study).filter(revision=trial.revision).update(is_exposed=True)

@@ -19,7 +19,7 @@ from editorapp.studies.statistics.assignment import assign
 
 
 def start(study: Study, digest: str) -> None:
-    """Freezes the plan, provided that it is still the one whose `digest` the researcher saw."""
+    """Freeze the plan, provided that it is still the one whose `digest` the researcher saw."""
     with changing(study):
         study.refresh_from_db()
         lock_articles(pk__in=study.candidates.values("article"))  # No editor opens one meanwhile.
@@ -33,14 +33,15 @@ def start(study: Study, digest: str) -> None:
         if study.allowed_help:
             current = ModelVersion.objects.filter(is_current=True).only("pk")
             study.help_model = current.filter(language=preview.slots[0].language).first()
-        study.idle_seconds, study.left_out = settings.TANZAKU_IDLE_SECONDS, preview.left_out_counts
+        study.idle_seconds = settings.TANZAKU_IDLE_SECONDS
+        study.left_out = preview.left_out_counts
         study.state, study.started_at = Study.State.RUNNING, timezone.now()
         study.save()
 
 
 @transaction.atomic
 def close(study: Study) -> None:
-    """Ends the editing for good, and gives the articles back to the queue."""
+    """End the editing for good, and give the articles back to the queue."""
     lock_articles(pk__in=_article_ids(study))
     running = Study.objects.filter(pk=study.pk, state=Study.State.RUNNING)
     if running.update(state=Study.State.CLOSED, closed_at=timezone.now()):
@@ -50,15 +51,15 @@ def close(study: Study) -> None:
 
 
 def _write_trials(preview: PlanPreview) -> None:
-    study, editors = preview.study, preview.editors
+    study, conditions = preview.study, preview.conditions
     # Not by the seed, which is published: that would give the pseudonyms away.
-    users = SystemRandom().sample(editors, len(editors))
+    users = SystemRandom().sample(preview.editors, len(preview.editors))
     digits = len(str(len(users)))
     participants = [
         Participant.objects.create(study=study, user=user, pseudonym=f"P{number:0{digits}}")
         for number, user in enumerate(users, 1)
     ]
-    tasks = assign(len(users), len(preview.conditions), preview.items, preview.practice, study.seed)
+    tasks = assign(len(users), len(conditions), preview.items, preview.practice, study.seed)
     Trial.objects.bulk_create(
         Trial(
             participant=participants[task.editor],
@@ -66,8 +67,8 @@ def _write_trials(preview: PlanPreview) -> None:
             is_practice=task.is_practice,
             revision_id=task.item.article,
             slot_id=task.item.slot,
-            condition=(condition := preview.conditions[task.condition]),
-            draft=preview.drafts.get(condition, {}).get(task.item),
+            condition=conditions[task.condition],
+            draft=preview.drafts.get(conditions[task.condition], {}).get(task.item),
         )
         for task in tasks
     )

@@ -18,7 +18,7 @@ from editorapp.studies.models import Participant, Study, Trial
 from editorapp.studies.running.blind_rating import forget_unused
 from editorapp.studies.running.exposure import note_copies
 
-_OVER = (Claim.State.DONE, Claim.State.SKIPPED)
+_FINISHED_STATES = (Claim.State.DONE, Claim.State.SKIPPED)
 
 
 class Standing(models.TextChoices):
@@ -35,9 +35,9 @@ class Progress(NamedTuple):
 
 
 def progress(participant: Participant) -> Progress:
-    done, total = participant.trials.aggregate(
-        done=Count("pk", filter=Q(claim__state__in=_OVER)), total=Count("pk")
-    ).values()
+    is_done = Q(claim__state__in=_FINISHED_STATES)
+    counts = participant.trials.aggregate(done=Count("pk", filter=is_done), total=Count("pk"))
+    done, total = counts["done"], counts["total"]
     if participant.withdrawn_at:
         return Progress(done, total, Standing.WITHDRAWN)
     if participant.consented_at is None:
@@ -46,20 +46,17 @@ def progress(participant: Participant) -> Progress:
 
 
 def standings(study: Study) -> dict[Standing, int]:
-    """Only numbers: by name, they could be matched with the pseudonyms in an export."""
+    """Count the participants by standing. Names could be matched with an export's pseudonyms."""
     counts = Counter(progress(participant).standing for participant in study.participants.all())
     return {standing: counts[standing] for standing in Standing}
 
 
 def has_work(participant: Participant) -> bool:
-    return (
-        _active(participant).exists()
-        and participant.trials.exclude(claim__state__in=_OVER).exists()
-    )
+    return _if_active(participant).exists() and _trials_left(participant).exists()
 
 
-def statement(study: Study) -> str:
-    """What a participant consents to, in the language of the page."""
+def consent_statement(study: Study) -> str:
+    """Return what a participant consents to, in the language of the page."""
     standard = _(
         "This study records the texts that you write, your ratings, and when you type, point and "
         "scroll. Nothing that you write is published as news. The researchers get these records "
@@ -73,24 +70,24 @@ def statement(study: Study) -> str:
 
 @transaction.atomic
 def consent(participant: Participant) -> None:
-    _active(participant).filter(consented_at=None).update(
-        consented_at=timezone.now(), consented_to=statement(participant.study)
+    _if_active(participant).filter(consented_at=None).update(
+        consented_at=timezone.now(), consented_to=consent_statement(participant.study)
     )
 
 
 @transaction.atomic
 def open_next(participant: Participant) -> Trial | None:
-    """The item in hand, or else the next. `None` if they have no more to do, or may not."""
+    """Return the item in hand, or else open the next. Return None if there is none to do."""
     _lock(participant)
-    trial = participant.trials.exclude(claim__state__in=_OVER).order_by("position").first()
+    trial = _trials_left(participant).order_by("position").first()
     if trial is None:
         return None
     lock_articles(pk=trial.revision.article_id)  # Closing the study needs this lock too.
-    if not _active(participant).exclude(consented_at=None).exists():
+    if not _if_active(participant).exclude(consented_at=None).exists():
         return None
     if trial.claim is None:
         note_copies(trial)
-        trial.claim = _claim(trial, participant.study)
+        trial.claim = _create_claim(trial, participant.study)
         trial.save(update_fields=["claim"])
         record_views(participant.user, [trial.revision.article_id])
     return trial
@@ -98,7 +95,7 @@ def open_next(participant: Participant) -> Trial | None:
 
 @transaction.atomic
 def withdraw(participant: Participant) -> None:
-    """Deletes all that they did. The plan keeps their list, so that drop-outs can be counted."""
+    """Delete all that they did. The plan keeps their list, so that drop-outs can be counted."""
     _lock(participant)
     lock_articles(pk__in=participant.trials.values("revision__article"))
     Participant.objects.filter(pk=participant.pk, withdrawn_at=None).update(
@@ -111,17 +108,22 @@ def withdraw(participant: Participant) -> None:
     forget_unused(participant.study)
 
 
+def _trials_left(participant: Participant) -> QuerySet[Trial]:
+    return participant.trials.exclude(claim__state__in=_FINISHED_STATES)
+
+
 def _lock(participant: Participant) -> None:
     lock_names([f"participant {participant.pk}"])
 
 
-def _active(participant: Participant) -> QuerySet[Participant]:
+def _if_active(participant: Participant) -> QuerySet[Participant]:
+    """Return a query that finds the participant if the study runs and they have not left."""
     return Participant.objects.filter(
         pk=participant.pk, withdrawn_at=None, study__state=Study.State.RUNNING
     )
 
 
-def _claim(trial: Trial, study: Study) -> Claim:
+def _create_claim(trial: Trial, study: Study) -> Claim:
     purpose = Purpose.PRACTICE if trial.is_practice else Purpose.STUDY
     claim = Claim.objects.create(
         article_id=trial.revision.article_id,

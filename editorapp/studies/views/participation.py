@@ -19,11 +19,12 @@ def take_part(request: HttpRequest, pk: int) -> HttpResponse:
     """Show or act on a participant's page. It needs no role, so that anyone can withdraw."""
     participant = get_object_or_404(Participant, study=pk, user=request.user)
     if request.method == "GET":
+        statement = participation.consent_statement(participant.study)
         context = {
             "study": participant.study,
             "participant": participant,
             "progress": participation.progress(participant),
-            "statement": participant.consented_to or participation.statement(participant.study),
+            "statement": participant.consented_to or statement,
             "unrated": participant.trials.filter(claim__state=Claim.State.RATING).first(),
             "practice": participant.trials.filter(is_practice=True).count(),
         }

@@ -12,7 +12,7 @@ from editorapp.articles.models import Revision
 from editorapp.core.pages import page, showing_refusal
 from editorapp.core.refusal import RefusalError
 from editorapp.core.roles import Ability, signed_in
-from editorapp.desk.listing import Show, listed
+from editorapp.desk.listing import ListFilter, search_revision_ids
 from editorapp.desk.reservations import record_views
 from editorapp.desk.views.home import SearchForm
 from editorapp.drafting.languages import slots_for
@@ -82,7 +82,8 @@ def conditions(request: HttpRequest, study: Study) -> HttpResponse:
 def articles(request: HttpRequest, study: Study) -> HttpResponse:
     search = SearchForm(request.GET)
     search.full_clean()
-    found = listed(Show.ALL, search.cleaned_data.get("q", ""), search.cleaned_data.get("day"))
+    words, day = search.cleaned_data.get("q", ""), search.cleaned_data.get("day")
+    found = search_revision_ids(ListFilter.ALL, words, day)
     choice = ArticleChoiceForm(request.POST or None)
     if choice.is_valid():
         _choose(request, study, choice, list(found))
