@@ -9,7 +9,9 @@ from django.utils.text import Truncator
 from summarizer.corpus import Article as Content
 from summarizer.text.language import Language
 
-MAX_KEY_LENGTH, MAX_TITLE_LENGTH, MAX_BODY_LENGTH = 200, 1_000, 100_000
+MAX_KEY_LENGTH = 200
+MAX_TITLE_LENGTH = 1_000
+MAX_BODY_LENGTH = 100_000
 
 
 class Immutable(models.Model):
@@ -42,7 +44,7 @@ class Article(models.Model):
 
 
 class Status(models.TextChoices):
-    """From the least strict to the most."""
+    """The sender's status of an article, from the least strict to the max_length."""
 
     USABLE = "usable"
     WITHHELD = "withheld"
@@ -63,9 +65,6 @@ class Dispatch(models.Model):
     is_lifted = models.BooleanField(default=False)
     """A desk chief has let the article out in spite of all this."""
 
-    def __str__(self) -> str:
-        return f"{self.pk}: {self.status}"
-
     @property
     def is_cancelled(self) -> bool:
         return self.status == Status.CANCELLED and not self.is_lifted
@@ -76,24 +75,20 @@ class Dispatch(models.Model):
 
     @property
     def is_held_back(self) -> bool:
-        """Nothing of the article may reach readers now."""
+        """Tell whether the article must be kept from readers now."""
         return (self.status != Status.USABLE or self.is_embargoed) and not self.is_lifted
 
 
-def cancelled(article: str = "article") -> models.Q:
-    """For a query of rows that lead to an article by this path."""
-    return _of_dispatch(article, status=Status.CANCELLED)
+def cancelled() -> models.Q:
+    """Return `Dispatch.is_cancelled` as a condition on rows that have an `article`."""
+    return models.Q(article__dispatch__status=Status.CANCELLED, article__dispatch__is_lifted=False)
 
 
-def held_back(article: str = "article") -> models.Q:
-    """`Dispatch.is_held_back`, for a query of rows that lead to an article by this path."""
-    stopped = _of_dispatch(article, status__in=(Status.WITHHELD, Status.CANCELLED))
-    return stopped | _of_dispatch(article, embargo__gt=timezone.now())
-
-
-def _of_dispatch(article: str, **conditions: Any) -> models.Q:
-    conditions["is_lifted"] = False
-    return models.Q(**{f"{article}__dispatch__{name}": v for name, v in conditions.items()})
+def held_back() -> models.Q:
+    """Return `Dispatch.is_held_back` as a condition on rows that have an `article`."""
+    stopped = models.Q(article__dispatch__status__in=(Status.WITHHELD, Status.CANCELLED))
+    embargoed = models.Q(article__dispatch__embargo__gt=timezone.now())
+    return (stopped | embargoed) & models.Q(article__dispatch__is_lifted=False)
 
 
 class Revision(Immutable):
@@ -126,6 +121,6 @@ class Revision(Immutable):
 
     @property
     def label(self) -> str:
-        """What lists call it."""
-        most = 100 if self.language == Language.ENGLISH else 60
-        return Truncator(self.title.strip() or self.body.strip()[:200]).chars(most)
+        """Return the article's name in lists: the start of its headline, or else of its body."""
+        max_length = 100 if self.language == Language.ENGLISH else 60
+        return Truncator(self.title.strip() or self.body.strip()[:200]).chars(max_length)

@@ -42,9 +42,6 @@ class QueueEntry(models.Model):
         db_table = "desk_entry"
         indexes = (models.Index(fields=["priority", "revision"], name="queue_order"),)
 
-    def __str__(self) -> str:
-        return str(self.revision)
-
 
 class Dismissal(models.Model):
     """A desk chief's decision that this text needs no editor."""
@@ -64,14 +61,11 @@ class Reservation(models.Model):
     is_lifted = models.BooleanField(default=False)
     """The story has turned urgent, so the desk has it back. It still stays out of training."""
 
-    def __str__(self) -> str:
-        return str(self.article)
-
 
 class ArticleView(models.Model):
-    """Someone has had this article before them, so no study can give it to them as new.
+    """A record that someone has seen an article, so that no study gives it to them as new.
 
-    A daily claim says the same, and needs none.
+    A daily claim counts as a view, and needs no such row.
     """
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
@@ -85,8 +79,8 @@ class ArticleView(models.Model):
         return f"{self.user} saw {self.article}"
 
 
-class Claims(models.QuerySet["Claim"]):
-    def daily(self) -> "Claims":
+class ClaimQuerySet(models.QuerySet["Claim"]):
+    def daily(self) -> "ClaimQuerySet":
         return self.filter(purpose=Purpose.DAILY)
 
 
@@ -152,7 +146,7 @@ class Claim(models.Model):
     idle_seconds = models.PositiveIntegerField(null=True, blank=True)
     """Takes the place of the setting."""
 
-    objects = Claims.as_manager()
+    objects = ClaimQuerySet.as_manager()
 
     class Meta:
         constraints = (
