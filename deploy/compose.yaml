@@ -1,4 +1,4 @@
-# docs/newsroom.md says how to use this, and what of it has been run.
+# docs/newsroom.md says how to use this, and what has been tested.
 name: tanzaku
 
 x-tanzaku: &tanzaku
@@ -14,6 +14,10 @@ x-tanzaku: &tanzaku
     TANZAKU_TIME_ZONE: ${TANZAKU_TIME_ZONE:-Asia/Tokyo}
     TANZAKU_IDLE_SECONDS:
     TANZAKU_CLAIM_SECONDS:
+    TANZAKU_HELP_SECONDS:
+    TANZAKU_SILENCE_SECONDS:
+    TANZAKU_TICK_SECONDS:
+    TANZAKU_CONNECTION_SECONDS:
     TANZAKU_VERIFIER:
     HF_HOME: /data/huggingface
     OMP_NUM_THREADS:

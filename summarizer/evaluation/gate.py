@@ -1,4 +1,4 @@
-"""Whether a retrained model is better than its parent. docs/learning.md gives the reasons."""
+"""Whether a retrained model is better than its parent. See docs/research/retraining.md."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

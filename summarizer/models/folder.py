@@ -1,4 +1,4 @@
-"""A model's two files, read and checked without torch. docs/summarizer.md describes the format."""
+"""A model's two files, read and checked without torch. See docs/research/models.md."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""An adapter's two files, read and checked without torch. docs/verifier.md describes the format."""
+"""An adapter's two files, read and checked without torch. See docs/research/models.md."""
 
 import hashlib
 import json

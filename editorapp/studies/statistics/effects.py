@@ -3,7 +3,7 @@
 The estimate is least squares with editor, article and order effects. Its textbook interval is far
 too narrow once the effect differs between editors or articles. So both are jackknifed, and each
 jackknife variance's excess over the model's variance is added to the latter, with Satterthwaite's
-degrees of freedom. docs/analysis.md has the coverage.
+degrees of freedom. docs/research/analysis.md has the coverage.
 """
 
 from dataclasses import dataclass
