@@ -37,7 +37,7 @@ def data_folder(default: Path) -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    """Given, or else made once and kept, so that a restart signs nobody out."""
+    """Return the given key, or else one made once and kept, so that a restart signs nobody out."""
     if given := os.environ.get("TANZAKU_SECRET_KEY"):
         if len(given) < 50 or len(set(given)) < 5 or given.startswith("django-insecure-"):
             raise ImproperlyConfigured(
@@ -84,7 +84,7 @@ def optional_path(name: str) -> Path | None:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    """PostgreSQL at `DATABASE_URL`, or else SQLite in the folder."""
+    """Return the settings of PostgreSQL at `DATABASE_URL`, or else of SQLite in the folder."""
     if not (url := os.environ.get("DATABASE_URL")):
         return {
             "ENGINE": "django.db.backends.sqlite3",
@@ -129,13 +129,12 @@ def redis_url() -> str:
 
 
 def public_origin() -> str:
-    """Where colleagues' browsers find the server, as they would write it in `Origin`."""
+    """Return the address at which browsers find the server, as they write it in `Origin`."""
     if not (url := os.environ.get("TANZAKU_URL", "")):
         return ""
-    found = re.fullmatch(r"(https://(?:[a-z0-9.-]+|\[[0-9a-f:]+\]))(:\d{1,5})?/?", url.lower())
-    if not found:
+    if not re.fullmatch(r"https://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?/?", url.lower()):
         raise ImproperlyConfigured(
             f"TANZAKU_URL: {url!r} is not an address such as https://tanzaku.example.jp. "
             "It needs HTTPS, and cannot have a path."
         )
-    return found[1] + (found[2] if found[2] not in (None, ":443") else "")
+    return url.lower().removesuffix("/").removesuffix(":443")

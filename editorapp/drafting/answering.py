@@ -27,10 +27,10 @@ def answer_all() -> None:
 
 
 def _help_editors() -> None:
-    run_all(HelpRequest.objects.order_by("created_at"), _help)
+    run_all(HelpRequest.objects.order_by("created_at"), _answer_help)
 
 
-def _help(request: HelpRequest) -> None:
+def _answer_help(request: HelpRequest) -> None:
     try:
         version_id = request.model_version_id or loadable_version_id(request.slot.language)
     except NoModelError as error:
@@ -41,7 +41,8 @@ def _help(request: HelpRequest) -> None:
 
 
 def _suggest(request: HelpRequest, drafter: Drafter) -> list[str]:
-    article, constraints = request.revision.content, request.constraints
+    article = request.revision.content
+    constraints = request.constraints
     if request.kind == HelpRequest.Kind.ALTERNATIVES:
         return alternatives(drafter, article, constraints, request.text)
     if request.kind == HelpRequest.Kind.SHORTEN:
@@ -57,7 +58,8 @@ def _draft_text(request: TextRequest) -> None:
     except NoModelError as error:
         request.fail(str(error))
         return
-    article, constraints = Article(request.title, request.body), request.constraints
+    article = Article(request.title, request.body)
+    constraints = request.constraints
     verifier_id = verifiers.ready() if request.language == Language.JAPANESE else None
     best = _with_verifier(
         lambda drafter: next(drafter.draft([article], **vars(constraints))), version_id, verifier_id

@@ -75,21 +75,21 @@ def _draft_group(
                 slot=job.slot,
                 model_version_id=recipe.model_version_id,
                 verifier_id=verifier_id,
-                settings=_record(job.slot, recipe, outcome, backend.decoding),
+                settings=_decoding_settings(job.slot, recipe, outcome, backend.decoding),
                 text=outcome.text,
             )
             yield job, draft
 
 
-def _record(
+def _decoding_settings(
     slot: Slot, recipe: Recipe, outcome: Outcome, weights: DecodingWeights
 ) -> dict[str, Any]:
-    budget = outcome.candidate and outcome.candidate.budget
+    budget = outcome.candidate.budget if outcome.candidate else None
     record = {
         "decoding": recipe.decoding,
         "limit": slot.limit,
         "rule": slot.rule,
-        "budget": budget and budget.characters,
+        "budget": budget.characters if budget else None,
         "excess": slot.excess(outcome.text or ""),
     }
     if recipe.decoding != Recipe.Decoding.FREE:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 
-from editorapp.drafting.versions import current_version_id, files_of, set_aside
+from editorapp.drafting.versions import current_version_id, files_of, mark_damaged
 from summarizer.decoding.drafter import Drafter
 from summarizer.errors import InputError
 
@@ -15,7 +15,7 @@ def drafter_for(version_id: int) -> Drafter:
     try:
         return Drafter.load(files_of(version_id))
     except InputError as error:
-        set_aside(version_id, str(error))
+        mark_damaged(version_id, str(error))
         raise
 
 

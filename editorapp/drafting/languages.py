@@ -10,19 +10,17 @@ from editorapp.drafting.models import ModelVersion, Slot
 from summarizer.text.language import Language
 
 NAMES = {Language.JAPANESE.value: _("Japanese"), Language.ENGLISH.value: _("English")}
-_NO_MODEL = {
-    Language.JAPANESE.value: gettext_noop(
-        "There is no model yet. Try again once a worker has started."
-    ),
-    Language.ENGLISH.value: gettext_noop(
+_NO_MODEL: dict[str, str] = {
+    Language.JAPANESE: gettext_noop("There is no model yet. Try again once a worker has started."),
+    Language.ENGLISH: gettext_noop(
         "No English model is in use. An admin can import one, and choose it under Models."
     ),
 }
-_DAMAGED = {
-    Language.JAPANESE.value: gettext_noop(
+_DAMAGED: dict[str, str] = {
+    Language.JAPANESE: gettext_noop(
         "The Japanese model is damaged. An admin can import it again, or choose another."
     ),
-    Language.ENGLISH.value: gettext_noop(
+    Language.ENGLISH: gettext_noop(
         "The English model is damaged. An admin can import it again, or choose another."
     ),
 }
@@ -37,33 +35,30 @@ def in_use() -> set[str]:
 
 
 def slots_for(language: str, among: Iterable[Slot] | None = None) -> list[Slot]:
-    """Those in use for an article in this language. If it has none, then all that are in use.
-
-    So no article reaches the desk without a box to write in.
-    """
+    """Return the language's active slots, or else all, so that no article is left without one."""
     slots = list(active_slots() if among is None else among)
     return [slot for slot in slots if slot.language == language] or slots
 
 
 def belongs_elsewhere(language: str) -> Q:
-    """For a query of revisions: those that `slots_for` keeps from the slots of this language."""
+    """Match the revisions that `slots_for` keeps from the slots of this language."""
     return Q(language__in=in_use() - {language})
 
 
 def is_for_its_slot() -> Q:
-    """`slots_for`, for a query of rows that have a revision and a slot."""
+    """Match the rows whose slot is one that `slots_for` gives their revision."""
     return Q(slot__language=F("revision__language")) | ~Q(revision__language__in=in_use())
 
 
 def why_no_model(language: str) -> str:
-    """Untranslated, so that it can be stored. Empty if a model is in use."""
-    served = ModelVersion.objects.filter(language=language)
-    if served.filter(is_current=True).exists():
+    """Return the reason, untranslated so that it can be stored, or "" if a model is in use."""
+    versions = ModelVersion.objects.filter(language=language)
+    if versions.filter(is_current=True).exists():
         return ""
-    fault = served.exclude(served_at=None).order_by("served_at").values_list("fault", flat=True)
-    return (_DAMAGED if fault.last() else _NO_MODEL)[language]
+    faults = versions.exclude(served_at=None).order_by("served_at").values_list("fault", flat=True)
+    return _DAMAGED[language] if faults.last() else _NO_MODEL[language]
 
 
 def missing_english_model() -> str:
-    """Why the English slots get no drafts, if so. For Japanese, a worker installs the starter."""
+    """Return why the English slots get no drafts, if so. Japanese always has the starter."""
     return why_no_model(Language.ENGLISH) if Language.ENGLISH in in_use() else ""

@@ -20,10 +20,11 @@ class NoAnswerError(Exception):
 
 
 class RemoteVerifier:
-    """With `is_urgent`, an editor is waiting. Other requests go between two articles' drafts."""
+    """Has the verify worker assess texts: at once if `is_urgent`, or else between two articles."""
 
     def __init__(self, verifier_id: int, *, is_urgent: bool) -> None:
-        self._verifier_id, self._is_urgent = verifier_id, is_urgent
+        self._verifier_id = verifier_id
+        self._is_urgent = is_urgent
 
     def assess(self, article: Article, texts: Sequence[str]) -> list[Assessment]:
         request = VerifyRequest(

@@ -16,7 +16,7 @@ def save_slot(slot: Slot) -> None:
 
 
 def remove_slot(slot: Slot) -> bool:
-    """Returns False, and removes nothing, once anyone has worked on it."""
+    """Delete the slot and its drafts. If anyone has worked on it, keep it and return `False`."""
     try:
         with transaction.atomic():
             Draft.objects.filter(slot=slot).delete()

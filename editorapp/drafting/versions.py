@@ -16,7 +16,8 @@ from summarizer.models.folder import MANIFEST, STARTER, ModelFiles, read_folder
 from summarizer.text.language import Language
 
 MODELS_LOCK = "models"
-"""Held to add a model, to change which is current, and to start or conclude a retraining."""
+"""Held to add a model, to change which is current, and to start or finish a retraining."""
+_MANIFEST_TYPES = {"kind": str, "language": str, "architecture": dict, "vocabulary": dict}
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ class NoModelError(Exception):
 
 @exclusive(MODELS_LOCK)
 def install_starter(files: ModelFiles) -> None:
-    """Stores the shipped model. It replaces an earlier starter, never a newsroom's own model."""
+    """Store the shipped model. It replaces an earlier starter, never a newsroom's own model."""
     language = files.description["language"]
     current = ModelVersion.objects.filter(language=language, is_current=True)
     stored = ModelVersion.objects.filter(checksum=files.checksum)
@@ -40,7 +41,7 @@ def install_starter(files: ModelFiles) -> None:
 
 
 def install_shipped_starter() -> None:
-    """A damaged copy in the package matters only if the database has no Japanese model."""
+    """Install the package's model. Damage to it matters only if no Japanese model is in use."""
     try:
         install_starter(read_folder(STARTER))
     except InputError as error:
@@ -51,18 +52,12 @@ def install_shipped_starter() -> None:
 
 @exclusive(MODELS_LOCK)
 def add_version(files: ModelFiles, name: str, parent_id: int | None = None) -> ModelVersion:
-    """Stores a model, or mends its stored copy. The desk goes on drafting with the current one."""
-    for key, kind in {
-        "kind": str,
-        "language": str,
-        "architecture": dict,
-        "vocabulary": dict,
-    }.items():
+    """Store a model, or mend its stored copy. The desk goes on drafting with the current one."""
+    for key, kind in _MANIFEST_TYPES.items():
         if not isinstance(files.description.get(key), kind):
             raise files.error(MANIFEST, f'"{key}" is missing or damaged. Copy the folder again.')
-    if (stored := ModelVersion.objects.filter(checksum=files.checksum)).update(
-        manifest=files.manifest, weights=files.weights, fault="", pruned_at=None
-    ):
+    stored = ModelVersion.objects.filter(checksum=files.checksum)
+    if stored.update(manifest=files.manifest, weights=files.weights, fault="", pruned_at=None):
         return stored.without_files().get()
     if ModelVersion.objects.filter(name=name).exists():
         raise InputError(f'Another model is called "{name}". Choose a different --name.')
@@ -71,16 +66,16 @@ def add_version(files: ModelFiles, name: str, parent_id: int | None = None) -> M
 
 @exclusive(MODELS_LOCK)
 def make_current(version: ModelVersion) -> None:
-    """Workers take it up with their next batch."""
+    """Put the version in use. Workers take it up with their next batch."""
     ModelVersion.objects.filter(language=version.language, is_current=True).update(is_current=False)
     ModelVersion.objects.filter(pk=version.pk).update(is_current=True, served_at=timezone.now())
 
 
 @exclusive(MODELS_LOCK)
-def set_aside(version_id: int, fault: str) -> None:
-    """Records that it cannot be loaded. If it was current, its nearest sound ancestor takes over.
+def mark_damaged(version_id: int, fault: str) -> None:
+    """Record that it cannot be loaded. If it was current, its nearest sound ancestor takes over.
 
-    Not the version that served last, which may be one that an admin has rejected.
+    The version that served last would not do, since an admin may have rejected it.
     """
     logger.error("A stored model is damaged: %s", fault)
     versions = ModelVersion.objects.without_files()
@@ -96,8 +91,8 @@ def set_aside(version_id: int, fault: str) -> None:
 
 
 @lru_cache(maxsize=16)
-def articles_learnt(checksum: str) -> frozenset[str] | None:
-    """Their fingerprints, or `None` if the model has no record of them."""
+def training_fingerprints(checksum: str) -> frozenset[str] | None:
+    """Return the fingerprints of a model's training articles, or `None` if they are unknown."""
     manifest = ModelVersion.objects.values_list("manifest", flat=True).get(checksum=checksum)
     try:
         return learnt_by(json.loads(bytes(manifest)))
@@ -113,7 +108,7 @@ def current_version_id(language: str) -> int:
 
 
 def files_of(version_id: int) -> ModelFiles:
-    """Raises `InputError` unless they are exactly what was stored."""
+    """Return a version's files, or raise `InputError` unless they are exactly what was stored."""
     version = ModelVersion.objects.get(pk=version_id)
     files = ModelFiles(bytes(version.manifest), bytes(version.weights), version.name)
     if files.checksum != version.checksum:

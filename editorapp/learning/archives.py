@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 
 from editorapp.articles.incoming import Incoming
 from editorapp.core.refusal import RefusalError
+from editorapp.learning.dataset import archive_cases
 from editorapp.learning.models import LANGUAGE, Archive, ArchivedArticle
-from summarizer.corpus import Article, article_in
+from summarizer.corpus import article_in
 from summarizer.errors import InputError
 from summarizer.evaluation.cases import cases_in, is_about
 from summarizer.jsonlines import Row, rows_in
@@ -17,45 +18,46 @@ from summarizer.models.fingerprints import fingerprint
 from summarizer.text.language import Language
 from summarizer.textfiles import decode
 
-_BATCH = 200  # Short transactions leave the database free for editors.
-_SAMPLE = 200
+_BATCH_SIZE = 200  # Short transactions leave the database free for editors.
+_SAMPLE_SIZE = 200
 
 
 def add_archive(data: bytes, name: str) -> Archive:
-    """The whole file is checked first. An upload that was cut short is safe to repeat.
+    """Check a whole file, and then store it. An upload that was cut short is safe to repeat.
 
     English articles are passed over, since only the Japanese model is retrained.
     """
-    path, checksum = Path(name), hashlib.sha256(data).hexdigest()
+    path = Path(name)
     found = list(rows_in(decode(data, path), path))
     if not found:
         raise InputError(f"{path}: the file has no rows.")
-    rows = [_archived(row) for row in found if Language.of(article_in(row).text) == LANGUAGE]
+    rows = [_parse_row(row) for row in found if Language.of(article_in(row).text) == LANGUAGE]
     if not rows:
         raise RefusalError(_("Its articles are in English. Only the Japanese model is retrained."))
     details = {"articles": len(rows), "summaries": sum(len(row.summaries) for row in rows)}
     archive, _is_new = Archive.objects.get_or_create(
-        checksum=checksum, defaults={"name": name[:255], **details}
+        checksum=hashlib.sha256(data).hexdigest(), defaults={"name": name[:255], **details}
     )
     if archive.added_at:
         raise RefusalError(_("This file has been added already, as %(name)s.") % {"name": archive})
     for row in rows:
         row.archive = archive
-    for start in range(0, len(rows), _BATCH):
-        ArchivedArticle.objects.bulk_create(rows[start : start + _BATCH], ignore_conflicts=True)
+    for start in range(0, len(rows), _BATCH_SIZE):
+        ArchivedArticle.objects.bulk_create(
+            rows[start : start + _BATCH_SIZE], ignore_conflicts=True
+        )
     archive.added_at = timezone.now()
     archive.save()
     return archive
 
 
 def looks_misaligned(archive: Archive) -> bool:
-    """Whether many summaries seem to be of other articles, as after sorting one column."""
-    rows = archive.rows.order_by("fingerprint")[:_SAMPLE]
-    about = [is_about(s[-1], Article(row.title, row.body)) for row in rows for s in row.summaries]
-    return sum(about) < 0.8 * len(about)
+    """Tell whether many summaries seem to be of other articles, as after sorting one column."""
+    cases = archive_cases(archive.rows.order_by("fingerprint")[:_SAMPLE_SIZE])
+    return sum(is_about(case.text, case.article) for case in cases) < 0.8 * len(cases)
 
 
-def _archived(row: Row) -> ArchivedArticle:
+def _parse_row(row: Row) -> ArchivedArticle:
     cases = cases_in(row)
     title, body = cases[0].article
     try:

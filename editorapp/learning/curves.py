@@ -19,30 +19,34 @@ class Chart(NamedTuple):
 
 
 def charts(curves: dict[str, list[list[float]]]) -> list[Chart]:
-    """One for each objective, since a likelihood and a cost share no scale."""
-    found = [
-        (_("MLE: loss per word"), curves.get("mle", []), curves.get("valid", [])),
-        (_("GOLC: expected cost"), curves.get("golc", []), []),
-    ]
-    return [_chart(title, line, held_out) for title, line, held_out in found if line]
+    """Return a chart for each objective, since a likelihood and a cost share no scale."""
+    found = []
+    if curves.get("mle"):
+        found.append(_chart(_("MLE: loss per word"), curves["mle"], curves.get("valid", [])))
+    if curves.get("golc"):
+        found.append(_chart(_("GOLC: expected cost"), curves["golc"], []))
+    return found
 
 
 def _chart(title: str, line: Sequence[list[float]], held_out: Sequence[list[float]]) -> Chart:
-    steps, losses = ([point[axis] for point in (*line, *held_out)] for axis in (0, 1))
-    first, span = min(steps), max(max(steps) - min(steps), _TICKS - 1)
-    low, height = min(losses), max(max(losses) - min(losses), 0.03)
+    steps = [step for step, _loss in (*line, *held_out)]
+    losses = [loss for _step, loss in (*line, *held_out)]
+    step_range = max(max(steps) - min(steps), _TICKS - 1)
+    loss_range = max(max(losses) - min(losses), 0.03)
+    min_step, min_loss = min(steps), min(losses)
 
     def x(step: float) -> float:
-        return round(LEFT + (step - first) / span * (RIGHT - LEFT), 1)
+        return round(LEFT + (step - min_step) / step_range * (RIGHT - LEFT), 1)
 
     def y(loss: float) -> float:
-        return round(BOTTOM - (loss - low) / height * (BOTTOM - TOP), 1)
+        return round(BOTTOM - (loss - min_loss) / loss_range * (BOTTOM - TOP), 1)
 
-    shares = [n / (_TICKS - 1) for n in range(_TICKS)]
+    step_ticks = [round(min_step + n / (_TICKS - 1) * step_range) for n in range(_TICKS)]
+    loss_ticks = [min_loss + n / (_TICKS - 1) * loss_range for n in range(_TICKS)]
     return Chart(
         title,
-        " ".join(f"{x(step)},{y(loss)}" for step, loss in line),
-        [(x(step), y(loss)) for step, loss in held_out],
-        [(x(step), str(step)) for step in (round(first + share * span) for share in shares)],
-        [(y(loss), f"{loss:.2f}") for loss in (low + share * height for share in shares)],
+        line=" ".join(f"{x(step)},{y(loss)}" for step, loss in line),
+        held_out=[(x(step), y(loss)) for step, loss in held_out],
+        x_ticks=[(x(step), str(step)) for step in step_ticks],
+        y_ticks=[(y(loss), f"{loss:.2f}") for loss in loss_ticks],
     )

@@ -11,20 +11,18 @@ from django.db.models.functions import RowNumber
 from editorapp.desk.models import Claim, Edit, Purpose
 from summarizer.evaluation.distance import edit_distance
 
-LATEST = 1000
+MAX_EDITS = 1000
 
 
 class Effort(NamedTuple):
     slot: str
     edits: int
-    distance: float
-    """The mean, in characters."""
-    unchanged: float
-    """Percent."""
+    mean_distance: float
+    percent_unchanged: float
 
 
 def efforts(version_ids: Collection[int]) -> dict[int, list[Effort]]:
-    """By slot, over each one's latest first edits. A later edit did not start from the draft."""
+    """Return each version's effort by slot. Only first edits count: they began with its draft."""
     edits = Edit.objects.filter(
         draft__model_version__in=version_ids,
         purpose=Purpose.DAILY,
@@ -32,7 +30,7 @@ def efforts(version_ids: Collection[int]) -> dict[int, list[Effort]]:
         claim__origin=Claim.Origin.NEW,
     )
     age = Window(RowNumber(), partition_by="draft__model_version", order_by="-pk")
-    latest = edits.annotate(age=age).filter(age__lte=LATEST)
+    latest = edits.annotate(age=age).filter(age__lte=MAX_EDITS)
     columns = ("draft__model_version", "slot__limit", "slot__name", "draft__text", "text")
     distances: dict[tuple[int, int, str], list[int]] = defaultdict(list)
     for version_id, limit, slot, draft, text in latest.values_list(*columns):

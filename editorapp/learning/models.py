@@ -14,7 +14,7 @@ LANGUAGE = "ja"
 
 
 class Schedule(models.Model):
-    """There is at most one row."""
+    """When to retrain. There is at most one row."""
 
     class Frequency(models.TextChoices):
         NEVER = "never", _("Never")
@@ -27,13 +27,10 @@ class Schedule(models.Model):
     """Monday is 0."""
     time = models.TimeField(default=time(3))
     least_new = models.PositiveIntegerField(default=200)
-    """Summaries that no run has had yet."""
+    """The minimum number of summaries that no run has had yet."""
     promotes_itself = models.BooleanField(default=False)
     handled_until = models.DateTimeField(default=timezone.now)
     """Every scheduled time up to this one has been dealt with."""
-
-    def __str__(self) -> str:
-        return self.frequency
 
     @classmethod
     def current(cls) -> "Schedule":
@@ -65,9 +62,6 @@ class ArchivedArticle(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["archive", "line"], name="row_stored_once"),)
-
-    def __str__(self) -> str:
-        return self.title
 
 
 class Run(Job):
@@ -109,11 +103,11 @@ class Run(Job):
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     counts = models.JSONField(default=dict)
-    """Of the summaries used, and of those left out."""
+    """How many summaries were used, and how many left out."""
     curves = models.JSONField(default=dict)
     """Lists of `[step, loss]`, under `mle`, `golc` and `valid`."""
     verdict = models.JSONField(default=dict)
-    """See `verdicts.stored`."""
+    """See `verdicts.to_json`."""
 
     def __str__(self) -> str:
         return f"run {self.pk}"

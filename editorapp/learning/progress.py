@@ -12,7 +12,7 @@ from editorapp.jobs.running import stop_if_asked
 from editorapp.learning.models import Run
 
 _WRITE_SECONDS = 1.0
-_POINTS = 120
+_CURVE_POINTS = 120
 """About how many are kept of a curve. Each is the mean of its steps."""
 
 
@@ -21,32 +21,36 @@ class Progress:
         self._run = run
         self._curves: dict[str, list[list[float]]] = defaultdict(list, run.curves)
         self._losses: list[float] = []
-        self._written, self._stage = 0.0, ""
+        self._stage = ""
+        self._written_at = 0.0
 
     def step(self, stage: str, done: int, total: int, loss: float, valid: float | None) -> None:
-        """`valid` is the latest loss on the held-out summaries."""
+        """Record a training step. `valid` is the latest loss on the held-out summaries."""
         if not self._stage:  # An earlier attempt may have got further than its last checkpoint.
             for points in self._curves.values():
-                points[:] = [point for point in points if point[0] < done]
+                points[:] = [[step, value] for step, value in points if step < done]
         if stage != self._stage:
             self._losses = []
         self._losses.append(loss)
-        if len(self._losses) >= total / _POINTS:
+        if len(self._losses) >= total / _CURVE_POINTS:
             self._add(stage, done, fmean(self._losses))
             self._losses = []
-        if valid is not None and [valid] != [value for _, value in self._curves["valid"][-1:]]:
-            self._add("valid", done, valid)
+        if valid is not None:
+            recorded = [value for _, value in self._curves["valid"]]
+            if not recorded or recorded[-1] != valid:
+                self._add("valid", done, valid)
         self.advance(stage, done, total)
 
     def advance(self, stage: str, done: int, total: int) -> None:
         stop_if_asked()
-        if stage == self._stage and time.monotonic() - self._written < _WRITE_SECONDS:
+        if stage == self._stage and time.monotonic() - self._written_at < _WRITE_SECONDS:
             return
         try:
             self._run.save_progress(stage=stage, done=done, total=total, curves=self._curves)
         except OUTAGE_ERRORS:  # Training needs no database, so it goes on.
             connection.close()
-        self._written, self._stage = time.monotonic(), stage
+        self._stage = stage
+        self._written_at = time.monotonic()
 
     def _add(self, curve: str, step: int, loss: float) -> None:
         if isfinite(loss):  # JSON has no NaN, which a step in half precision can give.

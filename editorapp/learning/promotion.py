@@ -14,15 +14,15 @@ from summarizer.errors import InputError
 from summarizer.models.folder import ModelFiles
 from summarizer.text.language import Language
 
-_REDRAFTED = 500
+_MAX_REDRAFTED = 500
 """Articles at the head of the queue."""
 
 
 @exclusive(versions.MODELS_LOCK)
-def conclude(
+def finish_run(
     run: Run, files: ModelFiles, verdict: dict[str, object], *, needs_admin: bool = False
 ) -> None:
-    """Stores the candidate with its verdict, in one transaction: all of it or none."""
+    """Store the candidate and its verdict in one transaction, and promote it if that is allowed."""
     state = Run.State.REFUSED if verdict["objections"] else Run.State.PASSED
     if not run.finish(state, verdict=verdict):
         return
@@ -34,7 +34,8 @@ def conclude(
         if run.parent_id != versions.current_version_id(LANGUAGE):  # An admin went back meanwhile.
             decline(run)
         else:
-            _decline_all(but=run)
+            older = Run.objects.filter(state=Run.State.PASSED).exclude(pk=run.pk)
+            older.update(state=Run.State.DECLINED)
             if Schedule.current().promotes_itself and not (needs_admin or _has_gone_back()):
                 promote(run)
     prune()
@@ -67,7 +68,7 @@ def go_back_to(version: ModelVersion) -> None:
 
 
 def can_be_chosen(version: ModelVersion) -> bool:
-    """English is not retrained, so there is no gate to pass: an admin's word is enough."""
+    """Tell whether an admin may put it in use. English is not retrained, so it has no gate."""
     return version.language == Language.ENGLISH and not version.is_current
 
 
@@ -81,7 +82,7 @@ def choose(version: ModelVersion) -> None:
 
 
 def _has_gone_back() -> bool:
-    """Then the next model waits for a click, since much the same data would repeat the fault."""
+    """Tell whether an admin undid the last promotion. Much the same data would repeat its fault."""
     latest = Run.objects.filter(state=Run.State.PROMOTED).order_by("pk").last()
     return latest is not None and latest.candidate_id != versions.current_version_id(LANGUAGE)
 
@@ -91,25 +92,22 @@ def _switch_to(version: ModelVersion) -> None:
         versions.files_of(version.pk)
     except InputError as error:
         raise RefusalError(_("That model is damaged: %(fault)s") % {"fault": error}) from error
-    had_none = not ModelVersion.objects.filter(language=version.language, is_current=True).exists()
+    is_first_model = not ModelVersion.objects.filter(
+        language=version.language, is_current=True
+    ).exists()
     ModelVersion.objects.filter(pk=version.pk).update(fault="")
     versions.make_current(version)
     if version.language == LANGUAGE:
-        _decline_all()
-    if had_none:
+        Run.objects.filter(state=Run.State.PASSED).update(state=Run.State.DECLINED)
+    if is_first_model:
         orders.retry(orders.failed_jobs().filter(recipe=None, slot__language=version.language))
-    _redraft_untouched(version)
+    _redraft_unopened(version)
 
 
-def _decline_all(but: Run | None = None) -> None:
-    passed = Run.objects.filter(state=Run.State.PASSED).exclude(pk=but.pk if but else 0)
-    passed.update(state=Run.State.DECLINED)
-
-
-def _redraft_untouched(version: ModelVersion) -> None:
-    """An edit keeps the draft that it began with, whatever becomes current."""
+def _redraft_unopened(version: ModelVersion) -> None:
+    """Order new drafts for unopened articles. An edit keeps the draft that it began with."""
     opened = Claim.objects.daily().filter(state=Claim.State.EDITING).values("article")
     waiting = QueueEntry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
     waiting = waiting.exclude(revision__language__in=languages.in_use() - {version.language})
-    head = list(waiting.values_list("revision", flat=True)[:_REDRAFTED])
+    head = list(waiting.values_list("revision", flat=True)[:_MAX_REDRAFTED])
     orders.order_again(head, list(Slot.objects.filter(is_active=True, language=version.language)))

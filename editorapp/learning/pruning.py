@@ -9,12 +9,13 @@ from editorapp.drafting.versions import MODELS_LOCK
 from editorapp.learning.models import Run
 from editorapp.studies.models import Condition, Study
 
-KEPT_SERVED, KEPT_UNSERVED = 5, 2
+MAX_KEPT_SERVED = 5
+MAX_KEPT_UNSERVED = 2
 
 
 @exclusive(MODELS_LOCK)
 def prune() -> None:
-    """Starters and imported models stay, and so does whatever a study or a run uses."""
+    """Remove old models' files, but not a starter's, an import's, or any that are still needed."""
     retrained = ModelVersion.objects.filter(pk__in=Run.objects.values("candidate"), pruned_at=None)
     served = retrained.filter(served_at__isnull=False, is_current=False).order_by("-served_at")
     unserved = retrained.filter(served_at=None).order_by("-pk")
@@ -25,8 +26,9 @@ def prune() -> None:
         | Q(pk__in=Run.objects.unfinished().values("parent"))
         | Q(pk__in=Run.objects.filter(state=Run.State.PASSED).values("candidate"))
     )
-    old = {
-        *served.values_list("pk", flat=True)[KEPT_SERVED:],
-        *unserved.values_list("pk", flat=True)[KEPT_UNSERVED:],
-    } - set(retrained.filter(needed).values_list("pk", flat=True))
-    retrained.filter(pk__in=old).update(manifest=b"", weights=b"", pruned_at=timezone.now())
+    old = [
+        *served.values_list("pk", flat=True)[MAX_KEPT_SERVED:],
+        *unserved.values_list("pk", flat=True)[MAX_KEPT_UNSERVED:],
+    ]
+    unneeded = retrained.filter(pk__in=old).exclude(pk__in=retrained.filter(needed))
+    unneeded.update(manifest=b"", weights=b"", pruned_at=timezone.now())

@@ -11,14 +11,14 @@ from editorapp.core.refusal import RefusalError
 from editorapp.drafting.versions import MODELS_LOCK, current_version_id
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Queue, Task
-from editorapp.learning.material import usable_summaries
+from editorapp.learning.dataset import usable_summaries
 from editorapp.learning.models import LANGUAGE, Archive, Run
 
 TRAIN_TASK = Task("tanzaku.train", Queue.TRAIN)
 
 
-def new_summaries() -> int:
-    """How many have come since the last run that reached the gate."""
+def count_new_summaries() -> int:
+    """Count those that have come since the last run that reached the gate."""
     judged = Run.objects.exclude(candidate=None).order_by("created_at")
     since = judged.values_list("created_at", flat=True).last() or datetime.fromtimestamp(0, UTC)
     archived = Archive.objects.filter(added_at__gt=since).aggregate(n=Sum("summaries"))["n"] or 0
@@ -36,7 +36,7 @@ def request(admin: User | None) -> Run:
 
 
 def cancel(run: Run) -> None:
-    """Its worker notices within a few seconds."""
+    """Cancel the run. Its worker notices within a few seconds."""
     if not Run.objects.unfinished().filter(pk=run.pk).end(Run.State.CANCELLED):
         raise RefusalError(_("That retraining has already ended."))
 

@@ -18,7 +18,7 @@ _PERIODS: dict[str, timedelta] = {
 
 
 def next_time(schedule: Schedule) -> datetime | None:
-    """The first scheduled time that has not been dealt with, by the newsroom's clock."""
+    """Return the first scheduled time that has not been dealt with, by the newsroom's clock."""
     if schedule.frequency not in _PERIODS:
         return None
     after = timezone.localtime(schedule.handled_until)
@@ -34,20 +34,21 @@ def next_time(schedule: Schedule) -> datetime | None:
 
 @transaction.atomic
 def save_schedule(schedule: Schedule) -> None:
-    """A time that has already passed today does not start a run."""
+    """Store the schedule. A time that has already passed today does not start a run."""
     schedule.handled_until = timezone.now()
     schedule.save()
 
 
 def tick() -> None:
-    """Each scheduled time starts at most one run, however many beats there are.
+    """Start a run if one is due. Each scheduled time starts one, however many beats there are.
 
     Times that were missed while everything was stopped count as one, which starts now.
     """
-    schedule, now = Schedule.current(), timezone.now()
+    schedule = Schedule.current()
+    now = timezone.now()
     if (due := next_time(schedule)) is None or due > now:
         return
-    is_enough = runs.new_summaries() >= max(1, schedule.least_new)
+    is_enough = runs.count_new_summaries() >= max(1, schedule.least_new)
     with exclusive(MODELS_LOCK):
         unhandled = Schedule.objects.filter(handled_until=schedule.handled_until)
         is_ours = unhandled.update(handled_until=now)

@@ -1,4 +1,4 @@
-"""Carrying out a retraining. It brings torch, so it is for workers only."""
+"""Running a retraining. It imports torch, so it is for workers only."""
 
 import shutil
 from dataclasses import replace
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 from editorapp.drafting import verifiers, versions
 from editorapp.drafting.remote_verifier import NoAnswerError, RemoteVerifier
 from editorapp.learning import promotion, runs, verdicts
-from editorapp.learning.material import Material, gather
+from editorapp.learning.dataset import Dataset, build_dataset
 from editorapp.learning.models import Run
 from editorapp.learning.progress import Progress
 from summarizer.device import free_memory
@@ -31,15 +31,15 @@ _TOO_FEW = gettext_noop(
 )
 
 
-def carry_out(run: Run) -> None:
-    """Retrain. The checkpoint is in this worker's own folder, and only spares a second attempt."""
+def retrain(run: Run) -> None:
+    """Train a candidate and put it to the gate. A checkpoint lets a second attempt here resume."""
     runs.begin(run)
     folder = settings.TANZAKU_HOME / "training" / str(run.pk)
     for other in folder.parent.glob("*"):
         if other != folder:
             shutil.rmtree(other, ignore_errors=True)
     try:
-        _retrain(run, folder, Progress(run))
+        _train_and_judge(run, folder, Progress(run))
     except InputError as error:
         run.fail(str(error))
     finally:
@@ -48,32 +48,31 @@ def carry_out(run: Run) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _retrain(run: Run, folder: Path, progress: Progress) -> None:
-    material = gather(run.created_at, seed=run.pk)
-    run.save_progress(counts=material.counts)
-    cases = material.held_out
-    if (
-        not material.training
-        or len({case.article for case in cases if not case.is_machine_text}) < MIN_ARTICLES
-    ):
+def _train_and_judge(run: Run, folder: Path, progress: Progress) -> None:
+    dataset = build_dataset(run.created_at, seed=run.pk)
+    run.save_progress(counts=dataset.counts)
+    cases = dataset.held_out
+    checkable = {case.article for case in cases if not case.is_machine_text}
+    if not dataset.training or len(checkable) < MIN_ARTICLES:
         raise InputError(_TOO_FEW)
     parent = _parent_files(run)
     try:
-        candidate = _train(material, parent, folder, run.pk, progress)
+        candidate = _train(dataset, parent, folder, run.pk, progress)
     except UnusableFolderError:  # The data or the parent has changed since the last attempt.
         shutil.rmtree(folder)
-        candidate = _train(material, parent, folder, run.pk, progress)
+        candidate = _train(dataset, parent, folder, run.pk, progress)
     report = partial(progress.advance, Run.Stage.CHECKING)
-    before, after = attempts = evaluate([parent, candidate], cases, report)
+    attempts = evaluate([parent, candidate], cases, report)
     needs_admin = False
     if verifier_id := verifiers.ready():
         verifier = RemoteVerifier(verifier_id, is_urgent=False)
         try:
-            before, after = with_verdicts(verifier, cases, attempts, report)
+            attempts = with_verdicts(verifier, cases, attempts, report)
         except NoAnswerError:  # The run's page then says that meaning was not checked.
             needs_admin = True
-    verdict = verdicts.stored(judge(cases, before, after), cases, before, after, candidate)
-    promotion.conclude(run, candidate, verdict, needs_admin=needs_admin)
+    before, after = attempts
+    verdict = verdicts.to_json(judge(cases, before, after), cases, before, after, candidate)
+    promotion.finish_run(run, candidate, verdict, needs_admin=needs_admin)
 
 
 def _parent_files(run: Run) -> ModelFiles:
@@ -81,18 +80,19 @@ def _parent_files(run: Run) -> ModelFiles:
     try:
         return versions.files_of(run.parent_id)
     except InputError as error:
-        versions.set_aside(run.parent_id, str(error))
+        versions.mark_damaged(run.parent_id, str(error))
         raise
 
 
 def _train(
-    material: Material, parent: ModelFiles, folder: Path, seed: int, progress: Progress
+    dataset: Dataset, parent: ModelFiles, folder: Path, seed: int, progress: Progress
 ) -> ModelFiles:
     def report(step: Report) -> None:
         progress.step(step.stage, step.done, step.total, step.loss, step.valid_loss)
 
     # They choose between the old weights and the new, so the model's own text must not vote.
-    by_people = [case for case in material.held_out if not case.is_machine_text]
+    by_people = [case for case in dataset.held_out if not case.is_machine_text]
     scored = [case for case in by_people if is_about(case.text, case.article)]
-    training, held_out = examples_of(material.training), examples_of(scored or by_people)
+    training = examples_of(dataset.training)
+    held_out = examples_of(scored or by_people)
     return train(training, held_out, folder, replace(PRESETS["retrain"], seed=seed), report, parent)

@@ -11,28 +11,28 @@ from summarizer.evaluation.cases import Case
 from summarizer.evaluation.gate import MIN_ARTICLES, Attempt, GateResult, Objection
 from summarizer.models.folder import ModelFiles
 
-_SAMPLES = 12
-_OPENING = 120
+_MAX_SAMPLES = 12
+_OPENING_LENGTH = 120
 
 
-def stored(
+def to_json(
     verdict: GateResult,
     cases: Sequence[Case],
     current: Sequence[Attempt],
     new: Sequence[Attempt],
     candidate: ModelFiles,
 ) -> dict[str, Any]:
-    """Samples are drawn at random from where the two models differ, so they flatter neither."""
+    """Return the verdict to store, with a random sample of the drafts where the models differ."""
     differing = [i for i in range(len(cases)) if current[i].draft != new[i].draft]
     samples = [
         {
             "title": cases[i].article.title,
-            "opening": cases[i].article.body.strip()[:_OPENING],
+            "opening": cases[i].article.body.strip()[:_OPENING_LENGTH],
             "text": cases[i].text,
             "current": current[i].draft,
             "candidate": new[i].draft,
         }
-        for i in sorted(random.Random(0).sample(differing, min(_SAMPLES, len(differing))))
+        for i in sorted(random.Random(0).sample(differing, min(_MAX_SAMPLES, len(differing))))
     ]
     return {
         "objections": [objection.name for objection in verdict.objections],
@@ -49,7 +49,7 @@ def stored(
 
 
 def reasons(verdict: dict[str, Any]) -> list[str]:
-    """Why it was refused, or else why it passed."""
+    """Return the sentences that say why the model was refused, or else why it passed."""
     if not verdict:
         return []
     figures = {"least": MIN_ARTICLES}
@@ -120,10 +120,11 @@ def fault_rows(verdict: dict[str, Any]) -> list[tuple[str, int, int]]:
 
 
 def sample_rows(verdict: dict[str, Any]) -> list[dict[str, Any]]:
-    """With each of the two drafts in pieces, so that what differs can be marked."""
+    """Return the samples with both drafts in pieces, so that what differs can be marked."""
     rows = []
     for sample in verdict.get("samples", []):
         pieces = compare(sample["current"], sample["candidate"])
-        before, after = ([p for p in pieces if p.kind != other] for other in ("ins", "del"))
+        before = [piece for piece in pieces if piece.kind != "ins"]
+        after = [piece for piece in pieces if piece.kind != "del"]
         rows.append(sample | {"before": before, "after": after})
     return rows

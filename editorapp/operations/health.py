@@ -12,7 +12,7 @@ from editorapp.jobs.queues import Queue, broker_fault
 @login_not_required
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    """200 when a draft can be made: the database and the broker answer, and a worker is ready."""
+    """Answer 200 if a draft can be made: the database, the broker and a worker are all up."""
     try:
         status = "ok" if Worker.alive(Queue.DRAFT).exists() else "no worker"
     except DatabaseError:

@@ -24,14 +24,14 @@ LOOPBACK = "127.0.0.1"
 _MAX_REQUEST_BYTES = 80 * 2**20
 """Above the limits of uploads and of the API, so that their own refusals are the usual ones."""
 _MIGRATION_LOCK = int.from_bytes(b"migrate")
-_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """End the block quietly on a signal to stop."""
-    for stop in _STOPS:
-        signal.signal(stop, _interrupt)
+    for number in _STOP_SIGNALS:
+        signal.signal(number, _interrupt)
     with suppress(KeyboardInterrupt):
         yield
 
@@ -46,8 +46,8 @@ def migrate() -> None:
         call_command("migrate", verbosity=0)
 
 
-def prepared_server(listener: socket.socket) -> Callable[[], None]:
-    """Call the result to serve."""
+def create_web_server(listener: socket.socket) -> Callable[[], None]:
+    """Set up the server, and return the function that runs it."""
     # Only the scheme is believed, and a client that lies about that harms nobody else.
     behind_proxy: dict[str, Any] = {
         "trusted_proxy": "*",
@@ -66,8 +66,8 @@ def prepared_server(listener: socket.socket) -> Callable[[], None]:
     return server.run
 
 
-def greeting(listener: socket.socket) -> str:
-    """It makes the first account, if there is none."""
+def startup_message(listener: socket.socket) -> str:
+    """Return where and how to sign in. If there is no account yet, make the first one."""
     host, port = listener.getsockname()[:2]
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     if settings.TANZAKU_URL:
@@ -83,8 +83,8 @@ def greeting(listener: socket.socket) -> str:
 
 
 def _interrupt(*_: object) -> None:
-    for stop in _STOPS:
-        signal.signal(stop, lambda *_: None)  # A second signal must not break off the clean-up.
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)  # A second signal must not break off the clean-up.
     raise KeyboardInterrupt
 
 
@@ -106,7 +106,7 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         is_busy = error.errno == errno.EADDRINUSE
         problem = "is already in use" if is_busy else f"cannot be used ({error.strerror})"
-        ways = f"`--port {port % 65535 + 1}`"
+        examples = f"`--port {port % 65535 + 1}`"
         if settings.TANZAKU_COMMAND == "manage.py":
-            ways += f" or `make run PORT={port % 65535 + 1}`"
-        raise CommandError(f"Port {port} {problem}. Choose another, as in {ways}.") from error
+            examples += f" or `make run PORT={port % 65535 + 1}`"
+        raise CommandError(f"Port {port} {problem}. Choose another, as in {examples}.") from error

@@ -23,29 +23,30 @@ from editorapp.jobs.queues import Queue, broker_fault
 from editorapp.learning.models import Run
 from editorapp.sources.models import Source, Upload
 
-_PAGE = 25
+_PAGE_SIZE = 25
 
 
 @admin_page
 def status(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _retry(request)
+    workers = Worker.objects.order_by("queues", "name")
     alive = set(Worker.alive().values_list("pk", flat=True))
     failed = orders.failed_jobs().select_related("revision", "slot").order_by("-finished_at", "-pk")
-    page = Paginator(failed, _PAGE).get_page(request.GET.get("page"))
+    page = Paginator(failed, _PAGE_SIZE).get_page(request.GET.get("page"))
     reserved = set(Reservation.objects.filter(is_lifted=False).values_list("article", flat=True))
     last_run = Run.objects.order_by("pk").last()
     context = {
-        "workers": [(one, one.pk in alive) for one in Worker.objects.order_by("queues", "name")],
+        "workers": [(worker, worker.pk in alive) for worker in workers],
         "queues": [
-            _queue(Queue.DRAFT, _("Drafts"), DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT)),
-            _queue(Queue.HELP, _("Help for editors"), HelpRequest.objects.all()),
-            _queue(Queue.TRAIN, _("Retraining"), Run.objects.all()),
-            _queue(
+            _queue_row(Queue.DRAFT, _("Drafts"), DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT)),
+            _queue_row(Queue.HELP, _("Help for editors"), HelpRequest.objects.all()),
+            _queue_row(Queue.TRAIN, _("Retraining"), Run.objects.all()),
+            _queue_row(
                 Queue.IMPORT, _("Uploads and feeds"), Upload.objects.all(), Source.objects.all()
             ),
         ],
-        "verifier": _verifier(),
+        "verifier": _verifier_status(),
         "has_beat": Worker.alive(BEAT).exists(),
         "database": connection.display_name,
         "has_redis": bool(settings.REDIS_URL),
@@ -64,17 +65,17 @@ def status(request: HttpRequest) -> HttpResponse:
     return render(request, "operations/status.html", context)
 
 
-def _queue(queue: Queue, label: str, *jobs: JobQuerySet[Any]) -> dict[str, object]:
+def _queue_row(queue: Queue, label: str, *jobs: JobQuerySet[Any]) -> dict[str, object]:
     return {
         "name": queue,
         "label": label,
         "workers": Worker.alive(queue).count(),
-        "waiting": sum(some.waiting().count() for some in jobs),
-        "running": sum(some.running().count() for some in jobs),
+        "waiting": sum(queryset.waiting().count() for queryset in jobs),
+        "running": sum(queryset.running().count() for queryset in jobs),
     }
 
 
-def _verifier() -> dict[str, object] | None:
+def _verifier_status() -> dict[str, object] | None:
     if not verifiers.is_on():
         return None
     reports = Worker.alive(Queue.VERIFY).order_by("name").values_list("details", flat=True)
@@ -89,12 +90,12 @@ def _verifier() -> dict[str, object] | None:
 
 
 def _retry(request: HttpRequest) -> HttpResponse:
-    chosen, failed = request.POST.get("job", ""), orders.failed_jobs()
+    chosen = request.POST.get("job", "")
+    failed = orders.failed_jobs()
     if chosen != "all":
         if not (chosen.isdecimal() and len(chosen) < 19):
             raise BadRequest
         failed = failed.filter(pk=int(chosen))
-    messages.success(
-        request, _("Drafts to be tried again: %(number)s.") % {"number": orders.retry(failed)}
-    )
+    count = orders.retry(failed)
+    messages.success(request, _("Drafts to be tried again: %(number)s.") % {"number": count})
     return redirect("status")

@@ -12,10 +12,10 @@ from editorapp.sources import uploads
 from editorapp.sources.addresses import Target
 from editorapp.sources.models import Source
 
-_DAY = 24 * 60
+_MAX_MINUTES = 24 * 60
 
 
-def too_large() -> str:
+def too_large_message() -> str:
     message = _("An upload can hold %(number)s MB. Send it in parts, or use import_articles.")
     return message % {"number": uploads.MAX_MEGABYTES}
 
@@ -29,7 +29,7 @@ class _FilesField(forms.FileField):
 
     def clean(self, data: Sequence[UploadedFile], initial: Any = None) -> list[UploadedFile]:
         if sum(file.size or 0 for file in data) > uploads.MAX_MEGABYTES * 2**20:
-            raise forms.ValidationError(too_large())
+            raise forms.ValidationError(too_large_message())
         self.validate(data)
         clean_one = super().clean
         return [clean_one(file) for file in data]
@@ -41,7 +41,7 @@ class UploadForm(forms.Form):
 
 class _UrlInput(forms.TextInput):
     def format_value(self, value: Any) -> str | None:
-        """A refused form does not repeat an address that may hold a secret."""
+        """Leave out an address that may hold a secret, when a refused form is shown again."""
         return None if "@" in str(value) or "?" in str(value) else super().format_value(value)
 
 
@@ -59,7 +59,7 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
         ),
     )
     minutes = forms.IntegerField(
-        label=_("Minutes between polls"), min_value=1, max_value=_DAY, initial=5
+        label=_("Minutes between polls"), min_value=1, max_value=_MAX_MINUTES, initial=5
     )
     allows_private = forms.BooleanField(
         label=_("Allow private addresses"),
@@ -84,11 +84,11 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
         try:
             Target.of(url)
         except ValueError:
-            is_sound = False
+            is_valid = False
         else:  # An unescaped “/” or “#” in a password would turn its start into the host.
             server = urlsplit(url).netloc
-            is_sound = ":" not in server or server.count("@") == url.count("@")
-        if not is_sound:
+            is_valid = ":" not in server or server.count("@") == url.count("@")
+        if not is_valid:
             raise forms.ValidationError(
                 _(
                     "This is no http:// or https:// address. In a password, write punctuation "

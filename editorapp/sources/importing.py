@@ -17,12 +17,12 @@ from editorapp.articles.models import Status
 from editorapp.desk.claims import is_desk_busy
 from editorapp.jobs.running import stop_if_asked
 from editorapp.sources import uploads
-from editorapp.sources.models import Upload, skipped_fields, storable
+from editorapp.sources.models import Upload, sanitize, skipped_fields
 from summarizer.errors import InputError
 
-_SHOWN = 5
-_OPENING = 120
-_STRETCH = 1000
+_PREVIEW_ITEMS = 5
+_OPENING_LENGTH = 120
+_BATCH_SIZE = 1000
 """Items between two checkpoints."""
 _MAX_CHARACTERS = 100_000_000
 """In all the files together, since each of a hundred small workbooks may unpack to a large one."""
@@ -41,11 +41,11 @@ def preview(upload: Upload) -> None:
     upload.save_progress(
         format=", ".join(sorted(contents.formats)),
         total=len(contents.items),
-        faults=[storable(fault) for fault in contents.faults],
+        faults=[sanitize(fault) for fault in contents.faults],
         **skipped_fields(contents.skipped),
     )
     if contents.items:
-        upload.finish(Upload.State.READY, preview=_preview(contents.items))
+        upload.finish(Upload.State.READY, preview=_preview_items(contents.items))
     else:
         upload.fail(gettext_noop("There is nothing to import."))
         uploads.drop_files()
@@ -65,11 +65,11 @@ def store(upload: Upload) -> None:
 def _store_remaining(upload: Upload, items: Sequence[Item]) -> None:
     counts = Counter(upload.counts)
     upload.save_progress(was_interrupted=upload.attempts > 1 or upload.done > 0)
-    for stretch in _stretches(items[counts.total() :]):
+    for batch in _batches(items[counts.total() :]):
         stop_if_asked()
         with Upload.parser_lock:
             outcomes = receive(
-                stretch,
+                batch,
                 is_desk_busy=is_desk_busy,
                 on_progress=lambda done: upload.save_progress(done=counts.total() + done),
             )
@@ -78,7 +78,8 @@ def _store_remaining(upload: Upload, items: Sequence[Item]) -> None:
 
 
 def _read(upload: Upload) -> _Contents:
-    contents, characters = _Contents(), 0
+    contents = _Contents()
+    characters = 0
     for position, name in enumerate(upload.names):
         if characters > _MAX_CHARACTERS or len(contents.items) > MAX_ITEMS:
             contents.faults.append(
@@ -90,43 +91,43 @@ def _read(upload: Upload) -> _Contents:
         data = b"".join(chunks.values_list("data", flat=True))
         try:
             with Upload.parser_lock:
-                reading = read(data, name)
+                parsed = read(data, name)
         except InputError as error:
             contents.faults.append(str(error))
             continue
-        contents.items += reading.items
-        contents.formats.add(reading.format)
-        place = f"{name}: " if len(upload.names) > 1 else ""
-        contents.skipped += [place + reason for reason in reading.skipped]
-        characters += sum(len(item.body) for item in reading.items if isinstance(item, Incoming))
+        contents.items += parsed.items
+        contents.formats.add(parsed.format)
+        prefix = f"{name}: " if len(upload.names) > 1 else ""
+        contents.skipped += [prefix + reason for reason in parsed.skipped]
+        characters += sum(len(item.body) for item in parsed.items if isinstance(item, Incoming))
     return contents
 
 
-def _stretches(items: Sequence[Item]) -> Iterator[list[Item]]:
-    """Each has distinct keys, though several files may hold versions of one item."""
-    stretch: dict[str, Item] = {}
+def _batches(items: Sequence[Item]) -> Iterator[list[Item]]:
+    """Yield batches with distinct keys, since several files may hold versions of one item."""
+    batch: dict[str, Item] = {}
     for item in items:
-        if item.key in stretch or len(stretch) == _STRETCH:
-            yield list(stretch.values())
-            stretch = {}
-        stretch[item.key] = item
-    yield list(stretch.values())
+        if item.key in batch or len(batch) == _BATCH_SIZE:
+            yield list(batch.values())
+            batch = {}
+        batch[item.key] = item
+    yield list(batch.values())
 
 
-def _preview(items: Sequence[Item]) -> dict[str, Any]:
+def _preview_items(items: Sequence[Item]) -> dict[str, Any]:
     return {
         "articles": sum(isinstance(item, Incoming) for item in items),
         "marks": Counter(mark for item in items for mark in _marks(item)),
-        "first": [_glimpse(item) for item in items[:_SHOWN]],
+        "first": [_preview_item(item) for item in items[:_PREVIEW_ITEMS]],
     }
 
 
-def _glimpse(item: Item) -> dict[str, Any]:
-    glimpse = {"key": item.key, "marks": _marks(item)}
+def _preview_item(item: Item) -> dict[str, Any]:
+    shown = {"key": item.key, "marks": _marks(item)}
     if not isinstance(item, Incoming):
-        return glimpse
-    opening = Truncator(" ".join(item.body.split())).chars(_OPENING)
-    return glimpse | {"title": item.title, "opening": opening, "language": item.language.value}
+        return shown
+    opening = Truncator(" ".join(item.body.split())).chars(_OPENING_LENGTH)
+    return shown | {"title": item.title, "opening": opening, "language": item.language.value}
 
 
 def _marks(item: Item) -> list[str]:

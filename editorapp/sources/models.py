@@ -15,7 +15,7 @@ from editorapp.articles.intake import Outcome
 from editorapp.jobs.models import UNFINISHED, Job, JobQuerySet, JobState
 from editorapp.sources.addresses import without_secrets
 
-_OUTCOMES = {
+_OUTCOME_LABELS = {
     Outcome.NEW: pgettext_lazy("outcome", "New"),
     Outcome.UPDATED: pgettext_lazy("outcome", "Updated"),
     Outcome.UNCHANGED: pgettext_lazy("outcome", "Unchanged"),
@@ -23,14 +23,12 @@ _OUTCOMES = {
     Outcome.CANCELLED: pgettext_lazy("outcome", "Cancelled"),
     Outcome.RESTATED: pgettext_lazy("outcome", "Embargo or status changed"),
 }
-
-
 _KEEP_UPLOADS = timedelta(days=90)
 _MAX_LISTED = 50
 _MAX_MESSAGE_LENGTH = 1000
 
 
-def storable(message: str) -> str:
+def sanitize(message: str) -> str:
     """Make a reader's message fit to store: it may quote a NUL, which PostgreSQL refuses."""
     short = Truncator(message).chars(_MAX_MESSAGE_LENGTH)
     return short.replace("\0", "\ufffd").encode(errors="replace").decode()
@@ -38,7 +36,7 @@ def storable(message: str) -> str:
 
 def skipped_fields(reasons: list[str]) -> dict[str, object]:
     """Return the fields of an `ImportJob` that tell of the items that were left out."""
-    listed = [storable(reason) for reason in reasons[:_MAX_LISTED]]
+    listed = [sanitize(reason) for reason in reasons[:_MAX_LISTED]]
     return {"skipped": listed, "skipped_count": len(reasons)}
 
 
@@ -59,8 +57,8 @@ class ImportJob(Job):
 
     @property
     def outcomes(self) -> list[tuple[str, int]]:
-        found = [(str(label), self.counts.get(outcome)) for outcome, label in _OUTCOMES.items()]
-        return [(label, number) for label, number in found if number]
+        labels = _OUTCOME_LABELS.items()
+        return [(str(label), self.counts[key]) for key, label in labels if self.counts.get(key)]
 
     @property
     def skipped_unlisted(self) -> int:
@@ -87,7 +85,7 @@ class Upload(ImportJob):
 
     sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
     names = models.JSONField()
-    """Of its files, in the order in which they are imported."""
+    """The names of its files, in the order in which they are imported."""
     checksum = models.CharField(max_length=64)
     state = models.CharField(max_length=16, choices=State, default=State.ARRIVING, db_index=True)
     is_confirmed = models.BooleanField(default=False)
@@ -100,10 +98,10 @@ class Upload(ImportJob):
     was_interrupted = models.BooleanField(default=False)
 
     def __str__(self) -> str:
-        first, others = self.names[0], len(self.names) - 1
-        if not others:
-            return str(first)
-        return _("%(name)s and %(number)s more") % {"name": first, "number": others}
+        if len(self.names) == 1:
+            return str(self.names[0])
+        message = _("%(name)s and %(number)s more")
+        return message % {"name": self.names[0], "number": len(self.names) - 1}
 
     @classmethod
     def expired(cls) -> JobQuerySet[Any]:
@@ -114,11 +112,9 @@ class Upload(ImportJob):
     def state_label(self) -> str:
         if not self.is_unfinished:
             return self.get_state_display()
-        return (
-            pgettext("upload", "Importing")
-            if self.is_confirmed
-            else pgettext("upload", "Being read")
-        )
+        if self.is_confirmed:
+            return pgettext("upload", "Importing")
+        return pgettext("upload", "Being read")
 
     @property
     def is_under_way(self) -> bool:
@@ -142,9 +138,6 @@ class UploadChunk(models.Model):
         constraints = (
             models.UniqueConstraint(fields=["upload", "file", "number"], name="piece_stored_once"),
         )
-
-    def __str__(self) -> str:
-        return f"{self.upload_id}/{self.file}/{self.number}"
 
 
 class Source(ImportJob):
@@ -181,4 +174,4 @@ class Source(ImportJob):
         return without_secrets(self.url)
 
     def fail(self, reason: str, detail: str = "") -> None:
-        self.finish(JobState.FAILED, error=reason, error_detail=storable(detail))
+        self.finish(JobState.FAILED, error=reason, error_detail=sanitize(detail))

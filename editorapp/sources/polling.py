@@ -15,7 +15,7 @@ from editorapp.sources.fetching import Document, FetchError, fetch
 from editorapp.sources.models import Source, skipped_fields
 from summarizer.errors import InputError
 
-_ANY_TEXT = "plain text"
+_PLAIN_TEXT = "plain text"
 """A server's apology reads as that, and must not become an article."""
 
 logger = logging.getLogger(__name__)
@@ -29,14 +29,14 @@ def poll(source: Source) -> None:
             etag=source.etag,
             last_modified=source.last_modified,
         )
-        news = _take_in(source, document) if document else {}
+        results = _import_document(source, document) if document else {}
     except FetchError as error:
         _fail(source, error.message, error.detail)
     except InputError as error:
         message = gettext_noop("The feed cannot be read, so nothing was imported from it.")
         _fail(source, message, str(error))
     else:
-        source.finish(error_detail="", succeeded_at=timezone.now(), **news)
+        source.finish(error_detail="", succeeded_at=timezone.now(), **results)
 
 
 def _fail(source: Source, error: str, detail: str) -> None:
@@ -45,20 +45,20 @@ def _fail(source: Source, error: str, detail: str) -> None:
         logger.warning("The source %r fails: %s", source.name, error)
 
 
-def _take_in(source: Source, document: Document) -> dict[str, Any]:
+def _import_document(source: Source, document: Document) -> dict[str, Any]:
     checksum = hashlib.sha256(document.data).hexdigest()
     seen = {"etag": document.etag, "last_modified": document.last_modified, "checksum": checksum}
     if checksum == source.checksum:
         return seen
     with Source.parser_lock:
-        reading = read(document.data, source.name, document.encoding)
-        if reading.format == _ANY_TEXT:
-            raise InputError(f"{source}: this is {_ANY_TEXT}, not a feed.")
+        parsed = read(document.data, source.name, document.encoding)
+        if parsed.format == _PLAIN_TEXT:
+            raise InputError(f"{source}: this is {_PLAIN_TEXT}, not a feed.")
         source.save_progress()  # The source may have been changed or removed meanwhile.
-        outcomes = receive(reading.items, is_desk_busy=is_desk_busy)
+        outcomes = receive(parsed.items, is_desk_busy=is_desk_busy)
     return seen | {
         "changed_at": timezone.now(),
-        "format": reading.format,
+        "format": parsed.format,
         "counts": Counter(outcomes.values()),
-        **skipped_fields(reading.skipped),
+        **skipped_fields(parsed.skipped),
     }

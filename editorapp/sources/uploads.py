@@ -22,17 +22,17 @@ STORE_TASK = Task("tanzaku.store_upload", Queue.IMPORT)
 
 
 def add(files: Sequence[UploadedFile], sender: User) -> Upload:
-    """The same files again, while their upload is open, complete that one and make no other."""
-    files = sorted(files, key=_place)
-    names, checksum = [file.name for file in files], _checksum(files)
+    """Store the files for a preview. Sent again while their upload is open, they complete it."""
+    files = sorted(files, key=_natural_sort_key)
+    checksum = _checksum(files)
     with exclusive(f"upload {checksum}"):
         same = Upload.objects.filter(sender=sender, checksum=checksum, state__in=Upload.OPEN)
         upload = same.first() or Upload.objects.create(
-            sender=sender, checksum=checksum, names=names
+            sender=sender, checksum=checksum, names=[file.name for file in files]
         )
     if upload.state == Upload.State.ARRIVING:
         for position, file in enumerate(files):
-            _store(upload, position, file)
+            _store_chunks(upload, position, file)
         arriving = Upload.objects.filter(pk=upload.pk, state=Upload.State.ARRIVING)
         arriving.update(state=Upload.State.WAITING)
         PREVIEW_TASK.send()
@@ -69,8 +69,8 @@ def _unconfirmed() -> JobQuerySet[Upload]:
     return Upload.objects.filter(state__in=Upload.OPEN, is_confirmed=False)
 
 
-def _place(file: UploadedFile) -> str:
-    """By name, with 9 before 10."""
+def _natural_sort_key(file: UploadedFile) -> str:
+    """Pad the numbers in the file's name, so that 9 sorts before 10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(30), file.name or "")
 
 
@@ -83,7 +83,7 @@ def _checksum(files: Sequence[UploadedFile]) -> str:
     return digest.hexdigest()
 
 
-def _store(upload: Upload, position: int, file: UploadedFile) -> None:
+def _store_chunks(upload: Upload, position: int, file: UploadedFile) -> None:
     file.seek(0)
     for number, data in enumerate(iter(lambda: file.read(_CHUNK_BYTES), b"")):
         chunk = UploadChunk(upload=upload, file=position, number=number, data=data)

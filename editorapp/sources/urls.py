@@ -1,10 +1,10 @@
 from django.urls import path
 
-from editorapp.sources.views import imports, sources
+from editorapp.sources import views
 
 urlpatterns = [
-    path("import/", imports.imports, name="import"),
-    path("import/<id:pk>/", imports.upload, name="upload"),
-    path("settings/sources/", sources.sources, name="sources"),
-    path("settings/sources/<id:pk>/", sources.source, name="source"),
+    path("import/", views.imports, name="import"),
+    path("import/<id:pk>/", views.upload, name="upload"),
+    path("settings/sources/", views.sources, name="sources"),
+    path("settings/sources/<id:pk>/", views.source, name="source"),
 ]

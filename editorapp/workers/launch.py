@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from django.conf import settings
 from django.core.management.base import CommandError
@@ -14,12 +13,12 @@ import editorapp
 from editorapp.jobs.queues import Queue
 
 _CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "editorapp.celery"]
-PACKAGES = Path(editorapp.__file__).parent.parent
+WORKING_FOLDER = Path(editorapp.__file__).parent.parent
 """Where Celery runs, so that it finds a checkout that is not installed."""
 
 _THREADS = {Queue.VERIFY: 2, Queue.IMPORT: 12}
 """Verify has one for editors and one to work ahead. Import has eight for polls, and the rest."""
-_SHARABLE = (Queue.DRAFT, Queue.HELP)
+_SHARABLE_QUEUES = (Queue.DRAFT, Queue.HELP)
 BEAT_COMMAND = [*_CELERY, "beat"]
 
 
@@ -27,7 +26,7 @@ def check_queues(queues: Sequence[str]) -> None:
     for queue in queues:
         if queue not in list(Queue):
             raise CommandError(f"{queue!r} is not one of the queues: {', '.join(Queue)}.")
-        if queue not in _SHARABLE and len(queues) > 1:
+        if queue not in _SHARABLE_QUEUES and len(queues) > 1:
             raise CommandError(f"Give `{queue}` a worker of its own, or drafts would wait for it.")
 
 
@@ -42,19 +41,17 @@ def worker_command(*queues: str) -> list[str]:
 
 def environment() -> dict[str, str]:
     # Half the cores: editors need the rest, and torch's threads stall when they must share.
-    defaults = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // 2))}
-    return (
-        defaults
-        | os.environ
-        | {
-            "TANZAKU_HOME": str(settings.TANZAKU_HOME),
-            # Celery runs in another folder, where a relative path would mean something else.
-            "TANZAKU_VERIFIER": str(settings.TANZAKU_VERIFIER or "off"),
-            "TANZAKU_VERIFIER_BASE": str(settings.TANZAKU_VERIFIER_BASE or ""),
-            "CELERY_SKIP_CHECKS": "1",  # Django's checks would import every page.
-            "PYTHONWARNINGS": "ignore:You're running the worker with superuser",
-        }
-    )
+    threads = max(1, (os.cpu_count() or 1) // 2)
+    return {
+        "OMP_NUM_THREADS": str(threads),
+        **os.environ,
+        "TANZAKU_HOME": str(settings.TANZAKU_HOME),
+        # Celery runs in another folder, where a relative path would mean something else.
+        "TANZAKU_VERIFIER": str(settings.TANZAKU_VERIFIER or "off"),
+        "TANZAKU_VERIFIER_BASE": str(settings.TANZAKU_VERIFIER_BASE or ""),
+        "CELERY_SKIP_CHECKS": "1",  # Django's checks would import every page.
+        "PYTHONWARNINGS": "ignore:You're running the worker with superuser",
+    }
 
 
 def warn_without_redis() -> None:
@@ -65,10 +62,3 @@ def warn_without_redis() -> None:
             file=sys.stderr,
             flush=True,
         )
-
-
-def become(command: list[str]) -> NoReturn:
-    """Replaces this process, so that a service manager's signals reach Celery itself."""
-    warn_without_redis()
-    os.chdir(PACKAGES)
-    os.execve(command[0], command, environment())

@@ -77,8 +77,8 @@ def _queues() -> list[Queue]:
 
 
 def _await_database() -> None:
-    """A worker may be started before the database, or before the server has migrated it."""
-    said = ""
+    """Wait until the database answers and is migrated, since a worker may be started first."""
+    last_problem = ""
     while not is_stopping():
         try:
             if is_migrated():
@@ -87,8 +87,9 @@ def _await_database() -> None:
         except OperationalError as error:
             problem = str(error).splitlines()[0]
             connection.close()
-        if problem != said:
-            logger.warning("Waiting for the database: %s", said := problem)
+        if problem != last_problem:
+            logger.warning("Waiting for the database: %s", problem)
+            last_problem = problem
         time.sleep(_RETRY_SECONDS)
     sys.exit(0)
 

@@ -4,9 +4,9 @@ import logging
 import os
 import socket
 import subprocess
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from threading import Event, Thread
 from typing import NamedTuple
 
 from django.conf import settings
@@ -51,26 +51,25 @@ def embedded_children() -> list[Child]:
 @contextmanager
 def supervising(children: Sequence[Child]) -> Iterator[None]:
     """Start the children, start again any that dies, and stop them all on leaving the block."""
-    stopping = threading.Event()
-    watchers = [
-        threading.Thread(target=_watch, args=(*child, stopping), daemon=True) for child in children
-    ]
+    stopping = Event()
+    watchers = [Thread(target=_watch, args=(child, stopping), daemon=True) for child in children]
     try:
         for watcher in watchers:
             watcher.start()
         yield
     finally:
         stopping.set()
-        for watcher in filter(threading.Thread.is_alive, watchers):
+        for watcher in filter(Thread.is_alive, watchers):
             watcher.join()
 
 
-def _watch(command: list[str], delay: float, stopping: threading.Event) -> None:
-    restart = settings.TANZAKU_HEARTBEAT_SECONDS
+def _watch(child: Child, stopping: Event) -> None:
+    delay = child.delay
+    restart_delay = settings.TANZAKU_HEARTBEAT_SECONDS
     while not stopping.wait(delay):
         process = subprocess.Popen(
-            command,
-            cwd=launch.PACKAGES,
+            child.command,
+            cwd=launch.WORKING_FOLDER,
             env=launch.environment() | {PARENT_PID: str(os.getpid())},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
@@ -81,10 +80,10 @@ def _watch(command: list[str], delay: float, stopping: threading.Event) -> None:
                 _stop(process)
         if not stopping.is_set():
             logger.error("A worker ended with status %s. Starting another.", process.returncode)
-        _forget(process)
-        delay = restart
-        if Queue.VERIFY in command:  # If the system killed it for its memory, it will do so again.
-            restart = min(2 * restart, _MAX_RESTART_SECONDS)
+        _delete_heartbeat(process)
+        delay = restart_delay
+        if Queue.VERIFY in child.command:  # If it was killed for its memory, it will be again.
+            restart_delay = min(2 * restart_delay, _MAX_RESTART_SECONDS)
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
@@ -96,7 +95,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
         process.wait()
 
 
-def _forget(process: subprocess.Popen[bytes]) -> None:
+def _delete_heartbeat(process: subprocess.Popen[bytes]) -> None:
     """Delete its heartbeat, so that its jobs go to another worker at once."""
     with suppress(DatabaseError):
         Worker.objects.filter(name__startswith=f"{socket.gethostname()}-{process.pid}-").delete()

@@ -1,6 +1,6 @@
 """Every Celery task. Each asks the database what there is to do, so none minds being sent twice.
 
-Modules that bring torch are imported inside the tasks, since the import worker needs none.
+Modules that import torch are imported where they are used, since the import worker needs none.
 """
 
 import threading
@@ -23,6 +23,8 @@ from editorapp.sources import importing, polling, uploads
 from editorapp.sources.models import Source, Upload
 from editorapp.sources.subscriptions import POLL_TASK, poll_due
 from editorapp.sources.uploads import PREVIEW_TASK, STORE_TASK
+from editorapp.workers import verifying
+from editorapp.workers.verifier_loading import loader
 
 SENT_WHEN_IDLE = [DRAFT_TASK, HELP_TASK, VERIFY_TASK, TRAIN_TASK, PREVIEW_TASK, STORE_TASK]
 """An idle worker's heartbeat sends those of its own queues, which makes up for lost messages."""
@@ -64,30 +66,25 @@ def answer() -> None:
 @app.task(name=VERIFY_TASK.name)
 @_max_threads(1)
 def verify() -> None:
-    from editorapp.workers import verifying
-
-    verifying.work_ahead()
+    while not is_stopping() and loader.ready() and verifying.work_one_step():
+        pass
 
 
 @app.task(name=CHECK_TASK.name)
 def check(claim_id: int) -> None:
-    from editorapp.workers import verifying
-
     verifying.check_claim(claim_id)
 
 
 @app.task(name=ASSESS_TASK.name)
 def assess() -> None:
-    from editorapp.workers import verifying
-
     verifying.answer_urgent_requests()
 
 
 @app.task(name=TRAIN_TASK.name)
 def train() -> None:
-    from editorapp.learning.training import carry_out
+    from editorapp.learning.training import retrain
 
-    run_all(Run.objects.all(), carry_out)
+    run_all(Run.objects.all(), retrain)
 
 
 @app.task(name=PREVIEW_TASK.name)

@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 
 _MIN_FREE_BYTES = 1_200_000_000
 _RETRY_SECONDS = 300
-_ARTICLES_IN_HAND = 12
+_CACHED_ARTICLES = 12
 """How many of the articles that editors have open stay encoded."""
-_SMALL_FILE = 50_000_000
+_MIN_BYTES_FOR_PROGRESS = 50_000_000
 
 logger = logging.getLogger(__name__)
 
 
-class Loaded(NamedTuple):
+class LoadedVerifier(NamedTuple):
     for_editors: "Verifier"
     for_drafts: "Verifier"
 
@@ -37,8 +37,9 @@ class VerifierLoader:
     def __init__(self) -> None:
         self.verifier_id: int | None = None
         self._percent: int | None = None
-        self._fault, self._next_attempt = "", 0.0
-        self._loaded: dict[int, Loaded] = {}
+        self._fault = ""
+        self._next_attempt = 0.0
+        self._loaded: dict[int, LoadedVerifier] = {}
         self._loading = threading.Lock()
 
     def report(self) -> dict[str, Any]:
@@ -62,7 +63,7 @@ class VerifierLoader:
             self._percent = None
         return self.verifier_id
 
-    def get(self, pinned_id: int | None) -> Loaded:
+    def get(self, pinned_id: int | None) -> LoadedVerifier:
         """Return the verifier that a study has pinned, or else our own. One of each is kept."""
         verifier_id = pinned_id or self.verifier_id
         assert verifier_id is not None  # No work is claimed before our own is ready.
@@ -70,38 +71,44 @@ class VerifierLoader:
             return loaded
         with self._loading:
             if verifier_id not in self._loaded:
-                self._loaded = {k: v for k, v in self._loaded.items() if k == self.verifier_id}
-                self._loaded[verifier_id] = _in_memory(verifiers.adapter_of(verifier_id))
+                for other_id in self._loaded.keys() - {self.verifier_id}:
+                    del self._loaded[other_id]
+                self._loaded[verifier_id] = _load_verifier(verifiers.adapter_of(verifier_id))
             return self._loaded[verifier_id]
 
     def _load(self) -> None:
-        def show(received: int, size: int) -> None:
+        def show_progress(received: int, size: int) -> None:
             if is_stopping():
                 raise InputError("The worker is stopping.")
-            if size > _SMALL_FILE:
-                percent, before = 100 * received // size, self._percent
-                if before is None or percent // 10 > before // 10:
-                    _say(f"Downloading the verifier's base ({size / 1e9:.1f} GB): {percent}%")
-                self._percent, self._fault = percent, ""
+            if size > _MIN_BYTES_FOR_PROGRESS:
+                percent = 100 * received // size
+                if self._percent is None or percent // 10 > self._percent // 10:
+                    _print_status(
+                        f"Downloading the verifier's base ({size / 1e9:.1f} GB): {percent}%"
+                    )
+                self._percent = percent
+                self._fault = ""
 
         if settings.TANZAKU_VERIFIER is None:
             raise InputError("TANZAKU_VERIFIER is off for this worker.")
         adapter = read_adapter(settings.TANZAKU_VERIFIER)
         _require_memory()  # Before a gigabyte is fetched for nothing.
-        base_folder(adapter.manifest.base, settings.TANZAKU_VERIFIER_BASE, show)
+        base_folder(adapter.manifest.base, settings.TANZAKU_VERIFIER_BASE, show_progress)
         self._percent = None
-        loaded = _in_memory(adapter)
-        self._loaded = {(verifier_id := verifiers.store(adapter)): loaded}
-        self.verifier_id, self._fault = verifier_id, ""
-        _say("The verifier is ready: drafts are now verified, and meaning is checked.")
+        loaded = _load_verifier(adapter)
+        verifier_id = verifiers.store(adapter)
+        self._loaded = {verifier_id: loaded}
+        self.verifier_id = verifier_id
+        self._fault = ""
+        _print_status("The verifier is ready: drafts are now verified, and meaning is checked.")
 
 
-def _in_memory(adapter: Adapter) -> Loaded:
+def _load_verifier(adapter: Adapter) -> LoadedVerifier:
     _require_memory()
     from summarizer.verifier.verifier import Verifier
 
     verifier = Verifier.load(adapter, settings.TANZAKU_VERIFIER_BASE)
-    return Loaded(verifier.with_own_cache(_ARTICLES_IN_HAND), verifier)
+    return LoadedVerifier(verifier.with_own_cache(_CACHED_ARTICLES), verifier)
 
 
 def _require_memory() -> None:
@@ -112,7 +119,7 @@ def _require_memory() -> None:
         )
 
 
-def _say(line: str) -> None:
+def _print_status(line: str) -> None:
     print(line, file=sys.__stderr__, flush=True)  # Celery sends `sys.stderr` to the log.
 
 

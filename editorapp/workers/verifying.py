@@ -4,32 +4,26 @@ from collections.abc import Sequence
 
 from editorapp.desk import verified_drafts
 from editorapp.desk.models import Claim, MeaningCheck
-from editorapp.drafting.batches import make_drafts
 from editorapp.drafting.jobs import claim_verification
 from editorapp.drafting.models import DraftJob, VerifyRequest
-from editorapp.jobs.running import is_stopping, run_all, run_batch, run_next
+from editorapp.jobs.running import run_all, run_batch, run_next
 from editorapp.workers.verifier_loading import loader
 from summarizer.corpus import Article
 
-_SOON, _AHEAD = 30, 500
-"""Articles at the head of the queue: those that go before a study's, and all that are verified."""
-
-
-def work_ahead() -> None:
-    """Load the verifier if need be, and do all the work that no editor is waiting for."""
-    while not is_stopping() and loader.ready() and work_one_step():
-        pass
+_BEFORE_STUDIES = 30
+"""This many articles at the head of the queue are verified before any of a study's."""
+_MAX_AHEAD = 500
 
 
 def work_one_step() -> bool:
-    """Do the most pressing of that work, and tell whether there was any."""
+    """Do the most pressing work that no editor is waiting for, and tell whether there was any."""
     if run_next(MeaningCheck.objects.filter(edit__claim__review=Claim.Review.PENDING), _check):
         return True
     # The gate sends one request at a time, so it takes turns with the queue.
     has_answered = run_next(VerifyRequest.objects.filter(is_urgent=False).order_by("pk"), _assess)
-    verified_drafts.order_next(_SOON)
+    verified_drafts.order_next(_BEFORE_STUDIES)
     claimed = claim_verification()
-    if not claimed and verified_drafts.order_next(_AHEAD):
+    if not claimed and verified_drafts.order_next(_MAX_AHEAD):
         claimed = claim_verification()
     return run_batch(claimed, _verify_drafts) or has_answered
 
@@ -44,6 +38,8 @@ def answer_urgent_requests() -> None:
 
 
 def _verify_drafts(jobs: Sequence[DraftJob]) -> None:
+    from editorapp.drafting.batches import make_drafts
+
     recipe = jobs[0].recipe
     verifier_id = recipe.verifier_id if recipe else loader.verifier_id
     drafts = make_drafts(jobs, verifier_id, loader.get(verifier_id).for_drafts)

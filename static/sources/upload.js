@@ -7,9 +7,9 @@ const status = form.querySelector("[role=status]");
 const hasFiles = (event) => event.dataTransfer.types.includes("Files");
 
 function problem() {
-  const { megabytes, mostFiles, tooLarge, tooMany } = form.dataset;
+  const { megabytes, maxFiles, tooLarge, tooMany } = form.dataset;
   const bytes = [...input.files].reduce((sum, file) => sum + file.size, 0);
-  if (input.files.length > Number(mostFiles)) return tooMany;
+  if (input.files.length > Number(maxFiles)) return tooMany;
   return bytes > Number(megabytes) * 2 ** 20 ? tooLarge : "";
 }
 

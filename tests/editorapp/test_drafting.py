@@ -7,7 +7,7 @@ from kombu import Connection
 
 from editorapp.drafting import batches, drafters, jobs, orders
 from editorapp.drafting.models import Draft, DraftJob, ModelVersion, Recipe
-from editorapp.drafting.versions import articles_learnt, install_starter
+from editorapp.drafting.versions import install_starter, training_fingerprints
 from editorapp.jobs.models import Worker
 from editorapp.jobs.recovery import recover_jobs
 from summarizer.decoding.drafter import Drafter
@@ -174,8 +174,8 @@ def test_free_decoding_by_an_imported_model_keeps_only_overruns(queued, slots):
     assert any(overruns)
     assert [job.draft and job.draft.text for job in made] == overruns
     assert {job.error for job in fitting} == {"The draft did not run over the limit."}
-    assert articles_learnt(toy.checksum) is None
-    assert len(articles_learnt(ModelVersion.objects.get(is_current=True).checksum)) > 3000
+    assert training_fingerprints(toy.checksum) is None
+    assert len(training_fingerprints(ModelVersion.objects.get(is_current=True).checksum)) > 3000
 
 
 def test_importing_a_model_refuses_a_wrong_folder_or_a_taken_name(db, tmp_path):

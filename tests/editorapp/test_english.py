@@ -14,7 +14,7 @@ from editorapp.drafting.models import DraftJob, ModelVersion, Slot
 from editorapp.drafting.versions import add_version, install_shipped_starter
 from editorapp.jobs.models import Worker
 from editorapp.learning import promotion
-from editorapp.learning.material import usable_summaries
+from editorapp.learning.dataset import usable_summaries
 from editorapp.studies.forms.conditions import ConditionForm
 from editorapp.studies.forms.rules import RulesForm
 from editorapp.studies.models import Study

@@ -20,7 +20,7 @@ from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
 from editorapp.studies.planning.preview import PlanPreview
 from editorapp.workers import verifying
-from editorapp.workers.verifier_loading import Loaded, VerifierLoader
+from editorapp.workers.verifier_loading import LoadedVerifier, VerifierLoader
 from summarizer.corpus import Article
 from summarizer.verifier.adapter import SHIPPED
 from tests.editorapp import work
@@ -37,7 +37,7 @@ def verifier(db, settings, monkeypatch):
         name="v", queues="verify help", seen_at=timezone.now(), details={"verifier_id": version.pk}
     )
     monkeypatch.setattr(verifying.loader, "verifier_id", version.pk)
-    monkeypatch.setattr(verifying.loader, "get", lambda _: Loaded(opinions, opinions))
+    monkeypatch.setattr(verifying.loader, "get", lambda _: LoadedVerifier(opinions, opinions))
     monkeypatch.setattr("editorapp.desk.views.assistance._WAIT_SECONDS", 0)
     opinions.version = version
     return opinions

@@ -11,7 +11,7 @@ from editorapp.articles.models import Dispatch, Revision, Status
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, queue, review, tokens
 from editorapp.desk.models import Summary
-from editorapp.learning.material import usable_summaries
+from editorapp.learning.dataset import usable_summaries
 from tests.editorapp.work import finish
 
 CANCELLED, WITHHELD = Status.CANCELLED, Status.WITHHELD

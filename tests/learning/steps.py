@@ -11,7 +11,7 @@ from editorapp.drafting.models import Draft, ModelVersion, Slot
 from editorapp.drafting.versions import install_starter
 from editorapp.learning import promotion, runs
 from editorapp.learning.archives import add_archive
-from editorapp.learning.material import is_held_out
+from editorapp.learning.dataset import is_held_out
 from editorapp.learning.models import Run
 from summarizer.models.fingerprints import fingerprint
 from summarizer.models.folder import ModelFiles
@@ -75,7 +75,7 @@ def end(run, *objections, **options):
         "faults": {"BROKEN": [0, 1]},
         "house_words": [["headline", "死去", "逝去", "alone"]],
     }
-    promotion.conclude(run, model_files(run.pk), verdict, **options)
+    promotion.finish_run(run, model_files(run.pk), verdict, **options)
     run.refresh_from_db()
     return run
 

@@ -104,8 +104,8 @@ def test_waiting_articles_are_drafted_anew_and_no_open_edit_changes(editor):
 
 
 def test_old_versions_are_pruned_but_never_one_that_a_study_uses(automatic, monkeypatch):
-    monkeypatch.setattr(pruning, "KEPT_SERVED", 1)
-    monkeypatch.setattr(pruning, "KEPT_UNSERVED", 1)
+    monkeypatch.setattr(pruning, "MAX_KEPT_SERVED", 1)
+    monkeypatch.setattr(pruning, "MAX_KEPT_UNSERVED", 1)
     study, drafting = Study.objects.create(), end(begin(), "BROKEN").candidate
     changes.add_condition(study, "new", "in-length", drafting)
     Study.objects.create(state="closed", help_model=end(begin()).candidate)

@@ -40,7 +40,7 @@ def run(slots, monkeypatch, settings, tmp_path):
 def carried_out(run=None, is_stopping=lambda: False):
     """The run that has been claimed, or else the one that waits."""
     with patch.object(running, "is_stopping", is_stopping):
-        running.run_batch([run] if run else Run.objects.claim(), lambda r: training.carry_out(*r))
+        running.run_batch([run] if run else Run.objects.claim(), lambda r: training.retrain(*r))
     return Run.objects.get()
 
 
@@ -97,7 +97,7 @@ def test_losing_the_database_at_the_end_loses_no_training(run, monkeypatch):
         raise OperationalError
 
     with monkeypatch.context() as patched:
-        patched.setattr(promotion, "conclude", lost)
+        patched.setattr(promotion, "finish_run", lost)
         assert carried_out(run).state == "running"
     recover_jobs()
     monkeypatch.setattr("summarizer.training.run.optimise", None)

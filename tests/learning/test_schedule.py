@@ -59,11 +59,11 @@ def test_summaries_are_new_until_a_run_has_judged_them(slots, editor):
     publish(editor, story(0))
     archive([story(1), story(2)])
     begin().fail("No memory.")
-    assert runs.new_summaries() == 6
+    assert runs.count_new_summaries() == 6
     run = begin()
     publish(editor, story(3))
     end(run, "NOT_BETTER")
-    assert runs.new_summaries() == 2
+    assert runs.count_new_summaries() == 2
 
 
 def test_saving_the_schedule_does_not_start_a_run(admin_client, slots, editor):

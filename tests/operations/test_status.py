@@ -11,7 +11,7 @@ from editorapp.drafting.versions import (
     add_version,
     install_shipped_starter,
     make_current,
-    set_aside,
+    mark_damaged,
 )
 from editorapp.jobs.models import Worker
 from editorapp.learning import promotion
@@ -88,5 +88,5 @@ def test_damage_never_brings_back_a_version_that_was_rejected(slots):
     good, rejected = (learning.end(learning.begin()) for _ in range(2))
     for run in (good, rejected, good):
         make_current(run.candidate)
-    set_aside(good.candidate_id, "damaged")
+    mark_damaged(good.candidate_id, "damaged")
     assert ModelVersion.objects.get(is_current=True) == parent.candidate

@@ -172,7 +172,7 @@ def test_the_file_of_a_discarded_or_abandoned_upload_is_dropped(client):
 
 
 def test_an_import_goes_on_from_its_checkpoint_after_an_outage(client, monkeypatch, settings):
-    monkeypatch.setattr(importing, "_STRETCH", 2)
+    monkeypatch.setattr(importing, "_BATCH_SIZE", 2)
     settings.TANZAKU_HEARTBEAT_SECONDS = 0
     Worker.objects.create(name=WORKER_NAME, seen_at=timezone.now() + timedelta(hours=1))
     real, progress = importing.receive, []

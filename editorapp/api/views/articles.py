@@ -131,11 +131,11 @@ class FileImport(BaseView):
         charset = (request.content_params or {}).get("charset")
         with limits.IMPORTING:
             try:
-                reading = read(cast("bytes", request.data), "The file", charset)
+                parsed = read(cast("bytes", request.data), "The file", charset)
             except InputError as error:
                 raise ParseError(str(error)) from None
-            receipts = _receipts(receive(reading.items, is_desk_busy=is_desk_busy))
-        return Response({"results": receipts, "format": reading.format, "skipped": reading.skipped})
+            receipts = _receipts(receive(parsed.items, is_desk_busy=is_desk_busy))
+        return Response({"results": receipts, "format": parsed.format, "skipped": parsed.skipped})
 
 
 def _open_article(request: Request, key: str) -> Revision:

@@ -4,12 +4,12 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.api import tokens
 from editorapp.api.models import ApiToken
-from editorapp.core.admin_pages import admin_page, plain_labels, posted
+from editorapp.core.admin_pages import admin_page, form_page, posted
 from editorapp.core.roles import roles_of
 
 
@@ -39,8 +39,7 @@ def api_tokens(request: HttpRequest) -> HttpResponse:
         form = TokenForm()
     found = ApiToken.objects.prefetch_related("user__groups").order_by("name")
     rows = [(token, roles_of(token.user)) for token in found]
-    context = {"form": plain_labels(form), "secret": secret, "rows": rows}
-    return render(request, "api/tokens.html", context)
+    return form_page(request, "api/tokens.html", form, secret=secret, rows=rows)
 
 
 @admin_page

@@ -32,9 +32,6 @@ class Draft(Immutable):
             ),
         )
 
-    def __str__(self) -> str:
-        return self.text
-
 
 class Recipe(Immutable):
     """A way to draft other than the desk's own. Its drafts are never current."""
@@ -65,12 +62,9 @@ class Recipe(Immutable):
             ),
         )
 
-    def __str__(self) -> str:
-        return f"{self.decoding} by {self.model_version_id}"
-
     def constraints(self, slot: Slot) -> DraftConstraints:
         if self.decoding != self.Decoding.OVERLENGTH:
             return replace(slot.constraints, free=self.decoding == self.Decoding.FREE)
-        least = slot.limit + math.ceil(slot.limit * self.least_over / 100)
-        most = slot.limit + slot.limit * self.most_over // 100
-        return replace(slot.constraints, least=least, limit=max(least, most))
+        min_length = slot.limit + math.ceil(slot.limit * self.least_over / 100)
+        max_length = slot.limit + slot.limit * self.most_over // 100
+        return replace(slot.constraints, least=min_length, limit=max(min_length, max_length))

@@ -91,9 +91,6 @@ class HelpRequest(Job):
     class Meta:
         indexes = (models.Index(fields=["state", "created_at"], name="help_by_state"),)
 
-    def __str__(self) -> str:
-        return f"{self.kind}: {self.state}"
-
     @property
     def constraints(self) -> DraftConstraints:
         prefix = self.text if self.kind == self.Kind.FINISH else ""
@@ -144,9 +141,6 @@ class TextRequest(TransientRequest):
     """How many drafts are wanted, at most."""
     model_name = models.CharField(max_length=100, blank=True)
 
-    def __str__(self) -> str:
-        return f"{self.limit}: {self.state}"
-
     @property
     def constraints(self) -> DraftConstraints:
         return DraftConstraints(self.limit, Form(self.form), Rule(self.rule))
@@ -160,6 +154,3 @@ class VerifyRequest(TransientRequest):
     verifier = models.ForeignKey(VerifierVersion, models.CASCADE)
     is_urgent = models.BooleanField()
     texts = models.JSONField()
-
-    def __str__(self) -> str:
-        return f"{len(self.texts)} texts: {self.state}"

@@ -18,22 +18,22 @@ from editorapp.learning import promotion, runs, verdicts
 from editorapp.learning.curves import charts
 from editorapp.learning.models import Run
 
-_PAGE = 50
+_PAGE_SIZE = 50
 
 
 @admin_page
 def history(request: HttpRequest) -> HttpResponse:
     found = Run.objects.select_related("requested_by").defer("curves").order_by("-pk")
-    page = Paginator(found, _PAGE).get_page(request.GET.get("page"))
+    page = Paginator(found, _PAGE_SIZE).get_page(request.GET.get("page"))
     rows = [(run, _reasons(run)) for run in page]
     return render(request, "learning/runs.html", {"page": page, "rows": rows})
 
 
 @admin_page
-def one(request: HttpRequest, pk: int) -> HttpResponse:
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     if request.method == "GET":
-        return render(request, "learning/run.html", {"it": run_context(run)})
+        return render(request, "learning/run.html", {"report": run_report(run)})
     actions = {
         "cancel": (runs.cancel, _("The retraining has been cancelled.")),
         "promote": (promotion.promote, _("The desk now drafts with the new model.")),
@@ -41,10 +41,10 @@ def one(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if (chosen := request.POST.get("action")) not in actions:
         raise BadRequest
-    action, done = actions[chosen]
+    action, success = actions[chosen]
     try:
         action(run)
-        messages.success(request, done)
+        messages.success(request, success)
     except RefusalError as refusal:
         messages.error(request, str(refusal))
     return redirect("models")
@@ -52,12 +52,12 @@ def one(request: HttpRequest, pk: int) -> HttpResponse:
 
 @admin_page
 def live(request: HttpRequest, pk: int) -> HttpResponse:
-    """The part of a page that changes while the run goes on."""
-    context = {"it": run_context(get_object_or_404(Run, pk=pk))}
+    """Render the part of a page that changes while the run goes on."""
+    context = {"report": run_report(get_object_or_404(Run, pk=pk))}
     return render(request, "learning/progress.html", context)
 
 
-def run_context(run: Run) -> dict[str, Any]:
+def run_report(run: Run) -> dict[str, Any]:
     versions = ModelVersion.objects.filter(pk__in=(run.parent_id, run.candidate_id))
     names = dict(versions.values_list("pk", "name"))
     workers = Worker.alive(Queue.TRAIN)

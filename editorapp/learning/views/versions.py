@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Max, Q
+from django.db.models import F, Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -16,13 +16,13 @@ from editorapp.drafting import languages
 from editorapp.drafting.models import ModelVersion
 from editorapp.jobs.models import BEAT, Worker
 from editorapp.learning import promotion, runs
-from editorapp.learning.effort import LATEST, efforts
+from editorapp.learning.effort import MAX_EDITS, efforts
 from editorapp.learning.models import LANGUAGE, Run, Schedule
 from editorapp.learning.schedule import next_time
-from editorapp.learning.views.runs import run_context
+from editorapp.learning.views.runs import run_report
 from editorapp.studies.models import Condition
 
-_PAGE = 15
+_PAGE_SIZE = 15
 
 
 @admin_page
@@ -33,9 +33,9 @@ def models(request: HttpRequest) -> HttpResponse:
         except RefusalError as refusal:
             messages.error(request, str(refusal))
         return redirect("models")
-    names = dict(ModelVersion.objects.values_list("pk", "name"))
-    versions = ModelVersion.objects.without_files().order_by("-is_current", "-pk")
-    page = Paginator(versions, _PAGE).get_page(request.GET.get("page"))
+    versions = ModelVersion.objects.without_files().annotate(parent_name=F("parent__name"))
+    versions = versions.order_by("-is_current", "-pk")
+    page = Paginator(versions, _PAGE_SIZE).get_page(request.GET.get("page"))
     made_by = {run.candidate_id: run for run in Run.objects.filter(candidate__in=list(page))}
     in_studies = set(Condition.objects.values_list("recipe__model_version", flat=True))
     effort = efforts([version.pk for version in page])
@@ -44,7 +44,6 @@ def models(request: HttpRequest) -> HttpResponse:
             "version": version,
             "language": languages.NAMES.get(version.language, version.language),
             "can_be_chosen": promotion.can_be_chosen(version),
-            "parent": names.get(version.parent_id or 0),
             "run": made_by.get(version.pk),
             "efforts": effort[version.pk],
             "is_in_a_study": version.pk in in_studies,
@@ -53,37 +52,27 @@ def models(request: HttpRequest) -> HttpResponse:
     ]
     schedule = Schedule.current()
     # A model that waits for an admin stays in sight, whatever has been refused since.
-    shown = Run.objects.filter(
-        Q(pk=Run.objects.aggregate(n=Max("pk"))["n"]) | Q(state=Run.State.PASSED)
-    )
+    latest = Run.objects.aggregate(last=Max("pk"))["last"]
+    shown = Run.objects.filter(Q(pk=latest) | Q(state=Run.State.PASSED))
     context = {
         "page": page,
         "rows": rows,
         "shows_languages": versions.exclude(language=LANGUAGE).exists()
         or languages.in_use() != {LANGUAGE},
         "no_model": languages.missing_english_model(),
-        "latest_edits": LATEST,
-        "shown": [run_context(run) for run in shown.order_by("-pk")],
+        "latest_edits": MAX_EDITS,
+        "reports": [run_report(run) for run in shown.order_by("-pk")],
         "is_active": Run.objects.unfinished().exists(),
         "schedule": schedule,
         "next_time": next_time(schedule),
-        "new_summaries": runs.new_summaries(),
+        "new_summaries": runs.count_new_summaries(),
         "has_beat": Worker.alive(BEAT).exists(),
     }
     return render(request, "learning/models.html", context)
 
 
 @admin_page
-def go_back(request: HttpRequest, pk: int) -> HttpResponse:
-    return _switch(request, pk, promotion.go_back_to)
-
-
-@admin_page
-def choose(request: HttpRequest, pk: int) -> HttpResponse:
-    return _switch(request, pk, promotion.choose)
-
-
-def _switch(request: HttpRequest, pk: int, action: Callable[[ModelVersion], None]) -> HttpResponse:
+def switch(request: HttpRequest, pk: int, action: Callable[[ModelVersion], None]) -> HttpResponse:
     version = get_object_or_404(ModelVersion.objects.without_files(), pk=pk)
     if request.method == "POST":
         try:

@@ -12,7 +12,7 @@ from editorapp.desk.models import Claim
 from editorapp.desk.reservations import seen_by
 from editorapp.drafting.languages import belongs_elsewhere
 from editorapp.drafting.models import ModelVersion
-from editorapp.drafting.versions import articles_learnt
+from editorapp.drafting.versions import training_fingerprints
 from editorapp.studies.models import Study, Trial
 from summarizer.models.fingerprints import OPENING, fingerprint
 
@@ -56,7 +56,9 @@ def obstacles(study: Study, revision_ids: Collection[int]) -> dict[int, Obstacle
     first_obstacle = Case(*(When(rule, then=Value(name.value)) for name, rule in rules.items()))
     revisions = Revision.objects.filter(pk__in=revision_ids).order_by("pk")
     rows = revisions.values_list("pk", first_obstacle, Substr("body", 1, OPENING))
-    training_sets = [articles_learnt(version.checksum) or () for version in models_used(study)]
+    training_sets = [
+        training_fingerprints(version.checksum) or () for version in models_used(study)
+    ]
     found, openings = {}, set()
     for pk, obstacle, body in rows.iterator():
         opening = fingerprint(body)

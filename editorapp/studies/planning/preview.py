@@ -13,7 +13,7 @@ from editorapp.core.roles import Ability, abilities_of
 from editorapp.drafting import verifiers
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import Draft, DraftJob, Slot
-from editorapp.drafting.versions import articles_learnt
+from editorapp.drafting.versions import training_fingerprints
 from editorapp.jobs.models import JobState
 from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.eligibility import Obstacle, models_used, obstacles
@@ -123,7 +123,9 @@ class PlanPreview:
 
     @property
     def models_without_training_record(self) -> list[str]:
-        return [m.name for m in models_used(self.study) if articles_learnt(m.checksum) is None]
+        return [
+            m.name for m in models_used(self.study) if training_fingerprints(m.checksum) is None
+        ]
 
     @cached_property
     def problems(self) -> list[str]:

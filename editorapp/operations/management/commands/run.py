@@ -24,9 +24,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, port: int, articles: Path | None, **options: Any) -> None:
         with server.until_stopped(), server.listen(server.LOOPBACK, port) as listener:
             self._prepare(articles)
-            serve = server.prepared_server(listener)
+            serve = server.create_web_server(listener)
             with supervising(embedded_children()):
-                self.stdout.write(server.greeting(listener))
+                self.stdout.write(server.startup_message(listener))
                 place = settings.TANZAKU_HOME if connection.vendor == "sqlite" else "PostgreSQL"
                 self.stdout.write(f"The data is in {place}. Ctrl-C stops everything.")
                 self.stdout.flush()
@@ -35,13 +35,13 @@ class Command(BaseCommand):
 
     def _prepare(self, path: Path | None) -> None:
         try:
-            reading = read_file(path or SAMPLES)
+            parsed = read_file(path or SAMPLES)
             server.migrate()
             install_shipped_starter()  # If it is damaged, workers would restart without end.
         except InputError as error:
             raise CommandError(f"{error} Nothing was imported.") from error
         if path:
-            self.stdout.write(describe(path, receive(reading.items), reading.skipped))
+            self.stdout.write(describe(path, receive(parsed.items), parsed.skipped))
         elif not Article.objects.exists():
-            receive(reading.items)
-            self.stdout.write(f"Added {len(reading.items)} fictional sample articles.")
+            receive(parsed.items)
+            self.stdout.write(f"Added {len(parsed.items)} fictional sample articles.")

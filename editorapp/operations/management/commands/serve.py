@@ -17,8 +17,8 @@ class Command(BaseCommand):
         with server.until_stopped(), server.listen(host, port) as listener:
             warn_without_redis()
             server.migrate()
-            serve = server.prepared_server(listener)
-            self.stdout.write(f"{server.greeting(listener)}\nCtrl-C stops the server.")
+            serve = server.create_web_server(listener)
+            self.stdout.write(f"{server.startup_message(listener)}\nCtrl-C stops the server.")
             self.stdout.flush()
             serve()
         self.stderr.write("Stopped.", style_func=str)

@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -21,4 +22,8 @@ class Command(BaseCommand):
         chosen = sorted(set(queues)) or [Queue.DRAFT, Queue.HELP]
         launch.check_queues(chosen)
         self.stderr.write(f"Starting a worker for: {', '.join(chosen)}.", style_func=str)
-        launch.become(launch.worker_command(*chosen))
+        launch.warn_without_redis()
+        command = launch.worker_command(*chosen)
+        os.chdir(launch.WORKING_FOLDER)
+        # Replace this process, so that a service manager's signals reach Celery itself.
+        os.execve(command[0], command, launch.environment())

@@ -30,11 +30,11 @@ class Command(BaseCommand):
         errors = []
         for path in files:
             try:
-                reading = read_file(path)
+                parsed = read_file(path)
             except InputError as error:
                 errors.append(f"{error} Nothing was imported from this file.")
             else:
-                outcomes = receive(reading.items, revert=revert, is_desk_busy=is_desk_busy)
-                self.stdout.write(describe(path, outcomes, reading.skipped))
+                outcomes = receive(parsed.items, revert=revert, is_desk_busy=is_desk_busy)
+                self.stdout.write(describe(path, outcomes, parsed.skipped))
         if errors:
             raise CommandError("\n".join(errors))

@@ -6,7 +6,7 @@ from editorapp.articles.models import Article
 from editorapp.desk import claims, publishing, reservations, review
 from editorapp.desk.models import HelpUse, Summary
 from editorapp.drafting.models import HelpRequest
-from editorapp.learning import material
+from editorapp.learning import dataset
 from editorapp.learning.models import Archive, ArchivedArticle
 from editorapp.studies.running import lifecycle
 from tests.editorapp.work import finish
@@ -20,7 +20,7 @@ TRAINED, HELD = stories(4, held_out=False), stories(4, held_out=True)
 
 
 def gathered():
-    return material.gather(timezone.now(), seed=0)
+    return dataset.build_dataset(timezone.now(), seed=0)
 
 
 def bodies(cases):
@@ -107,7 +107,7 @@ def test_the_models_own_text_is_known_however_it_was_accepted(editor):
 
 
 def test_the_desks_newest_work_goes_before_the_archive(editor, monkeypatch):
-    monkeypatch.setattr(material, "MAX_TRAINED", 2)
+    monkeypatch.setattr(dataset, "MAX_TRAINED", 2)
     archive(TRAINED[3:])
     for row in TRAINED[:3]:
         publish(editor, row)
@@ -121,7 +121,7 @@ def test_a_second_attempt_gets_the_same_data(editor):
     then, before = timezone.now(), gathered()
     publish(editor, TRAINED[1])
     archive(TRAINED[2:])
-    assert material.gather(then, seed=0) == before
+    assert dataset.build_dataset(then, seed=0) == before
 
 
 def upload(client, tmp_path, rows, encoding="utf-8"):

@@ -3,10 +3,10 @@
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from editorapp.core.admin_pages import admin_page, plain_labels, posted
+from editorapp.core.admin_pages import admin_page, form_page, posted
 from editorapp.core.refusal import RefusalError
 from editorapp.learning.archives import add_archive, looks_misaligned
 from editorapp.learning.forms import ArchiveForm, ScheduleForm
@@ -19,8 +19,7 @@ from summarizer.errors import InputError
 def schedule(request: HttpRequest) -> HttpResponse:
     form = ScheduleForm(posted(request), instance=Schedule.current())
     if not form.is_valid():
-        context = {"form": plain_labels(form), "time_zone": settings.TIME_ZONE}
-        return render(request, "learning/schedule.html", context)
+        return form_page(request, "learning/schedule.html", form, time_zone=settings.TIME_ZONE)
     save_schedule(form.instance)
     messages.success(request, _("Saved."))
     return redirect("models")
@@ -32,12 +31,12 @@ def archives(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         try:
-            _announce(request, add_archive(file.read(), file.name))
+            _report_added(request, add_archive(file.read(), file.name))
             return redirect("archives")
         except (InputError, RefusalError) as error:
             form.add_error("file", str(error))
-    context = {"form": plain_labels(form), "archives": Archive.objects.order_by("-pk")}
-    return render(request, "learning/archives.html", context)
+    added = Archive.objects.order_by("-pk")
+    return form_page(request, "learning/archives.html", form, archives=added)
 
 
 @admin_page
@@ -49,7 +48,7 @@ def remove_archive(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("archives")
 
 
-def _announce(request: HttpRequest, archive: Archive) -> None:
+def _report_added(request: HttpRequest, archive: Archive) -> None:
     added = _("Summaries added: %(number)s. The next retraining will use them.")
     messages.success(request, added % {"number": archive.summaries})
     if looks_misaligned(archive):

@@ -21,13 +21,13 @@ from summarizer.evaluation.gate import MAX_ARTICLES
 from summarizer.models.fingerprints import OPENING, fingerprint
 from summarizer.text.form import Form
 
-MAX_TRAINED, MAX_CHECKED = 4000, MAX_ARTICLES
+MAX_TRAINED = 4000
 """Articles in one run, which bounds its time and memory."""
-_ONE_IN = 5
+_HOLD_OUT_ONE_IN = 5
 
 
 @dataclass
-class Material:
+class Dataset:
     training: list[Case] = field(default_factory=list)
     held_out: list[Case] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)
@@ -35,49 +35,55 @@ class Material:
 
     @property
     def counts(self) -> dict[str, int]:
-        unchanged = sum(case.is_machine_text for case in self.held_out)
-        used = {"trained": len(self.training), "held_out": len(self.held_out)}
-        return used | {"unchanged": unchanged} | dict(+self.left_out)
+        return {
+            "trained": len(self.training),
+            "held_out": len(self.held_out),
+            "unchanged": sum(case.is_machine_text for case in self.held_out),
+            **{reason: count for reason, count in self.left_out.items() if count > 0},
+        }
 
 
-def is_held_out(opening: str) -> bool:
-    """By the fingerprint of its text, so that a story keeps its side under any id."""
-    return int(opening, 16) % _ONE_IN == 0
+def is_held_out(key: str) -> bool:
+    """Tell whether a fingerprint is held out. So a story is on the same side under any id."""
+    return int(key, 16) % _HOLD_OUT_ONE_IN == 0
 
 
 def usable_summaries() -> QuerySet[Summary]:
     return _published().filter(withdrawn_at=None, stale_at=None).exclude(_in_a_study())
 
 
-def gather(until: datetime, seed: int) -> Material:
-    """The desk's newest work first. A sample of the archives takes up the room that is left."""
-    material, published = Material(), _published().filter(published_at__lte=until)
+def build_dataset(until: datetime, seed: int) -> Dataset:
+    """Return the desk's newest work, and a sample of the archives in the room that is left."""
+    dataset = Dataset()
+    published = _published().filter(published_at__lte=until)
     live = published.filter(withdrawn_at=None)
-    material.left_out.update(
+    dataset.left_out.update(
         withdrawn=published.exclude(withdrawn_at=None).count(),
         stale=live.exclude(stale_at=None).count(),
         study=live.filter(_in_a_study(), stale_at=None).values("article").distinct().count(),
     )
     summaries = usable_summaries().filter(published_at__lte=until)
-    studied = {opening for _, opening in _openings(Revision.objects.filter(_in_a_study()))}
-    training, held_out, known = _split_desk(summaries, studied, material.left_out)
-    material.training += _desk_cases(summaries.filter(article__in=training))
-    material.held_out += _desk_cases(summaries.filter(article__in=held_out))
+    studied = {key for _, key in _fingerprints(Revision.objects.filter(_in_a_study()))}
+    training, held_out, known = _split_desk(summaries, studied, dataset.left_out)
+    dataset.training += _desk_cases(summaries.filter(article__in=training))
+    dataset.held_out += _desk_cases(summaries.filter(article__in=held_out))
 
     rows = ArchivedArticle.objects.filter(archive__added_at__lte=until)
     latest = dict(rows.order_by("pk").values_list("fingerprint", "pk"))
-    material.left_out["study"] += len(studied & latest.keys())
-    material.left_out["repeated"] += rows.count() - len(latest.keys() - (known - studied))
+    dataset.left_out["study"] += len(studied & latest.keys())
+    dataset.left_out["repeated"] += rows.count() - len(latest.keys() - (known - studied))
     fresh = sorted(latest.keys() - known - studied)
     random.Random(seed).shuffle(fresh)
-    for cases, side, room in (
-        (material.training, False, MAX_TRAINED - len(training)),
-        (material.held_out, True, MAX_CHECKED - len(held_out)),
-    ):
-        chosen = [latest[opening] for opening in fresh if is_held_out(opening) == side]
-        material.left_out["no_room"] += len(chosen[room:])
-        cases += _archive_cases(rows.filter(pk__in=chosen[:room]))
-    return material
+
+    def take(row_ids: list[int], room: int) -> list[Case]:
+        dataset.left_out["no_room"] += len(row_ids[room:])
+        return archive_cases(rows.filter(pk__in=row_ids[:room]).order_by("pk"))
+
+    for_training = [latest[key] for key in fresh if not is_held_out(key)]
+    for_checking = [latest[key] for key in fresh if is_held_out(key)]
+    dataset.training += take(for_training, MAX_TRAINED - len(training))
+    dataset.held_out += take(for_checking, MAX_ARTICLES - len(held_out))
+    return dataset
 
 
 def _published() -> QuerySet[Summary]:
@@ -87,7 +93,7 @@ def _published() -> QuerySet[Summary]:
 
 
 def _in_a_study() -> Q:
-    """For rows with an `article`. One that is only planned counts, or the plan would lose it."""
+    """Match rows whose `article` is in a study, even a planned one, which would else lose it."""
     planned = Study.objects.filter(state=Study.State.PLANNING, candidates__isnull=False)
     return (
         Q(article__in=Trial.objects.values("revision__article"))
@@ -96,8 +102,8 @@ def _in_a_study() -> Q:
     )
 
 
-def _openings(revisions: QuerySet[Revision]) -> Iterable[tuple[int, str]]:
-    """Each one's article and fingerprint, oldest first."""
+def _fingerprints(revisions: QuerySet[Revision]) -> Iterable[tuple[int, str]]:
+    """Yield each revision's article and fingerprint, oldest first."""
     rows = revisions.order_by("pk").values_list("article", Substr("body", 1, OPENING))
     return ((article, fingerprint(body)) for article, body in rows.iterator())
 
@@ -105,25 +111,25 @@ def _openings(revisions: QuerySet[Revision]) -> Iterable[tuple[int, str]]:
 def _split_desk(
     summaries: QuerySet[Summary], studied: set[str], left_out: Counter[str]
 ) -> tuple[list[int], list[int], set[str]]:
-    """Articles to train on and to hold out, and the fingerprints of every text that they had.
+    """Return the articles to train on, those to hold out, and all their texts' fingerprints.
 
     An article keeps the side of its first text. One that shares a later text with an article on
     the training side is not used for checking.
     """
     texts: dict[int, list[str]] = defaultdict(list)
     revisions = Revision.objects.filter(article__in=summaries.values("article"))
-    for article, opening in _openings(revisions):
-        texts[article].append(opening)
+    for article, key in _fingerprints(revisions):
+        texts[article].append(key)
     trained = {text for found in texts.values() if not is_held_out(found[0]) for text in found}
     training: list[int] = []
     held_out: list[int] = []
     for article, found in reversed(texts.items()):
-        side, most = (held_out, MAX_CHECKED) if is_held_out(found[0]) else (training, MAX_TRAINED)
+        side = held_out if is_held_out(found[0]) else training
         if studied.intersection(found):
             left_out["study"] += 1
         elif side is held_out and trained.intersection(found):
             left_out["repeated"] += 1
-        elif len(side) == most:
+        elif len(side) == (MAX_ARTICLES if side is held_out else MAX_TRAINED):
             left_out["no_room"] += 1
         else:
             side.append(article)
@@ -151,9 +157,9 @@ def _desk_cases(summaries: QuerySet[Summary]) -> list[Case]:
     ]
 
 
-def _archive_cases(rows: QuerySet[ArchivedArticle]) -> list[Case]:
+def archive_cases(rows: Iterable[ArchivedArticle]) -> list[Case]:
     return [
         Case(Article(row.title, row.body), DraftConstraints(limit, Form(form)), text)
-        for row in rows.order_by("pk")
+        for row in rows
         for limit, form, text in row.summaries
     ]

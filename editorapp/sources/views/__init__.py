@@ -1,1 +1,0 @@
-"""The import pages, and the settings of sources."""
