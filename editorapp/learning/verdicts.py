@@ -109,16 +109,6 @@ def score_rows(verdict: dict[str, Any]) -> list[dict[str, Any]]:
     return [{"label": label, **scores[name]} for name, label in labels.items() if name in scores]
 
 
-def fault_rows(verdict: dict[str, Any]) -> list[tuple[str, int, int]]:
-    labels = {
-        Objection.BROKEN: _("Missing or broken drafts"),
-        Objection.UNKNOWN_NUMBER: _("Drafts with a number that the article lacks"),
-        Objection.OVERLENGTH: _("Over the limit when nothing holds it"),
-    }
-    faults = verdict.get("faults", {})
-    return [(label, *faults[kind.name]) for kind, label in labels.items() if kind.name in faults]
-
-
 def sample_rows(verdict: dict[str, Any]) -> list[dict[str, Any]]:
     """Return the samples with both drafts in pieces, so that what differs can be marked."""
     rows = []

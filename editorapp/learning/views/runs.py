@@ -70,7 +70,6 @@ def run_report(run: Run) -> dict[str, Any]:
         "charts": charts(run.curves),
         "scores": verdicts.score_rows(run.verdict),
         "samples": verdicts.sample_rows(run.verdict),
-        "faults": verdicts.fault_rows(run.verdict),
     }
 
 
