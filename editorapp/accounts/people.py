@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.core.admin_pages import admin_page, form_page, posted
+from editorapp.core.pages import admin_page, form_page, posted
 from editorapp.core.roles import Role, roles_of, set_roles
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
+from django import forms
 from django.contrib import messages
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -20,6 +23,26 @@ def page(ability: Ability | None = None, *, post: bool = False) -> Callable[[Vie
     """
     allow_methods = require_http_methods(["GET", "POST"] if post else ["GET"])
     return lambda view: allow_methods(never_cache(needs(ability)(view) if ability else view))
+
+
+admin_page = page(Ability.ADMINISTER, post=True)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """Return the data to bind a form to: none, unless the request is a POST."""
+    return request.POST if request.method == "POST" else None
+
+
+def plain_labels(form: forms.BaseForm) -> forms.BaseForm:
+    """Remove the colon that Django puts after each label."""
+    form.label_suffix = ""
+    return form
+
+
+def form_page(
+    request: HttpRequest, template: str, form: forms.BaseForm, **context: Any
+) -> HttpResponse:
+    return render(request, template, {"form": plain_labels(form), **context})
 
 
 @contextmanager

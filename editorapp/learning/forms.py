@@ -18,7 +18,7 @@ class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
     time = forms.TimeField(
         label=_("Time"),
         widget=forms.TimeInput({"type": "time"}, format="%H:%M"),
-        help_text=_("For every hour, only the minutes count."),
+        help_text=_("An hourly schedule uses only the minutes."),
     )
     least_new = forms.IntegerField(
         label=_("Only once there are this many new summaries"), min_value=1, max_value=1_000_000

@@ -1,4 +1,4 @@
-"""Removing the files of old retrained models. Each is about 7 MB."""
+"""Removing the files of old retrained models. Each is about 9 MB."""
 
 from django.db.models import Q
 from django.utils import timezone

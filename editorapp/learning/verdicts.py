@@ -86,7 +86,7 @@ def reasons(verdict: dict[str, Any]) -> list[str]:
         ),
         Objection.BROKEN: _("More of its drafts are missing or broken."),
         Objection.UNKNOWN_NUMBER: _("More of its drafts have a number that the article lacks."),
-        Objection.OVERLENGTH: _("It runs over the limit more often when nothing holds it."),
+        Objection.OVERLENGTH: _("It runs over the limit more often with length control off."),
         Objection.LESS_FAITHFUL: _(
             "The verifier finds its drafts clearly less faithful "
             "(%(wrong_current)s%% → %(wrong_candidate)s%% likely to be wrong)."
@@ -97,7 +97,7 @@ def reasons(verdict: dict[str, Any]) -> list[str]:
 
 def score_rows(verdict: dict[str, Any]) -> list[dict[str, Any]]:
     labels = {
-        "missed": _("Editors’ words missed, percent (lower is better)"),
+        "missed": _("Editors’ words not predicted, percent (lower is better)"),
         "rougeL_f": _("ROUGE-L F of the drafts (higher is better)"),
         "edit_rate": _("Edit rate of the drafts, percent (lower is better)"),
         "wrong": _("The verifier’s probability that a draft is wrong, percent (lower is better)"),

@@ -14,7 +14,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from editorapp.core.admin_pages import admin_page
+from editorapp.core.pages import admin_page
 from editorapp.desk.models import Reservation
 from editorapp.drafting import languages, orders, verifiers
 from editorapp.drafting.models import Draft, DraftJob, HelpRequest, ModelVersion, VerifierVersion

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.core.admin_pages import admin_page, form_page, posted
+from editorapp.core.pages import admin_page, form_page, posted
 from editorapp.desk import tokens
 from editorapp.desk.models import FeedToken
 from editorapp.drafting.models import Slot

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from editorapp.core.admin_pages import admin_page, form_page, posted
+from editorapp.core.pages import admin_page, form_page, posted
 from editorapp.desk.checking import word_groups
 from editorapp.desk.models import Preferences
 from summarizer.checks.wordlist import USUAL_EQUIVALENTS
@@ -38,7 +38,9 @@ class _WordGroupsField(forms.CharField):
     def validate(self, value: str) -> None:
         for number, group in enumerate(word_groups(value), 1):
             if len(group) == 1:
-                problem = _("Line %(line)s has only “%(word)s”. Part two or more words by commas.")
+                problem = _(
+                    "Line %(line)s has only “%(word)s”. Give two or more, separated by commas."
+                )
                 raise forms.ValidationError(problem % {"line": number, "word": group[0]})
 
 

@@ -66,7 +66,7 @@ class ImportJob(Job):
 
     def describe_error(self, error: Exception) -> str:
         """Return a fixed message, since the error may quote a feed's password."""
-        return gettext_noop("Tanzaku failed unexpectedly. The beat’s log has the cause.")
+        return gettext_noop("Tanzaku failed unexpectedly. The import worker’s log has the cause.")
 
 
 class Upload(ImportJob):

@@ -6,11 +6,9 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
-from editorapp.core.admin_pages import admin_page, form_page, plain_labels, posted
-from editorapp.core.roles import Ability, View, needs, signed_in
+from editorapp.core.pages import admin_page, form_page, page, plain_labels, posted
+from editorapp.core.roles import Ability, signed_in
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Queue
 from editorapp.sources import subscriptions, uploads
@@ -26,30 +24,26 @@ _SOURCE_ACTIONS = {
 }
 
 
-def _chiefs_page(view: View) -> View:
-    return require_http_methods(["GET", "POST"])(never_cache(needs(Ability.REVIEW)(view)))
-
-
-@_chiefs_page
+@page(Ability.REVIEW, post=True)
 def imports(request: HttpRequest) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         return redirect("upload", uploads.add(form.cleaned_data["files"], signed_in(request)).pk)
     recent = Upload.objects.select_related("sender").order_by("-pk")
-    page = Paginator(recent, _PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = Paginator(recent, _PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "form": plain_labels(form),
         "megabytes": uploads.MAX_MEGABYTES,
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
         "too_large": too_large_message(),
-        "page": page,
-        "is_live": any(one.is_under_way for one in page),
+        "page": shown,
+        "is_live": any(one.is_under_way for one in shown),
         "has_worker": Worker.alive(Queue.IMPORT).exists(),
     }
     return render(request, "sources/imports.html", context)
 
 
-@_chiefs_page
+@page(Ability.REVIEW, post=True)
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Upload, pk=pk)
     if request.method == "POST":

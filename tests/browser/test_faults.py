@@ -195,7 +195,7 @@ def test_redis_stopped_restarted_and_emptied(page, newsroom):
     desk.receive(many(6))
     desk.work()
     desk.visit("/status/")
-    expect(notice(page, "Workers cannot be sent for")).to_be_visible()
+    expect(notice(page, "The message broker does not answer")).to_be_visible()
     assert not newsroom.is_healthy()
     REDIS.start()
     desk.check_that_nothing_is_lost()

@@ -38,7 +38,7 @@ def test_a_dropped_file_and_a_polled_feed_reach_the_queue(
     page.reload()
     page.evaluate(DROP, lines(1, 2, 3).decode())
     expect(page.get_by_role("progressbar", name="Being read")).to_be_visible()
-    expect(page.get_by_text("No beat is running")).to_be_visible()
+    expect(page.get_by_text("No import worker is running")).to_be_visible()
     work()
     expect(page.get_by_text("見出し3")).to_be_visible()
     page.wait_for_load_state()

@@ -40,7 +40,7 @@ def held(server, path="/feed"):
 def test_a_feed_is_finished_at_once_and_then_at_its_interval(admin_client, add, server):
     server.routes["/feed"] = answer(lines(1, 2))
     add()
-    assert "No beat is running" in text_of(admin_client.get(LIST))
+    assert "No import worker is running" in text_of(admin_client.get(LIST))
     work()
     Source.objects.update(finished_at=timezone.now() - timedelta(minutes=4))
     assert "JSON lines · New: 2" in text_of(admin_client.get(LIST))

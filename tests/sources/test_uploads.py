@@ -59,7 +59,7 @@ def test_nothing_is_stored_until_the_preview_is_confirmed(client, add_article, m
     add_article("1")
     upload = send(client, news=lines(1, 2))
     press(client, upload, "confirm")  # Too early to count.
-    assert "No beat is running" in shown(client, upload)
+    assert "No import worker is running" in shown(client, upload)
     work()
     page = shown(client, upload)
     for expected in ("JSON lines", "Articles: 2", "見出し2 汐見市で地震があった。"):
@@ -86,7 +86,7 @@ def test_the_preview_marks_what_the_sender_says_and_lists_what_is_skipped(client
     page = shown(client, upload)
     for expected in (
         *("Articles: 2", "Embargoed: 1", "<i>速報</i> Urgent", "No headline Embargoed"),
-        *("c Cancelled Notice without text", "in doubt: 52", "49 has no text. And 2 more."),
+        *("c Cancelled Notice without text", "is unclear: 52", "49 has no text. And 2 more."),
     ):
         assert expected in page
 

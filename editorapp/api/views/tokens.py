@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.api import tokens
 from editorapp.api.models import ApiToken
-from editorapp.core.admin_pages import admin_page, form_page, posted
+from editorapp.core.pages import admin_page, form_page, posted
 from editorapp.core.roles import roles_of
 
 

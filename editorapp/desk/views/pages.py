@@ -9,8 +9,7 @@ from django.views.decorators.http import require_http_methods
 from editorapp.articles.forms import PasteForm
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Article, Revision
-from editorapp.core.admin_pages import posted
-from editorapp.core.pages import page, showing_refusal
+from editorapp.core.pages import page, posted, showing_refusal
 from editorapp.core.roles import Ability, abilities_of, needs, signed_in
 from editorapp.desk import claims
 from editorapp.desk.reservations import is_reserved

@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from editorapp.core.admin_pages import admin_page
-from editorapp.core.refusal import RefusalError
+from editorapp.core.pages import admin_page, showing_refusal
 from editorapp.drafting.models import ModelVersion
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Queue
@@ -42,11 +41,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     if (chosen := request.POST.get("action")) not in actions:
         raise BadRequest
     action, success = actions[chosen]
-    try:
+    with showing_refusal(request):
         action(run)
         messages.success(request, success)
-    except RefusalError as refusal:
-        messages.error(request, str(refusal))
     return redirect("models")
 
 

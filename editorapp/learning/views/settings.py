@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from editorapp.core.admin_pages import admin_page, form_page, posted
+from editorapp.core.pages import admin_page, form_page, posted
 from editorapp.core.refusal import RefusalError
 from editorapp.learning.archives import add_archive, looks_misaligned
 from editorapp.learning.forms import ArchiveForm, ScheduleForm

@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from editorapp.core.admin_pages import admin_page
-from editorapp.core.refusal import RefusalError
+from editorapp.core.pages import admin_page, showing_refusal
 from editorapp.core.roles import signed_in
 from editorapp.drafting import languages
 from editorapp.drafting.models import ModelVersion
@@ -28,10 +27,8 @@ _PAGE_SIZE = 15
 @admin_page
 def models(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        try:
+        with showing_refusal(request):
             runs.request(signed_in(request))
-        except RefusalError as refusal:
-            messages.error(request, str(refusal))
         return redirect("models")
     versions = ModelVersion.objects.without_files().annotate(parent_name=F("parent__name"))
     versions = versions.order_by("-is_current", "-pk")
@@ -75,9 +72,7 @@ def models(request: HttpRequest) -> HttpResponse:
 def switch(request: HttpRequest, pk: int, action: Callable[[ModelVersion], None]) -> HttpResponse:
     version = get_object_or_404(ModelVersion.objects.without_files(), pk=pk)
     if request.method == "POST":
-        try:
+        with showing_refusal(request):
             action(version)
             messages.success(request, _("The desk now drafts with %(name)s.") % {"name": version})
-        except RefusalError as refusal:
-            messages.error(request, str(refusal))
     return redirect("models")

@@ -32,7 +32,8 @@ class ConditionForm(forms.Form):
         required=False,
         strip=True,
         help_text=_(
-            "For results and exports. Editors never see it. Leave it empty for the kind’s."
+            "For results and exports. Editors never see it. "
+            "Leave it empty to name it after its kind."
         ),
         error_messages={"invalid": _("Use letters, digits, spaces and hyphens.")},
     )
@@ -46,10 +47,10 @@ class ConditionForm(forms.Form):
         _("Verifier"), _("It chooses among the model’s candidates, as on the desk.")
     )
     least_over = forms.IntegerField(
-        label=_("Least excess (%)"), min_value=1, max_value=100, initial=10, required=False
+        label=_("Minimum excess (%)"), min_value=1, max_value=100, initial=10, required=False
     )
     most_over = forms.IntegerField(
-        label=_("Most excess (%)"), min_value=1, max_value=100, initial=30, required=False
+        label=_("Maximum excess (%)"), min_value=1, max_value=100, initial=30, required=False
     )
 
     def __init__(self, *args: Any, language: str = Language.JAPANESE, **kwargs: Any) -> None:

@@ -67,7 +67,9 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
         label=_("Exclude edits with breaks of more than (seconds)"),
         min_value=5,
         max_value=_MAX_SECONDS,
-        help_text=_("Whoever has seen an article can think about it while the clock is stopped."),
+        help_text=_(
+            "Editors can plan a summary during a break, which makes their time look shorter."
+        ),
     )
     instructions = _textarea(_("Instructions"), _("Leave it empty for the paper’s task."))
     consent = _textarea(_("Addition to the consent statement"), _("The purpose, and whom to ask."))

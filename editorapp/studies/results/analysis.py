@@ -84,7 +84,7 @@ def assumptions(comparison: Comparison) -> list[str]:
             "to them at random."
         ),
         "article": _(
-            "Articles could not be compared with themselves, so this holds only if they were "
+            "Too few articles were edited in both conditions, so this holds only if they were "
             "allotted to the conditions at random."
         ),
     }
