@@ -110,7 +110,7 @@ class Newsroom(Installation):
         wait_for(self.is_healthy)
 
     def start_workers(self):
-        for queue in ("draft", "help", "train"):
+        for queue in ("draft", "help"):
             self.start_worker(queue)
         self.start_apart("beat")
 

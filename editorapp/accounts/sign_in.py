@@ -8,6 +8,7 @@ from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
@@ -52,6 +53,10 @@ class SignIn(_ThrottledView, LoginView):
     authentication_form = _SignInForm
     template_name = "accounts/login.html"
     redirect_authenticated_user = True
+
+    @transaction.atomic  # Two sign-ins to one account both update `last_login`.
+    def form_valid(self, form: forms.Form) -> HttpResponse:
+        return super().form_valid(form)
 
 
 class AdminSignIn(SignIn):

@@ -5,6 +5,7 @@ import secrets
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils import timezone
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -37,7 +38,8 @@ class BearerAuthentication(BaseAuthentication):
             raise AuthenticationFailed(problem)
         # Most calls only read, and should not have to wait for a write lock.
         if token.used_at is None or token.used_at < timezone.now() - _USED_AT_PRECISION:
-            ApiToken.objects.filter(pk=token.pk).update(used_at=timezone.now())
+            with transaction.atomic():
+                ApiToken.objects.filter(pk=token.pk).update(used_at=timezone.now())
         return token.user, token
 
     def authenticate_header(self, request: Request) -> str:

@@ -10,6 +10,15 @@ from django.db.migrations.executor import MigrationExecutor
 
 OUTAGE_ERRORS = (OperationalError, InterfaceError, InternalError)
 """The database is down, busy, or has dropped the connection. Trying again later may work."""
+_TRANSIENT_SQLSTATES = ("08", "25P03", "40", "55P03", "57P")
+"""A lost connection, being dropped for idling, a deadlock, a lock timeout, and a shutdown."""
+
+
+def is_transient(error: Exception) -> bool:
+    """Tell an outage from an error that may well recur, such as a statement timeout."""
+    sqlstate = getattr(error.__cause__, "sqlstate", None)
+    has_transient_cause = sqlstate is None or sqlstate.startswith(_TRANSIENT_SQLSTATES)
+    return isinstance(error, OUTAGE_ERRORS) and has_transient_cause
 
 
 def is_migrated() -> bool:

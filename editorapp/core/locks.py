@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 Rows = TypeVar("Rows", bound=QuerySet[Any])
 
@@ -38,6 +38,14 @@ def lock_names(names: Iterable[str]) -> None:
     keys = sorted(int.from_bytes(digest, signed=True) for digest in digests)
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(key) FROM unnest(%s::bigint[]) key", [keys])
+
+
+def lock_table(model: type[Model]) -> None:
+    """Wait for every transaction that has read the table, and keep new ones from reading it."""
+    if connection.vendor == "postgresql":
+        _set_timeouts()
+        with connection.cursor() as cursor:
+            cursor.execute(f"LOCK TABLE {connection.ops.quote_name(model._meta.db_table)}")
 
 
 @contextmanager

@@ -100,13 +100,10 @@ def entries_for(editor: User) -> QuerySet[QueueEntry]:
 def lock_head(editor: User) -> QueueEntry | None:
     """Lock the article at the head of the editor's queue, and return its entry.
 
-    An article that another transaction has locked is passed over, unless no other is left.
+    An article that another transaction has locked is passed over.
     """
     entries = entries_for(editor).select_related("revision__article__dispatch")
-    while head := (
-        lock_rows(entries, of="revision__article", skip_locked=True).first()
-        or lock_rows(entries, of="revision__article").first()
-    ):
+    while head := lock_rows(entries, of="revision__article", skip_locked=True).first():
         if QueueEntry.objects.filter(pk=head.pk).exists():  # It may have gone before we locked it.
             return head
     return None

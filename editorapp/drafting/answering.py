@@ -20,10 +20,9 @@ Result = TypeVar("Result")
 
 
 def answer_all() -> None:
-    """Answer whatever waits. Editors come before the API."""
+    """Help the editors who wait, and then draft one of the API's texts."""
     _help_editors()
-    while run_next(TextRequest.objects.order_by("pk"), _draft_text):
-        _help_editors()
+    run_next(TextRequest.objects.order_by("pk"), _draft_text)
 
 
 def _help_editors() -> None:

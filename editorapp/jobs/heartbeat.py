@@ -16,7 +16,7 @@ from editorapp.core.database import OUTAGE_ERRORS
 from editorapp.jobs.models import WORKER_NAME, Worker
 from editorapp.jobs.queues import Task
 from editorapp.jobs.recovery import recover_jobs
-from editorapp.jobs.running import in_hand
+from editorapp.jobs.running import active_jobs
 
 PARENT_PID = "TANZAKU_PARENT_PID"
 """The environment variable in which a supervisor gives its process id."""
@@ -58,7 +58,7 @@ class Heartbeat:
             self._beats_until_recovery -= 1
         else:
             recover_jobs()
-        if not in_hand:
+        if not active_jobs:
             for task in self._tasks:
                 task.send()
 

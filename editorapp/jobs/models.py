@@ -171,14 +171,14 @@ class Job(models.Model):
     def fail(self, reason: str) -> None:
         self.finish(JobState.FAILED, error=reason)
 
-    def release(self, reason: str) -> None:
+    def fail_attempt(self, reason: str) -> None:
         """End a failed attempt. The job waits again, or fails if that was its last."""
         if self.attempts < self.max_attempts:
             self._lease().update(state=JobState.WAITING, worker="")
         else:
             self.fail(reason)
 
-    def put_back(self) -> None:
+    def requeue(self) -> None:
         """Let it wait again without counting the attempt, which ended through no fault of its."""
         self._lease().update(state=JobState.WAITING, worker="", attempts=self.attempts - 1)
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 
 from editorapp.core.locks import lock_rows
 from editorapp.jobs.models import WORKER_NAME, Job, Worker
-from editorapp.jobs.running import in_hand
+from editorapp.jobs.running import active_jobs
 
 WORKER_DIED = gettext_noop(
     "The worker stopped during each of three attempts. It may have run out of memory."
@@ -28,21 +28,21 @@ _DELETE_BATCH_SIZE = 1000
 
 
 def recover_jobs() -> None:
-    """Release the jobs of dead workers, and put back our own that a database outage cut short."""
-    settled = timezone.now() - timedelta(seconds=settings.TANZAKU_HEARTBEAT_SECONDS)
+    """Take back the jobs of dead workers, and requeue our own that a database outage cut short."""
+    claimed_before = timezone.now() - timedelta(seconds=settings.TANZAKU_HEARTBEAT_SECONDS)
     for model in _job_models():
         running = model.objects.running()
         orphans = running.exclude(worker__in=Worker.alive().values("name"))
-        ids_in_hand = [job.pk for job in in_hand.copy() if isinstance(job, model)]
-        dropped = running.filter(worker=WORKER_NAME, claimed_at__lt=settled)
-        dropped = dropped.exclude(pk__in=ids_in_hand)
-        if not (orphans | dropped).exists():
+        active_ids = [job.pk for job in active_jobs.copy() if isinstance(job, model)]
+        interrupted = running.filter(worker=WORKER_NAME, claimed_at__lt=claimed_before)
+        interrupted = interrupted.exclude(pk__in=active_ids)
+        if not (orphans | interrupted).exists():
             continue
         with transaction.atomic():  # Skipping locked rows, it never waits for a frozen worker.
-            for job in lock_rows(dropped, skip_locked=True):
-                job.put_back()
+            for job in lock_rows(interrupted, skip_locked=True):
+                job.requeue()
             for job in lock_rows(orphans, skip_locked=True):
-                job.release(WORKER_DIED)
+                job.fail_attempt(WORKER_DIED)
 
 
 def delete_expired() -> None:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from celery.worker import state as celery_state
 
-from editorapp.core.database import OUTAGE_ERRORS
+from editorapp.core.database import is_transient
 from editorapp.jobs.models import AnyJob, Job, JobQuerySet, LeaseLostError
 
-in_hand: list[Job] = []
+active_jobs: list[Job] = []
 """The jobs that this process is running now."""
 
 logger = logging.getLogger(__name__)
@@ -42,23 +42,23 @@ def run_batch(claimed: Sequence[AnyJob], handle: Callable[[Sequence[AnyJob]], No
     """Have `handle` finish or fail the claimed jobs, and tell whether there were any."""
     if not claimed:
         return False
-    in_hand.extend(claimed)
+    active_jobs.extend(claimed)
     try:
         handle(claimed)
     except LeaseLostError:
         pass
     except WorkerStoppingError:
         for job in claimed:
-            job.put_back()
-    except OUTAGE_ERRORS as error:  # The heartbeat puts the jobs back once the database answers.
-        logger.warning("A job lost the database: %s", str(error).partition("\n")[0])
-        return False
+            job.requeue()
     except Exception as error:
+        if is_transient(error):  # The heartbeat requeues the jobs once the database answers.
+            logger.warning("A job lost the database: %s", str(error).partition("\n")[0])
+            return False
         logger.exception("The job %r failed", claimed[0])
         for job in claimed:
-            end_attempt = job.release if job.retries_errors else job.fail
+            end_attempt = job.fail_attempt if job.retries_errors else job.fail
             end_attempt(job.describe_error(error))
     finally:
         for job in claimed:
-            in_hand.remove(job)
+            active_jobs.remove(job)
     return True

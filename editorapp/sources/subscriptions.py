@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from editorapp.jobs.models import UNFINISHED, JobState
+from editorapp.jobs.models import JobState
 from editorapp.jobs.queues import Queue, Task
 from editorapp.sources.models import Source
 
@@ -29,9 +29,8 @@ def save(source: Source) -> None:
 
 
 def poll_now(source: Source) -> None:
-    """Poll it, even if it is paused. Its last error stays in sight until the poll succeeds."""
-    idle = Source.objects.filter(pk=source.pk).exclude(state__in=UNFINISHED)
-    idle.update(state=JobState.WAITING, attempts=0)
+    """Start a new poll, even if it is paused. Its last error stays in sight until one succeeds."""
+    Source.objects.filter(pk=source.pk).update(state=JobState.WAITING, attempts=0)
     POLL_TASK.send()
 
 
@@ -41,8 +40,12 @@ def poll_due() -> None:
     for source in Source.objects.exclude(state=JobState.RUNNING):
         interval = timedelta(minutes=source.minutes)
         is_due = not source.finished_at or source.finished_at + interval <= now
-        if source.state == JobState.WAITING or (is_due and not source.is_paused):
-            poll_now(source)
+        unchanged = Source.objects.filter(pk=source.pk, finished_at=source.finished_at)
+        if source.state == JobState.WAITING:
+            POLL_TASK.send()
+        elif is_due and not source.is_paused:
+            unchanged.filter(state=source.state).update(state=JobState.WAITING, attempts=0)
+            POLL_TASK.send()
 
 
 def pause(source: Source) -> None:

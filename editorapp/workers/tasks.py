@@ -31,7 +31,7 @@ SENT_WHEN_IDLE = [DRAFT_TASK, HELP_TASK, VERIFY_TASK, TRAIN_TASK, PREVIEW_TASK, 
 
 
 def _max_threads(count: int) -> Callable[[Callable[[], None]], Callable[[], None]]:
-    """Leave a worker's other threads to other tasks. Those already at work take the new jobs."""
+    """Drop a call when `count` threads are in the task already. They will take the new jobs too."""
     free = threading.Semaphore(count)
 
     def decorate(task: Callable[[], None]) -> Callable[[], None]:

@@ -190,6 +190,7 @@ def test_an_article_that_kills_every_worker_ends_with_a_reason(page, installatio
 
 def test_redis_stopped_restarted_and_emptied(page, newsroom):
     desk = Desk(page, newsroom)
+    newsroom.start_worker("train")
     workers = [newsroom.worker_pid(queue) for queue in ("draft", "help", "train", "beat")]
     REDIS.stop()
     desk.receive(many(6))
@@ -212,6 +213,7 @@ def test_redis_stopped_restarted_and_emptied(page, newsroom):
 def test_the_database_crashes_under_an_editor_a_draft_and_a_training(page, newsroom):
     newsroom.env["DJANGO_SETTINGS_MODULE"] = "tests.short_training_settings"
     desk = Desk(page, newsroom)
+    newsroom.start_worker("train")
     desk.work()
     desk.open()
     newsroom.shell(ARCHIVE + OVERDUE)

@@ -4,11 +4,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
+from urllib.parse import quote
 
 import psycopg
 import pytest
 from django.db import OperationalError, connection, transaction
 from django.test import Client
+from django.utils import timezone
 
 from editorapp.articles.incoming import Incoming, Notice, WireStatus
 from editorapp.articles.intake import receive, set_urgent
@@ -21,6 +23,8 @@ from editorapp.desk import claims, publishing, review
 from editorapp.desk.models import Claim, QueueEntry, Summary
 from editorapp.drafting import jobs
 from editorapp.drafting.models import DraftJob
+from editorapp.drafting.slots import remove_slot
+from editorapp.jobs.running import run_all
 from tests.api.conftest import Caller
 from tests.conftest import UPDATE
 from tests.editorapp.test_desk import Tab
@@ -126,6 +130,7 @@ def test_an_open_transaction_on_one_article_delays_nothing_on_others(add_article
         claim = claims.claim_next(editor)
         assert Tab(client, claim).save("保存", 1)["conflicts"] == []
         finish(claim)
+        assert claims.claim_next(editor) is None
         add_article("later")
         assert jobs.claim_batch()
     assert claim.article.key == "free"
@@ -175,16 +180,34 @@ def test_the_cursor_misses_no_change_that_commits_out_of_order(add_article, edit
     cursor = cms.get("summaries/?slot=17").json()["cursor"]
 
     def poll(cursor):
-        page = cms.get(f"summaries/?slot=17&cursor={cursor}").json()
+        page = cms.get(f"summaries/?slot=17&cursor={cursor}&since={since}").json()
         return [(row["article"], row["state"]) for row in page["results"]], page["cursor"]
 
     summary = Summary.objects.get(slot__limit=17)
     with uncommitted(partial(publishing.withdraw, summary, chief, "誤り")):
+        since = quote(timezone.now().isoformat())
         finish(claims.claim_next(editor))
         early, cursor = poll(cursor)
     late, cursor = poll(cursor)
     assert (early, late) == ([("second", "published")], [("first", "withdrawn")])
     assert poll(cursor)[0] == []
+
+
+@pytest.mark.postgres
+def test_a_slot_is_removed_only_after_an_import_that_has_read_it(add_article, slots):
+    assert behind(partial(add_article, drafts={}), partial(remove_slot, slots[0])).result()
+    assert DraftJob.objects.get().slot == slots[1]
+
+
+@pytest.mark.postgres
+def test_a_statement_that_always_times_out_ends_its_job(add_article):
+    def time_out(job):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("set local statement_timeout = 1; select pg_sleep(1)")
+
+    add_article(drafts={})
+    run_all(DraftJob.objects.all(), time_out)
+    assert set(DraftJob.objects.values_list("state", "attempts")) == {("failed", 3)}
 
 
 @pytest.mark.postgres

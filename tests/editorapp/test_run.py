@@ -84,6 +84,7 @@ def test_a_bad_setting_is_named(installation, name):
     assert result.stderr.startswith(f"error: {name}: 'soon' is not")
 
 
+@pytest.mark.slow
 def test_the_web_process_never_imports_torch(installation):
     script = """
 import sys, django

@@ -3,6 +3,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 KEPT = (
     "select json_array(id, state, text, edit_seconds, final_readability) from desk_edit",
     "select json_array(id, revision_id, slot_id, state) from drafting_job order by id",
@@ -24,6 +26,16 @@ print(json.dumps({
     "found": len(listing.search_revision_ids(listing.ListFilter.ALL, "gdp")),
 }))
 """
+OLD_IMPORTS = """
+from django.db.migrations.loader import MigrationLoader
+apps = MigrationLoader(None).project_state(("sources", "0001_initial")).apps
+for state, worker in (("reading", "beat"), ("importing", "beat"), ("ready", "")):
+    apps.get_model("sources", "Upload").objects.create(names=[], state=state, worker=worker)
+for name, is_wanted, error in (("a", True, ""), ("b", False, "Failed."), ("c", False, "")):
+    apps.get_model("sources", "Source").objects.create(
+        name=name, is_wanted=is_wanted, error=error, polled_at="2026-01-02 03:04:05Z"
+    )
+"""
 
 
 def install_database(installation, release):
@@ -42,6 +54,7 @@ def upgraded(installation, release):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_a_database_of_the_first_release_opens_whole(installation):
     assert upgraded(installation, 1) == {
         "roles": {"admin": ["admin"], "staff": ["editor", "researcher"], "editor": ["editor"]},
@@ -52,6 +65,7 @@ def test_a_database_of_the_first_release_opens_whole(installation):
     }
 
 
+@pytest.mark.slow
 def test_a_database_of_the_second_release_opens_whole(installation):
     assert upgraded(installation, 2) == {
         "roles": {"editor": ["editor"], "chief": ["chief"]},
@@ -62,6 +76,7 @@ def test_a_database_of_the_second_release_opens_whole(installation):
     }
 
 
+@pytest.mark.slow
 def test_a_database_of_the_third_release_opens_whole(installation):
     found = upgraded(installation, 3)
     assert (found["open"], found["stale"]) == ("北瀬で初雪", {"quake": False})
@@ -76,3 +91,14 @@ def test_a_database_of_the_fourth_release_opens_whole(installation):
     assert installation.column("select count(*) from learning_archivedarticle") == [2]
     english = "select title from articles_revision where language = 'en'"
     assert installation.column(english) == ["Ferry service resumes"]
+
+
+@pytest.mark.slow
+def test_uploads_and_polls_that_were_under_way_go_on_as_jobs(installation):
+    installation.manage("migrate", "sources", "0001").check_returncode()
+    installation.shell(OLD_IMPORTS)
+    installation.manage("migrate").check_returncode()
+    uploads = installation.rows("select state, is_confirmed, worker from sources_upload")
+    assert uploads == [("waiting", 0, ""), ("waiting", 1, ""), ("ready", 0, "")]
+    sources = installation.rows("select state, finished_at from sources_source order by id")
+    assert sources == [(state, "2026-01-02 03:04:05") for state in ("waiting", "failed", "done")]

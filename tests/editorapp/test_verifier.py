@@ -16,6 +16,7 @@ from editorapp.drafting.remote_verifier import RemoteVerifier
 from editorapp.drafting.versions import install_shipped_starter
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Task
+from editorapp.jobs.recovery import recover_jobs
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
 from editorapp.studies.planning.preview import PlanPreview
@@ -161,6 +162,15 @@ def test_an_answer_about_an_earlier_text_is_dropped(verifier, typed):
     assert typed("3人けが") == ("waiting", None)
     verifying.check_claim(typed.claim.pk)
     assert typed("3人けが") == ("done", {"warnings": [], "evidence": []})
+
+
+def test_a_check_outlives_the_death_of_its_worker(verifier, typed):
+    typed("3人死亡")
+    MeaningCheck.objects.claim()
+    MeaningCheck.objects.update(worker="dead")
+    recover_jobs()
+    verifying.check_claim(typed.claim.pk)
+    assert typed("3人死亡")[0] == "done"
 
 
 def test_the_page_is_told_when_meaning_is_not_checked(verifier, typed, settings):

@@ -164,6 +164,18 @@ def test_a_slow_feed_holds_up_nothing_and_is_not_polled_twice(admin_client, add,
     assert (Article.objects.count(), len(server.requests)) == (2, 2)
 
 
+def test_poll_now_does_not_wait_for_a_poll_that_hangs(admin_client, add, server):
+    go, page = held(server), add()
+    slow = polling_in_a_thread()
+    wait_for(lambda: server.requests)
+    server.routes["/feed"] = answer(lines("mended"))
+    admin_client.post(page, {"action": "poll"})
+    tasks.poll()
+    go.set()
+    slow.join()
+    assert Article.objects.get().key == "mended"
+
+
 def test_a_dead_workers_poll_is_taken_over(add, server):
     server.routes["/feed"] = answer(lines(1))
     add()

@@ -33,7 +33,7 @@ class SummaryList(BaseView, ListAPIView[Any]):
     filter_lookups: ClassVar = {
         "article": "article__key",
         "slot": "slot__name",
-        "since": "changed_at__gte",
+        "since": "listed_at__gte",  # A change that committed late must not fall behind it.
     }
 
     def get_queryset(self) -> QuerySet[Summary]:

@@ -78,8 +78,6 @@ class HelpUse(models.Model):
 class MeaningCheck(Job):
     """The verifier's warnings on an edit's latest text. After a submission, the reviewer's too."""
 
-    max_attempts = 1
-
     edit = models.OneToOneField(Edit, models.CASCADE, primary_key=True)
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
     text = models.TextField(blank=True)
