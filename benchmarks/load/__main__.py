@@ -56,12 +56,13 @@ def alone(stack: str, rows: Rows) -> None:
         print(f"Web process, afterwards: {site.web_memory()}")
 
 
-def together(stack: str, rows: Rows, seconds: int = 60, *, with_workers: bool = True) -> None:
+def together(stack: str, rows: Rows, count: int = 50, *, with_workers: bool = True) -> None:
+    seconds = 60
     with new_site(stack, rows) as site:
         site.installation.manage("migrate").check_returncode()
         site.load(site.file_of(100_000))
         site.start(with_workers=with_workers)
-        editors, over = site.editors(50), threading.Event()
+        editors, over = site.editors(count), threading.Event()
         files = [site.file_of(10_000) for _ in range(seconds // 4)]
         time.sleep(20)  # Until the last worker has started.
 
@@ -76,7 +77,7 @@ def together(stack: str, rows: Rows, seconds: int = 60, *, with_workers: bool = 
             importing = pool.submit(keep_importing)
             errors = crowd.work(editors, seconds)
             over.set()
-        _report(f"50 editors, 100,000 articles, {importing.result()} imports of 10,000", editors)
+        _report(f"{count} editors, 100,000 articles, {importing.result()} imports", editors)
         print(
             f"Errors: {len(errors)}, double claims: {crowd.double_claims(site)}, lost edits: "
             f"{crowd.lost_edits(site, editors)} of {sum(len(e.submitted) for e in editors)}, "
@@ -84,6 +85,10 @@ def together(stack: str, rows: Rows, seconds: int = 60, *, with_workers: bool = 
             *errors,
             sep="\n",
         )
+
+
+def fewer(stack: str, rows: Rows) -> None:
+    together(stack, rows, 25)
 
 
 def apart(stack: str, rows: Rows) -> None:
@@ -106,7 +111,7 @@ def _report(title: str, editors: Sequence[Editor]) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (start, imports, alone, together, apart)}
+    parts = {part.__name__: part for part in (start, imports, alone, together, fewer, apart)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stack", choices=["embedded", "newsroom"])
     parser.add_argument("file", type=Path, help="JSON lines of articles, repeated as needed")

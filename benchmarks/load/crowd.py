@@ -19,12 +19,12 @@ def work(editors: Sequence[Editor], seconds: float) -> list[BaseException]:
     start = time.monotonic()
 
     def keep_working(editor: Editor) -> None:
-        chance = random.Random(editor.name)
-        due = start + chance.uniform(0, _ARRIVAL_SECONDS)
+        rng = random.Random(editor.name)
+        due = start + rng.uniform(0, _ARRIVAL_SECONDS)
         while due < start + seconds:
             time.sleep(max(0, due - time.monotonic()))
             editor.act()
-            due += _PAUSE_SECONDS * chance.uniform(0.75, 1.25)
+            due += _PAUSE_SECONDS * rng.uniform(0.75, 1.25)
 
     with ThreadPoolExecutor(len(editors)) as pool:
         ends = [pool.submit(keep_working, editor) for editor in editors]

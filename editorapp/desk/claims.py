@@ -39,12 +39,13 @@ def claim_next(editor: User, *, stale_first: bool = False) -> Claim | None:
     With `stale_first`, a stale story goes before work that was set aside.
     """
     _lock_editor(editor)
-    claim = open_claims(editor).first()
+    unfinished = open_claims(editor)
+    claim = unfinished.first() if unfinished.exists() else None  # Mostly there is none.
     if claim and not stale_first:
         return claim
     if claim:
         stale = QueueEntry.objects.filter(priority=QueueEntry.Priority.STALE)
-        if own := open_claims(editor).filter(article__in=stale.values("article")).first():
+        if own := unfinished.filter(article__in=stale.values("article")).first():
             return own
     while entry := queue.lock_head(editor):
         if claim and entry.priority != QueueEntry.Priority.STALE:

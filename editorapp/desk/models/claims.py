@@ -165,7 +165,7 @@ class Claim(models.Model):
     def ordered_edits(self) -> list["Edit"]:
         """Return the edits in the order of the page. They are read once for each instance."""
         edits = self.edits.select_related("slot", "draft")
-        return list(edits.order_by("slot__limit", "slot_id"))
+        return sorted(edits, key=lambda edit: (edit.slot.limit, edit.slot_id))
 
     @property
     def is_daily(self) -> bool:
