@@ -107,8 +107,7 @@ def database(folder: Path) -> dict[str, Any]:
             "Percent-encode any punctuation in the password."
         )
     return dict(found) | {
-        # By default no connection is kept between requests, so a pooler of any size will do.
-        "CONN_MAX_AGE": seconds("TANZAKU_CONNECTION_SECONDS", 0, minimum=0),
+        "CONN_MAX_AGE": seconds("TANZAKU_CONNECTION_SECONDS", 600, minimum=0),
         "CONN_HEALTH_CHECKS": True,
         "DISABLE_SERVER_SIDE_CURSORS": True,  # They do not survive PgBouncer's transaction mode.
         "OPTIONS": _POSTGRES_OPTIONS | found.get("OPTIONS", {}),

@@ -25,6 +25,8 @@ def pooled(request, newsroom):
     newsroom.env["DATABASE_URL"] = newsroom.env["DATABASE_URL"].replace(
         f":{POSTGRES.port}/", f":{pooler.port}/"
     )
+    if request.param == "session":
+        newsroom.env["TANZAKU_CONNECTION_SECONDS"] = "0"
     yield newsroom
     newsroom.stop()
     pooler.remove()
