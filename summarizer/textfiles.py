@@ -13,7 +13,9 @@ from summarizer.errors import InputError
 
 # Without ascii, the library does not stop at sound UTF-8. With cp1252, it would misread CP932
 # tables that hold few Japanese words, so that counts only where it is declared.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be"]
+_ENCODINGS = ["ascii", "utf_8"]
+_WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
+"""Nearly any bytes pass for these, so they count only in a file that has a NUL."""
 _JAPANESE_ENCODINGS = ["cp932", "euc_jis_2004", "iso2022_jp"]
 _BOMS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
 _MAX_CHAOS = 1.0
@@ -45,9 +47,10 @@ def open_text(
     """
     by_bom = [name for bom, name in _BOMS.items() if data.startswith(bom)]
     declared = _declared_encoding(data, encoding)
+    wide = _WIDE_ENCODINGS if b"\0" in data else []
     matches = from_bytes(
         data,
-        cp_isolation=by_bom or [*_ENCODINGS, *_JAPANESE_ENCODINGS, declared],
+        cp_isolation=by_bom or [*_ENCODINGS, *wide, *_JAPANESE_ENCODINGS, declared],
         threshold=_MAX_CHAOS,
         chunk_size=4096,
         preemptive_behaviour=False,  # It would obey any "charset=" that an article quotes.

@@ -41,7 +41,9 @@ def _row(trial: Trial, baseline: Trial | None) -> str:
 def histograms(trials: Sequence[Trial], references: Sequence[int], title: str) -> str:
     """An SVG of each system's lengths less the wanted one. `references` are such differences."""
     series = {"References": list(references)} | {
-        trial.name + ", in words" * trial.counts_words: [w.length - w.wanted for w in trial.written]
+        (f"{trial.name}, in words" if trial.counts_words else trial.name): [
+            w.length - w.wanted for w in trial.written
+        ]
         for trial in trials
     }
     wide, high = (2 * _REACH + 1) * _BAR + 30, _HEIGHT + 50

@@ -84,3 +84,9 @@ def test_a_file_cut_within_a_character_is_refused_with_its_line(encoding):
 def test_files_joined_in_two_encodings_are_refused():
     with pytest.raises(InputError, match=r"a\.txt, line 10: .*Save it as UTF-8"):
         decode((STORY * 9).encode() + STORY.encode("cp932"), PATH)
+
+
+@pytest.mark.parametrize("length", range(21, 61, 2))
+def test_a_file_cut_inside_a_character_is_not_taken_for_utf_16(length):
+    with pytest.raises(InputError, match="damaged"):
+        decode(b"\n" + STORY.encode("cp932")[:length], PATH)
