@@ -5,7 +5,7 @@ from editorapp.learning.models import Run
 from tests.browser.steps import notice
 from tests.learning.steps import begin, current, end
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
 def test_an_admin_watches_a_retraining_promotes_it_and_goes_back(page, visit, admin_user):

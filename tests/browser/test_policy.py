@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.conftest import without_faults
 from tests.browser.steps import skip_ratings, submit, summary
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 ADD = "(html) => document.body.append(document.createRange().createContextualFragment(html))"
 
 

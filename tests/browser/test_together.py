@@ -13,7 +13,7 @@ from tests.browser.steps import headline, notice, start_editing, summary
 from tests.conftest import DRAFTS, UPDATE
 from tests.editorapp.work import finish, published
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
 def expect_the_new_toll(page):
