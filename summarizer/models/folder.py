@@ -11,8 +11,10 @@ from summarizer.atomic import write_atomically
 from summarizer.errors import InputError
 from summarizer.text.language import Language
 
-FORMAT, HOUSE_WORDS_FORMAT, LATEST_FORMAT = 1, 2, 3
+FORMAT, HOUSE_WORDS_FORMAT, NETWORKS_FORMAT, LATEST_FORMAT = 1, 2, 3, 4
 """A model is written in the lowest format that can hold it."""
+PRETRAINED, SERVED = "hf", "openai"
+"""The kinds of model in format 4. Every other kind is one of our own networks."""
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 STARTER = Path(__file__).parent.parent / "starter"
 
@@ -39,6 +41,10 @@ class ModelFiles:
         return hashlib.sha256(json.dumps(self.description, sort_keys=True).encode()).hexdigest()
 
     @property
+    def kind(self) -> str:
+        return str(self.description.get("kind"))
+
+    @property
     def language(self) -> Language:
         if (code := self.description.get("language")) not in list(Language):
             raise self.error(MANIFEST, f"unknown language {code!r}. Upgrade Tanzaku.")
@@ -59,7 +65,7 @@ class ModelFiles:
             raise self.error(MANIFEST, "not UTF-8 text.") from error
         if not isinstance(found, dict) or not isinstance(found.get("format"), int):
             raise self.error(MANIFEST, 'not a Tanzaku model: there is no "format" number.')
-        if found["format"] not in (FORMAT, HOUSE_WORDS_FORMAT, LATEST_FORMAT):
+        if found["format"] not in range(FORMAT, LATEST_FORMAT + 1):
             raise self.error(
                 MANIFEST,
                 f"the format is {found['format']!r}, but this release reads formats up to "

@@ -13,8 +13,8 @@ from summarizer.backends.pointer.vocabulary import Vocabulary
 from summarizer.models.folder import (
     FORMAT,
     HOUSE_WORDS_FORMAT,
-    LATEST_FORMAT,
     MANIFEST,
+    NETWORKS_FORMAT,
     WEIGHTS,
     ModelFiles,
 )
@@ -35,7 +35,7 @@ def to_files(model: Network, record: dict[str, Any]) -> ModelFiles:
         "vocabulary": vocabulary | {"patterns": []},  # The formats have this key; nothing reads it.
     }
     if not architecture.fits_format_1 or description["language"] != Language.JAPANESE:
-        description["format"] = LATEST_FORMAT
+        description["format"] = NETWORKS_FORMAT
     elif model.vocabulary.house_words:
         description["format"] = HOUSE_WORDS_FORMAT
     else:
