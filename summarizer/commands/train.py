@@ -13,9 +13,16 @@ from summarizer.commands import arguments
 from summarizer.corpus import Example, article_in, read_corpus, read_examples
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import fingerprints
-from summarizer.models.folder import STARTER, ModelFiles, read_folder
+from summarizer.models.folder import PRETRAINED, ModelFiles
+from summarizer.models.names import find_model
 from summarizer.text.language import Language
-from summarizer.training.presets import FAITHFULNESS_WEIGHT, LEGACY_PRESETS, PRESETS, for_language
+from summarizer.training.presets import (
+    FAITHFULNESS_WEIGHT,
+    LEGACY_PRESETS,
+    PRESETS,
+    for_language,
+    retraining_preset_name,
+)
 from summarizer.training.settings import Objective, Settings
 from summarizer.verifier.verdicts import Assessor
 
@@ -31,10 +38,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="mrt and golc begin with mle (default: golc; for pg and pg-coverage, mle)",
     )
     parser.add_argument(
-        "--init", metavar="DIR|starter", help="continue from this model, then compare with it"
+        "--init",
+        metavar="DIR|starter|hf:NAME",
+        help="continue from this model, then compare with it",
     )
     parser.add_argument(
-        "--preset", choices=PRESETS, help="sizes and steps (default: starter; with --init, retrain)"
+        "--preset",
+        choices=PRESETS,
+        help="sizes and steps (default: starter; with --init, retrain or lora)",
     )
     arguments.add_language(parser, "ja; with --init, that model's; for .story files, en")
     parser.add_argument(
@@ -45,12 +56,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    parent = None
-    if options.init is not None:
-        parent = read_folder(STARTER if options.init == "starter" else Path(options.init))
-    elif options.preset == "retrain":
-        raise InputError("--preset retrain continues from a model. Name one with --init.")
-    language = parent.language if parent else arguments.language_of(options, options.train)
+    language = arguments.language_of(options, options.train)
+    if options.init and options.init.startswith(f"{PRETRAINED}:") and not options.language:
+        language = _language_of_most(options.train)
+    parent = None if options.init is None else find_model(options.init, language)
+    name = _preset_name(options.preset, parent)
+    language = parent.language if parent else language
     if options.language not in (None, language):
         raise InputError(f"--init names a model for {language}, and not for {options.language}.")
     training, validation = (
@@ -77,7 +88,6 @@ def run(options: Namespace) -> int:
 
     from summarizer.training.checkpoint import UnusableFolderError
 
-    name = options.preset or ("retrain" if parent else "starter")
     try:
         files = _train(training, validation, options.out, as_asked(PRESETS[name]), parent, verifier)
     except UnusableFolderError:
@@ -90,6 +100,23 @@ def run(options: Namespace) -> int:
     if parent:
         _compare(parent, files, options.valid, verifier)
     return 0
+
+
+def _language_of_most(path: Path) -> Language:
+    languages = [Language.of(article_in(row).text) for row in read_corpus(path)]
+    return max(Language, key=languages.count)
+
+
+def _preset_name(asked: str | None, parent: ModelFiles | None) -> str:
+    if asked == "lora" and not (parent and parent.kind == PRETRAINED):
+        raise InputError("--preset lora is for a Hugging Face model. Name one with --init hf:NAME.")
+    if parent is None:
+        if asked == "retrain":
+            raise InputError("--preset retrain continues from a model. Name one with --init.")
+        return asked or "starter"
+    if parent.kind == PRETRAINED and asked not in (None, "lora", "tiny"):
+        raise InputError("A Hugging Face model takes the preset lora or tiny.")
+    return asked or retraining_preset_name(parent)
 
 
 def _train(
@@ -132,7 +159,8 @@ def _compare(
     from summarizer.evaluation.gate import MAX_ARTICLES, judge
     from summarizer.training.attempts import evaluate, with_verdicts
 
-    for form, key, spelling, place in candidate.description["vocabulary"].get("house_words", []):
+    vocabulary = candidate.description.get("vocabulary", {})
+    for form, key, spelling, place in vocabulary.get("house_words", []):
         print(f"House word ({form}, {place}): 「{key}」 → 「{spelling}」")
     if candidate.description["scores"].get("kept_parents_weights"):
         print("Training gained nothing clear beyond them, so the parent's weights were kept.")

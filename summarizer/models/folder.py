@@ -17,6 +17,7 @@ PRETRAINED, SERVED = "hf", "openai"
 """The kinds of model in format 4. Every other kind is one of our own networks."""
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 STARTER = Path(__file__).parent.parent / "starter"
+ENGLISH_STARTER = STARTER / "english"
 
 
 @dataclass(frozen=True)

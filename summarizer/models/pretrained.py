@@ -16,6 +16,10 @@ from summarizer.text.language import Language
 
 _FILE_PATTERNS = ("*.json", "*.safetensors", "*.txt", "*.model", "*.spm", "*.jinja")
 """Settings, weights and the tokenizer. Code and pickles are never fetched."""
+_DECODING = {
+    Language.ENGLISH: {"beam_size": 5, "per_character": 0.1, "per_foreign_word": 1},
+    Language.JAPANESE: {"beam_size": 5, "per_character": 0.3, "per_foreign_word": 1},
+}
 
 
 class BaseUnavailableError(InputError):
@@ -59,6 +63,7 @@ def pretrained_files(name: str, language: Language) -> ModelFiles:
         "language": language,
         "base": base._asdict(),
         "prompt": Prompt.default(language, _read_config(folder, name))._asdict(),
+        "decoding": _DECODING[language],
         "fingerprints": [],
     }
     return ModelFiles(ModelFiles.describing(b"", description).manifest, b"", f"hf:{name}")

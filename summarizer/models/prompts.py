@@ -40,6 +40,10 @@ class Prompt(NamedTuple):
             raise files.error(MANIFEST, f'invalid "prompt" ({error}).') from error
         return prompt
 
+    @property
+    def tells_limit(self) -> bool:
+        return "{limit}" in self.headline
+
     def fill(
         self, article: Article, constraints: DraftConstraints, language: Language, share: float = 1
     ) -> str:

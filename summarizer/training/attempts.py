@@ -11,7 +11,7 @@ from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
 from summarizer.evaluation.cases import Case
 from summarizer.evaluation.gate import Attempt
-from summarizer.models.folder import ModelFiles
+from summarizer.models.folder import PRETRAINED, ModelFiles
 from summarizer.text.house_words import HouseWord
 from summarizer.verifier.verdicts import Assessor
 
@@ -26,10 +26,13 @@ def evaluate(
 ) -> list[list[Attempt]]:
     """Return each model's attempt at each case. Models are loaded as a worker would load them."""
     attempts: list[dict[int, Attempt]] = [{} for _ in models]
-    backends = [load_backend(files) for files in models]
-    house_words = [word for backend in backends for word in backend.house_words]
-    for backend, found in zip(backends, attempts, strict=True):
-        for number, attempt in _attempts(backend, cases, house_words):
+    networks = {files: load_backend(files) for files in models if files.kind != PRETRAINED}
+    house_words = [word for backend in networks.values() for word in backend.house_words]
+    for files, found in zip(models, attempts, strict=True):
+        # A pretrained model has no house words, and two may not fit in memory.
+        for number, attempt in _attempts(
+            networks.get(files) or load_backend(files), cases, house_words
+        ):
             found[number] = attempt
             report(sum(map(len, attempts)), len(models) * len(cases))
     return [[found[number] for number in range(len(cases))] for found in attempts]

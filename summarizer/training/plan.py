@@ -18,7 +18,9 @@ class Step(NamedTuple):
     ends_epoch: bool = False
 
 
-def plan(denoising: DenoisingTasks, train: Sequence[Example], settings: Settings) -> Iterator[Step]:
+def plan(
+    denoising: DenoisingTasks | None, train: Sequence[Example], settings: Settings
+) -> Iterator[Step]:
     def epoch(size: int, name: object) -> list[list[Example]]:
         return shuffled(train, size, body_only=settings.body_only, seed=f"{settings.seed} {name}")
 
@@ -31,10 +33,11 @@ def plan(denoising: DenoisingTasks, train: Sequence[Example], settings: Settings
             share / _WARM_UP_SHARE, (1 - share) / (1 - _WARM_UP_SHARE)
         )
 
-    for number in range(settings.exercise_epochs):
-        tasks = denoising.shuffled(settings.batch, seed=f"{settings.seed} {number}")
-        for i, task in enumerate(tasks):
-            yield Step(DENOISING, task, rate(number, settings.exercise_epochs, i, len(tasks)))
+    if denoising is not None:
+        for number in range(settings.exercise_epochs):
+            tasks = denoising.shuffled(settings.batch, seed=f"{settings.seed} {number}")
+            for i, task in enumerate(tasks):
+                yield Step(DENOISING, task, rate(number, settings.exercise_epochs, i, len(tasks)))
     epochs = settings.epochs
     if settings.most_steps:
         epochs = min(epochs, max(1, settings.most_steps * settings.batch // len(train)))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from summarizer.backends.pointer.networks.architecture import Architecture, Kind
+from summarizer.models.folder import PRETRAINED, ModelFiles
 from summarizer.text.language import Language
 from summarizer.training.settings import Objective, Settings
 
@@ -54,6 +55,20 @@ PRESETS = {
         risk_learning_rate=1e-5,
         rewards_f=True,
     ),
+    # For an adapter on a Hugging Face model.
+    "lora": Settings(
+        exercise_epochs=0,
+        epochs=3,
+        most_steps=500,
+        batch=4,
+        learning_rate=1e-3,
+        weight_decay=0,
+        clip=1,
+        risk_steps=100,
+        risk_batch=4,
+        risk_learning_rate=1e-4,
+        rewards_f=True,
+    ),
     # For trying the pipeline in seconds. Its drafts are poor.
     "tiny": _TINY,
     "pg": replace(_PG_LENEMB, architecture=_PG, objective=Objective.MLE),
@@ -74,6 +89,14 @@ PRESETS = {
 }
 LEGACY_PRESETS = {"starter": Settings(), "retrain": replace(PRESETS["retrain"], rewards_f=False)}
 """The presets of an earlier release, so that a run begun then can be resumed."""
+
+
+def retraining_preset(parent: ModelFiles) -> Settings:
+    return PRESETS[retraining_preset_name(parent)]
+
+
+def retraining_preset_name(parent: ModelFiles) -> str:
+    return "lora" if parent.kind == PRETRAINED else "retrain"
 
 
 def for_language(settings: Settings, language: Language) -> Settings:

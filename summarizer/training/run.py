@@ -3,25 +3,17 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from summarizer.backends.pointer.backend import PointerBackend
-from summarizer.backends.pointer.building import (
-    continue_backend,
-    new_backend,
-    parent_with_house_words,
-)
-from summarizer.backends.pointer.networks.architecture import Kind
 from summarizer.corpus import Example
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import fingerprints, learnt_by
 from summarizer.models.folder import MANIFEST, ModelFiles, read_folder
 from summarizer.training.checkpoint import CHECKPOINT, UnusableFolderError
-from summarizer.training.denoising import DenoisingTasks
 from summarizer.training.loop import Report, optimise
 from summarizer.training.plan import plan
 from summarizer.training.settings import DENOISING, Objective, Settings
+from summarizer.training.trainees import trainee_for
 from summarizer.verifier.verdicts import Assessor
 
 
@@ -41,13 +33,10 @@ def train(
     this run's model as MLE left it, so that several objectives can share that stage. A `verifier`
     adds its verdicts to the cost, as far as `settings.faithfulness` says.
     """
-    start = PointerBackend.load(parent) if parent else None
-    if start:
-        architecture = start.network.architecture
-        settings = replace(settings, architecture=architecture, language=start.language)
-    _check(settings, training)
+    trainee = trainee_for(parent, settings, training)
+    settings = trainee.settings
     record = {
-        "settings": settings.recorded(),
+        "settings": trainee.recorded(),
         "train": {"articles": len(training), "sha256": _checksum(training)},
         "valid": {"articles": len(validation), "sha256": _checksum(validation)},
         **({"parent": parent.checksum} if parent else {}),
@@ -61,15 +50,9 @@ def train(
             raise UnusableFolderError(f"{out}: already holds another model. Choose another --out.")
         return finished
 
-    backend = (
-        continue_backend(start, training, settings) if start else new_backend(training, settings)
-    )
-    network = backend.network
-    articles = [example.article for example in training] if settings.exercise_epochs else []
-    denoising = DenoisingTasks(articles, network.architecture, network.vocabulary)
-    steps = list(plan(denoising, training, settings))
+    backend = trainee.start(after)
+    steps = list(plan(trainee.denoising(), training, settings))
     if after:
-        network.load_state_dict(PointerBackend.load(after).network.state_dict())
         steps = [step for step in steps if step.stage not in (DENOISING, Objective.MLE)]
     out.mkdir(parents=True, exist_ok=True)
     progress = optimise(
@@ -82,12 +65,12 @@ def train(
         report=report,
         verifier=verifier,
     )
-    if not all(weights.half().isfinite().all() for weights in network.parameters()):
+    if not all(weights.half().isfinite().all() for weights in backend.module.parameters()):
         (out / CHECKPOINT).unlink(missing_ok=True)
         raise InputError("The training diverged, so no model was written. Try another seed.")
     scores: dict[str, object] = {"valid_loss": progress.valid_losses}
-    if start and (respelt := parent_with_house_words(start, backend, validation)):
-        backend = respelt
+    if simpler := trainee.simpler_model(validation):
+        backend = simpler
         scores["kept_parents_weights"] = True
     details: dict[str, object] = {"training": record, "scores": scores}
     if (inherited := learnt_by(parent.description) if parent else frozenset()) is not None:
@@ -96,15 +79,6 @@ def train(
     files = backend.save(out, details)
     (out / CHECKPOINT).unlink(missing_ok=True)
     return files
-
-
-def _check(settings: Settings, training: Sequence[Example]) -> None:
-    if settings.architecture.kind != Kind.PG:
-        return
-    if settings.objective == Objective.GOLC:
-        raise InputError("GOLC needs a network that is told a length. Use the preset pg-lenemb.")
-    if any(len(example.references) > 1 for example in training):
-        raise InputError("This network cannot be told a length. Choose one with --limit.")
 
 
 def _checksum(examples: Sequence[Example]) -> str:

@@ -91,7 +91,7 @@ def without_house_words(description):
         (lambda f: (f / "weights.safetensors").write_text("x"), "weights.safetensors: damaged"),
         (lambda f: (f / "model.json").write_text("{\n,"), "model.json, line 2: not valid JSON"),
         (lambda f: (f / "model.json").write_text("[]"), "model.json: not a Tanzaku model"),
-        (rewrite(lambda d: d.update(format=4)), "this release reads formats up to 3"),
+        (rewrite(lambda d: d.update(format=5)), "this release reads formats up to 4"),
         (rewrite(lambda d: d.update(format=2, vocabulary=without_house_words(d))), "'house_words'"),
         (rewrite(lambda d: d.pop("vocabulary")), "model.json: 'vocabulary' is missing"),
         (rewrite(lambda d: d["architecture"].update(hidden="x")), "model.json: invalid"),

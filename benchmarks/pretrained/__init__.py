@@ -1,0 +1,1 @@
+"""Pretrained models on English headlines: the paper's claim, and the choice of a starter."""

@@ -1,0 +1,133 @@
+"""The logits processor: which tokens may follow a hypothesis, and whether it may end.
+
+Tokens have no lengths of their own, since bytes join into characters, tokenizers normalise, and
+two digits may share a cell. So every extension is decoded, and the text is counted.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from summarizer.backends.hf.guides import guide_for
+from summarizer.backends.hf.hypotheses import Hypothesis, NextTokens
+from summarizer.backends.hf.tokenization import Tokenizer
+from summarizer.decoding.constraints import DraftConstraints
+from summarizer.text import english
+from summarizer.text.counting import count
+from summarizer.text.form import Form, fault, trails_off
+from summarizer.text.language import Language
+
+_MIN_LOG_RATIO = math.log(1e-3)
+"""A token or an ending must be this likely, beside the model's first choice. So a text that has
+run out of room is dropped, where a plain mask would force it to stop in mid-phrase."""
+_MAX_PENDING = 3
+"""A character has at most four bytes."""
+_INCOMPLETE = "\ufffd"
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  ")
+_QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”|「([^「」]*)」')
+
+
+class LengthMask:
+    def __init__(self, tokenizer: Tokenizer, constraints: DraftConstraints) -> None:
+        self.limit = constraints.limit
+        self._tokenizer, self._constraints = tokenizer, constraints
+        self._language = tokenizer.language
+        self._guide = guide_for(tokenizer, constraints)
+        # A space belongs to the token after it.
+        self._prefix = constraints.prefix.rstrip(" ")
+        self._prefix_ids = tokenizer.encode(self._prefix)
+        self._decoded_prefix = tokenizer.decode(self._prefix_ids).lstrip()
+        self.needed_ids = [*self._prefix_ids, *self._guide.token_ids]
+
+    def extensions(self, hypothesis: Hypothesis, tokens: NextTokens, n: int) -> list[Hypothesis]:
+        """Return the `n` likeliest extensions that can still fit, and any that the guide wants."""
+        written = hypothesis.token_ids
+        if len(written) < len(self._prefix_ids):
+            forced = (*written, self._prefix_ids[len(written)])
+            return [Hypothesis(forced, self._prefix)]
+        if len(written) >= self._tokenizer.longest:
+            return []
+        if self._constraints.form == Form.HEADLINE and self._ends_sentence(hypothesis, tokens):
+            return []
+        wanted = {token_id: tokens.needed[token_id] for token_id in self._guide.wanted(hypothesis)}
+        found = list(self._allowed(hypothesis, wanted))
+        if self._guide.allows_others:
+            # The first choice may be markup, or a word that the prefix rules out.
+            is_first = len(written) == len(self._prefix_ids)
+            floor = -math.inf if is_first else tokens.first[1] + _MIN_LOG_RATIO
+            others = {k: v for k, v in tokens.likeliest.items() if v >= floor and k not in wanted}
+            found += islice(self._allowed(hypothesis, others), n)
+        return found
+
+    def ending(self, hypothesis: Hypothesis, tokens: NextTokens) -> tuple[str, float] | None:
+        """Return the finished text and its log-probability, if the hypothesis may end here."""
+        constraints, language = self._constraints, self._language
+        if hypothesis.pending or len(hypothesis.token_ids) < len(self._prefix_ids):
+            return None
+        log_prob = tokens.first[1] if self._ends_sentence(hypothesis, tokens) else tokens.end
+        if not self._guide.may_end(hypothesis, log_prob >= tokens.first[1] + _MIN_LOG_RATIO):
+            return None
+        text = self._finished(hypothesis.text)
+        if (
+            not constraints.fits(text)
+            or not text.startswith(self._prefix)
+            or constraints.missing(text)
+            or fault(text, constraints.form, language)
+            or trails_off(language.words(text), constraints.form)
+        ):
+            return None
+        return text, hypothesis.log_prob + log_prob
+
+    def _allowed(self, parent: Hypothesis, log_probs: dict[int, float]) -> Iterator[Hypothesis]:
+        for token_id, log_prob in log_probs.items():
+            if token_id in self._tokenizer.special_ids or token_id in self._tokenizer.end_ids:
+                continue
+            token_ids = (*parent.token_ids, token_id)
+            decoded = self._text(token_ids)
+            text = decoded.rstrip(_INCOMPLETE)
+            pending = parent.pending + 1 if text == parent.text else int(text != decoded)
+            child = Hypothesis(token_ids, text, parent.log_prob + log_prob, pending=pending)
+            if pending <= _MAX_PENDING and self._can_fit(child):
+                yield child._replace(bonus=self._guide.bonus(child))
+
+    def _can_fit(self, hypothesis: Hypothesis) -> bool:
+        constraints, text = self._constraints, hypothesis.text
+        if _NOT_TEXT.search(text, len(self._prefix)) and not constraints.shorten:
+            return False
+        if not (text.startswith(constraints.prefix) or text == self._prefix):
+            return False
+        room = self.limit - self._guide.room_needed(hypothesis)
+        # Tokens that join one character, such as accents, could otherwise go on for ever.
+        return len(text) <= 4 * self.limit and (
+            count(text, constraints.rule) <= room
+            or (text[-1:] in '.。"”」' and count(self._finished(text), constraints.rule) <= room)
+        )
+
+    def _text(self, token_ids: tuple[int, ...]) -> str:
+        """Decode, but keep the prefix as the editor wrote it."""
+        decoded = self._tokenizer.decode(token_ids).lstrip()
+        return self._prefix + decoded[len(self._decoded_prefix) :]
+
+    def _ends_sentence(self, hypothesis: Hypothesis, tokens: NextTokens) -> bool:
+        """Tell whether the model's first choice would begin a new sentence, unlike 1.5 or U.S."""
+        text = hypothesis.text
+        if self._language == Language.JAPANESE:
+            return text.endswith("。") and text.count("「") == text.count("」")
+        if not english.ends_sentence(text):
+            return False
+        following = self._text((*hypothesis.token_ids, tokens.first[0]))
+        return len(english.sentences(following)) > len(english.sentences(text))
+
+    def _finished(self, text: str) -> str:
+        """Drop quotation marks around the whole text, and a headline's full stop."""
+        text = text.strip()
+        if not self._constraints.is_guided and (quoted := _QUOTED.fullmatch(text)):
+            text = "".join(quoted.groups("")).strip()
+        if self._constraints.form == Form.HEADLINE and text.endswith((".", "。")):
+            words = self._language.words(text)
+            if words and words[-1].key in (".", "。"):
+                text = text[:-1].rstrip()
+        if self._language == Language.ENGLISH and self._constraints.shorten[:1].isupper():
+            text = text[:1].upper() + text[1:]
+        return text
