@@ -1,11 +1,20 @@
-"""`python -m summarizer draft | check | train | train-verifier | evaluate | count`."""
+"""`python -m summarizer draft | check | train | train-verifier | evaluate | compare | count`."""
 
 import argparse
 import io
 import sys
 from collections.abc import Sequence
 
-from summarizer.commands import check, count, draft, evaluate, failures, train, train_verifier
+from summarizer.commands import (
+    check,
+    compare,
+    count,
+    draft,
+    evaluate,
+    failures,
+    train,
+    train_verifier,
+)
 from summarizer.errors import InputError
 
 
@@ -16,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         allow_abbrev=False,
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (draft, check, train, train_verifier, evaluate, count):
+    for command in (draft, check, train, train_verifier, evaluate, compare, count):
         name, summary = command.__name__.rpartition(".")[2].replace("_", "-"), command.__doc__
         subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         command.add_arguments(subparser)

@@ -1,9 +1,10 @@
 """The Python interface: `from summarizer import draft, check, evaluate`."""
 
+import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
-from os import PathLike
-from pathlib import Path
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, NamedTuple
 
 from summarizer.checks.checker import Checker, with_findings
@@ -12,6 +13,7 @@ from summarizer.corpus import MAX_SUMMARY_LENGTH, Article, Reference
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.errors import InputError
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
+from summarizer.models.names import find_model, kind_named
 from summarizer.text.counting import Rule
 from summarizer.text.form import SEPARATORS, Form
 from summarizer.text.language import Language
@@ -35,22 +37,32 @@ def draft(
     prefix: str = "",
     keep: Sequence[str] = (),
     model: str | PathLike[str] | None = None,
+    base_url: str | None = None,
     verifier: Assessor | None = None,
 ) -> list[Draft]:
-    """Return a draft for each article: a headline up to a limit of 30, and sentences above."""
+    """Return a draft for each article: a headline up to a limit of 30, and sentences above.
+
+    `model` is `starter`, a folder, `hf:NAME`, or `openai:MODEL` with its server's `base_url`.
+    """
     from summarizer.decoding.drafter import Drafter
 
     articles = list(articles)
     if not all(isinstance(article, Article) for article in articles):
         raise InputError("articles must be a list of Article(title, body).")
-    files = read_folder(Path(model)) if model else _starter()
     words = (keep,) if isinstance(keep, str) else tuple(keep)
-    constraints = constraints_for(files, limit, rule=rule, prefix=prefix, keep=words)
+    request = checked_request(limit, rule=rule, prefix=prefix, keep=words)
+    name, language = fspath(model or ""), main_language(articles)
+    if verifier and kind_named(name):
+        require_japanese(name, language)
+    files = find_model(name, language, base_url) if model else _starter()
+    constraints = constraints_for(files, request)
     if verifier:
-        require_japanese(files)
+        require_japanese(files.origin, files.language)
     backend = _backend(files) if model else _starter_backend()
-    outcomes = Drafter(backend, verifier).draft_each(articles, [constraints])
-    return [Draft(outcome.text, outcome.error) for [outcome] in outcomes]
+    outcomes = list(Drafter(backend, verifier).draft(articles, **vars(constraints)))
+    for fallback in dict.fromkeys(o.fallback for o in outcomes if o.fallback and o.text):
+        warnings.warn(f"{fallback.english} The local model stood in.", stacklevel=2)
+    return [Draft(outcome.text, outcome.error) for outcome in outcomes]
 
 
 def check(article: Article, text: str | None, *, verifier: Assessor | None = None) -> list[Finding]:
@@ -98,10 +110,16 @@ def check_each(
     return [with_findings(own, a.findings) for own, a in zip(findings, assessments, strict=True)]
 
 
-def constraints_for(
-    files: ModelFiles, limit: int, *, rule: str, prefix: str, keep: tuple[str, ...]
+def main_language(articles: Sequence[Article]) -> Language:
+    """Return the language of most of the articles."""
+    english = sum(Language.of(article.text) == Language.ENGLISH for article in articles)
+    return Language.ENGLISH if 2 * english > len(articles) else Language.JAPANESE
+
+
+def checked_request(
+    limit: int, *, rule: str, prefix: str, keep: tuple[str, ...]
 ) -> DraftConstraints:
-    """Return a request's constraints, or raise `InputError` if no draft could meet them."""
+    """Return a headline's constraints, or raise `InputError` if no model could meet them."""
     if not isinstance(limit, int) or not 1 <= limit <= MAX_SUMMARY_LENGTH:
         raise InputError(f"The limit must be a whole number from 1 to {MAX_SUMMARY_LENGTH}.")
     if rule not in list(Rule):
@@ -112,23 +130,29 @@ def constraints_for(
         raise InputError("The prefix and the words to keep cannot have line breaks.")
     if not all(word.strip() for word in keep):
         raise InputError("A word to keep is empty.")
-    form = Form.for_limit(limit, files.language)
+    return _if_possible(DraftConstraints(limit, Form.HEADLINE, Rule(rule), prefix, keep))
+
+
+def constraints_for(files: ModelFiles, request: DraftConstraints) -> DraftConstraints:
+    """Return the request with the form that this model writes at its limit."""
+    form = Form.for_limit(request.limit, files.language)
     if isinstance(architecture := files.description.get("architecture"), dict):
         form = next((only for only in Form if only == architecture.get("only_form")), form)
-    constraints = DraftConstraints(limit, form, Rule(rule), prefix, keep)
-    if constraints.shortest > limit:
+    return _if_possible(replace(request, form=form))
+
+
+def require_japanese(model: str, language: Language) -> None:
+    if language != Language.JAPANESE:
+        raise InputError(f"{model}: the verifier reads only Japanese, and this model is not.")
+
+
+def _if_possible(constraints: DraftConstraints) -> DraftConstraints:
+    if constraints.shortest > constraints.limit:
         raise InputError(
             f"The prefix and the words to keep need {constraints.shortest:g} characters, "
-            f"and the limit is {limit}."
+            f"and the limit is {constraints.limit}."
         )
     return constraints
-
-
-def require_japanese(files: ModelFiles) -> None:
-    if files.language != Language.JAPANESE:
-        raise InputError(
-            f"{files.origin}: the verifier reads only Japanese, and this model is not."
-        )
 
 
 @cache

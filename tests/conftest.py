@@ -12,6 +12,7 @@ from editorapp.core.roles import set_roles
 from editorapp.desk.models import Preferences
 from editorapp.drafting.models import Draft, Slot
 from tests.installation import Installation, Newsroom
+from tests.model_server import ModelServer
 from tests.servers import IS_STACK, POSTGRES, REDIS
 from tests.verifier import tiny
 
@@ -157,3 +158,13 @@ def tiny_verifier(tmp_path_factory):
     base = tiny.write_base(base_folder)
     tiny.write_untrained_adapter(adapter, base, base_folder)
     return SimpleNamespace(base=base, base_folder=base_folder, adapter=adapter)
+
+
+@pytest.fixture
+def model_server(monkeypatch):
+    monkeypatch.setattr("summarizer.backends.server.health.RETRY_SECONDS", 0)
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    server = ModelServer()
+    yield server
+    server.stop()

@@ -6,8 +6,9 @@ stand in the list several times, and a backend should then read it only once.
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
+from summarizer.backends.fallback import Fallback
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.weights import DecodingWeights
@@ -35,6 +36,10 @@ class Candidate(NamedTuple):
     budget: Budget | None = None
     without_house_words: str = ""
     """The text in the article's own wording, if the model respelt any of it."""
+    is_paraphrase: bool = False
+    """True if a fluent model wrote it, whose words need not be the article's."""
+    fallback: Fallback | None = None
+    """Why the local model wrote it, if a model server was meant to."""
 
     @property
     def ordinary_text(self) -> str:
@@ -56,6 +61,18 @@ class Backend(Protocol):
         `n` is how many to look for. A beam of that size may finish more.
         """
         ...
+
+
+@runtime_checkable
+class Remote(Backend, Protocol):
+    """A backend whose calls cost time and money, so that a draft gets only one.
+
+    It asks again by itself, and then turns to its local model. If that gives nothing either, it
+    returns one empty candidate, whose `fallback` says what went wrong.
+    """
+
+    @property
+    def local(self) -> Backend | None: ...
 
 
 class Trainable(Backend, Protocol):

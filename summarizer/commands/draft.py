@@ -9,15 +9,18 @@ from statistics import fmean
 
 from tqdm import tqdm
 
-from summarizer.api import constraints_for, require_japanese
+from summarizer.api import checked_request, constraints_for, require_japanese
 from summarizer.atomic import write_atomically
-from summarizer.commands import arguments
+from summarizer.commands import arguments, model_options
 from summarizer.corpus import article_in, read_corpus
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.errors import InputError
 from summarizer.evaluation.mixture_page import ShadedDraft, render_page
-from summarizer.models.folder import STARTER, ModelFiles, read_folder
+from summarizer.models.folder import PRETRAINED, SERVED
+from summarizer.models.names import kind_named
+from summarizer.models.pretrained import PretrainedBase
 from summarizer.text.counting import count
+from summarizer.text.language import Language
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,8 +44,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="include this word; may be repeated",
     )
     parser.add_argument(
-        "--model", type=Path, default=STARTER, metavar="DIR", help="default: the starter model"
+        "--model", default="starter", help=f"{model_options.NAMES} (default: starter)"
     )
+    model_options.add_arguments(parser)
     arguments.add_verifier(parser, "let the verifier choose among the candidates")
     parser.add_argument(
         "--free", action="store_true", help="the paper's decoding, which may pass the limit"
@@ -66,8 +70,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    files = read_folder(options.model)
-    constraints = _constraints(options, files)
+    request = _request(options)
     if options.html and (options.html.is_dir() or not options.html.parent.is_dir()):
         raise InputError(f"{options.html}: --html needs a file name, in a folder that exists.")
     rows = list(read_corpus(options.file))
@@ -80,12 +83,20 @@ def run(options: Namespace) -> int:
     ):
         raise InputError(f"{options.html}: --html would overwrite the articles.")
     ids, articles = [row.id for row in rows], [article_in(row) for row in rows]
+    language = model_options.language_of(options, articles)
+    if kind := kind_named(options.model):  # Before any download.
+        _check_model(options, kind, language)
+    [files] = model_options.find_models([options.model], language, options)
+    _check_model(options, files.kind, files.language)
+    constraints = constraints_for(files, request)
+    provenance = {"revision": PretrainedBase.of(files).revision} if files.kind == PRETRAINED else {}
 
+    from summarizer.backends.loading import load_backend
     from summarizer.backends.pointer.backend import PointerBackend
     from summarizer.backends.pointer.mixtures import mixtures
     from summarizer.decoding.drafter import Drafter
 
-    backend = PointerBackend.load(files)
+    backend = load_backend(files)
     outcomes = Drafter(backend, arguments.verifier_of(options)).draft(articles, **vars(constraints))
     status, shaded = 0, []
     with tqdm(outcomes, total=len(rows), desc="Drafting", unit=" articles") as bar:
@@ -101,7 +112,12 @@ def run(options: Namespace) -> int:
                     "text": outcome.text,
                     "length": count(outcome.text, constraints.rule),
                 }
-            if options.html and outcome.candidate:
+            result |= provenance
+            if outcome.fallback and outcome.text is not None:
+                result["fallback"] = outcome.fallback
+                notice = row.error(f"{outcome.fallback.english} The local model stood in.")
+                tqdm.write(f"warning: {notice}", file=sys.stderr)
+            if options.html and outcome.candidate and isinstance(backend, PointerBackend):
                 words, shares = mixtures(backend.network, article, constraints, outcome.candidate)
                 result["mixture"] = round(fmean(shares), 3)
                 shaded.append(ShadedDraft(id_, article, words, shares))
@@ -113,15 +129,23 @@ def run(options: Namespace) -> int:
     return status
 
 
-def _constraints(options: Namespace, files: ModelFiles) -> DraftConstraints:
+def _request(options: Namespace) -> DraftConstraints:
     if options.free and (options.prefix or options.keep or arguments.wants_verifier(options)):
         raise InputError(
             "--free has no constraints and makes no choice, "
             "so it cannot go with --prefix, --keep or --verify."
         )
-    if arguments.wants_verifier(options):
-        require_japanese(files)
-    constraints = constraints_for(
-        files, options.limit, rule=options.rule, prefix=options.prefix, keep=tuple(options.keep)
+    request = checked_request(
+        options.limit, rule=options.rule, prefix=options.prefix, keep=tuple(options.keep)
     )
-    return replace(constraints, copy_target=options.copy_target, free=options.free)
+    return replace(request, copy_target=options.copy_target, free=options.free)
+
+
+def _check_model(options: Namespace, kind: str, language: Language) -> None:
+    if kind in (PRETRAINED, SERVED) and (options.html or options.copy_target):
+        raise InputError(
+            f"{options.model}: --html and --copy-target need one of Tanzaku's own networks, "
+            "which choose between copying and generating each word."
+        )
+    if arguments.wants_verifier(options):
+        require_japanese(options.model, language)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 
 import torch
 
-from summarizer.backends.base import Backend, Candidate
+from summarizer.backends.base import Backend, Candidate, Remote
+from summarizer.backends.fallback import Fallback
 from summarizer.backends.loading import load_backend
 from summarizer.corpus import Article
 from summarizer.decoding import failures
@@ -37,12 +38,18 @@ class Outcome(NamedTuple):
     assessment: Assessment | None = None
     """The verifier's assessment, if one chose the draft."""
 
+    @property
+    def fallback(self) -> Fallback | None:
+        """Return why a model server did not write the draft, whether or not another model did."""
+        return self.candidate.fallback if self.candidate else None
+
 
 class Drafter:
     def __init__(self, backend: Backend, verifier: Assessor | None = None) -> None:
         self.backend = backend
         self.verifier = verifier
         self.language = backend.language
+        self.is_remote = isinstance(backend, Remote)
 
     @classmethod
     def load(cls, files: ModelFiles, verifier: Assessor | None = None) -> Self:
@@ -78,6 +85,21 @@ class Drafter:
                     for constraints, beam in zip(slots, beams, strict=True)
                 )
 
+    def sound_beam(
+        self,
+        article: Article,
+        constraints: DraftConstraints,
+        beam: list[Candidate],
+        evidence: Evidence,
+    ) -> list[Candidate]:
+        """Return the beam's sound candidates, best first. If it has none, search further."""
+        weights = self.backend.decoding
+        if (ranked := rank(beam, constraints, evidence, weights)) or self.is_remote:
+            return ranked
+        [wider] = self.backend.generate([article], [constraints], WIDE_BEAM_SIZE)
+        ranked = rank(wider, constraints, evidence, weights)
+        return ranked or self.variants(article, constraints, evidence, WIDE_BEAM_SIZE)
+
     def variants(
         self, article: Article, constraints: DraftConstraints, evidence: Evidence, beam_size: int
     ) -> list[Candidate]:
@@ -108,7 +130,7 @@ class Drafter:
         offered = [*ranked[: first + second]]
         offered += [c for c in cut if c and is_sound(c, constraints, evidence)]
         yield offered[first:]
-        if constraints.is_guided:  # An editor is waiting.
+        if constraints.is_guided or self.is_remote:  # An editor is waiting, or a call is dear.
             return
         texts = {candidate.text for candidate in offered}
         variants = self.variants(article, constraints, evidence, self.backend.decoding.beam_size)
@@ -133,15 +155,12 @@ class Drafter:
         weights = self.backend.decoding
         if not self.language.can_read(evidence.article.text[:MAX_CLEANED_CHARACTERS]):
             return Outcome(None, failures.unreadable(self.language))
+        if beam and beam[0].fallback and not beam[0].text:
+            return Outcome(None, beam[0].fallback.english, beam[0])
         if constraints.free and beam:
             best = max(beam, key=lambda c: c.log_prob / (len(c.tokens) + 1))
             return Outcome(best.text, candidate=best)
-        ranked = rank(beam, constraints, evidence, weights)
-        if not ranked:
-            [wider] = self.backend.generate([article], [constraints], WIDE_BEAM_SIZE)
-            ranked = rank(wider, constraints, evidence, weights)
-        if not ranked:
-            ranked = self.variants(article, constraints, evidence, WIDE_BEAM_SIZE)
+        ranked = self.sound_beam(article, constraints, beam, evidence)
         if not ranked:
             return Outcome(None, failures.nothing_fits(constraints))
         if self.verifier:

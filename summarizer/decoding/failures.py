@@ -1,4 +1,7 @@
-"""Every reason why a `Drafter` gives no draft. The desk recognises them to translate them."""
+"""Every reason why a `Drafter` gives no draft. The desk recognises them to translate them.
+
+A model server's are the messages of `Fallback`.
+"""
 
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.language import Language

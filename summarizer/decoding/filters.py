@@ -18,6 +18,7 @@ _MAX_COMPARED_CHARACTERS = 5000
 """Characters of the article that words are looked for in."""
 _OPENING_CHARACTERS = 400
 """Characters that names and qualifiers are looked for in: about what a draft comes from."""
+_STEM_CHARACTERS = 4
 
 
 class Evidence:
@@ -51,6 +52,13 @@ class Evidence:
         """Count words such as 米 or 死去: often a fair abbreviation, sometimes an invented fact."""
         return sum(word.text.lstrip() not in self.text for word in self.content_words(text))
 
+    def foreign_stems(self, text: str) -> int:
+        """Count as `foreign_words` does, whatever a word's case, width or ending."""
+        folded = self.language.folded
+        source = folded(self.text)
+        stems = (folded(word.text).strip()[:_STEM_CHARACTERS] for word in self.content_words(text))
+        return sum(stem not in source for stem in stems)
+
 
 def is_sound(candidate: Candidate, constraints: DraftConstraints, evidence: Evidence) -> bool:
     text, ordinary = candidate.text, candidate.ordinary_text
@@ -59,7 +67,15 @@ def is_sound(candidate: Candidate, constraints: DraftConstraints, evidence: Evid
         and not constraints.missing(text)
         and amounts(text) <= evidence.amounts
         and not fault(text, constraints.form, evidence.language)
-        # With nothing to copy that fits, a model fills the room with stock news words.
-        and 2 * evidence.foreign_words(ordinary) < len(evidence.content_words(ordinary))
+        and _is_about_article(candidate, evidence)
         and not cuts_a_name(ordinary, evidence.names, evidence.text)
     )
+
+
+def _is_about_article(candidate: Candidate, evidence: Evidence) -> bool:
+    text = candidate.ordinary_text
+    words = len(evidence.content_words(text))
+    if candidate.is_paraphrase:  # It may reword most of it, but chatter shares next to nothing.
+        return words > 0 and 3 * evidence.foreign_stems(text) <= 2 * words
+    # With nothing to copy that fits, our networks fill the room with stock news words.
+    return 2 * evidence.foreign_words(text) < words

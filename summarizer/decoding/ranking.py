@@ -51,11 +51,12 @@ def rerank_score(
     candidate: Candidate, form: Form, evidence: Evidence, weights: DecodingWeights
 ) -> float:
     text = candidate.ordinary_text
+    foreign_words = 0 if candidate.is_paraphrase else evidence.foreign_words(text)
     return (
         candidate.log_prob
         + weights.per_character * len(text)
         - weights.per_repeated_word * repeated_words(text, evidence)
-        - weights.per_foreign_word * evidence.foreign_words(text)
+        - weights.per_foreign_word * foreign_words
         - weights.per_cut_loanword * len(loanwords(text) - evidence.loanwords)
         - _TRAILING_OFF_PENALTY * trails_off(evidence.language.words(text), form)
     )

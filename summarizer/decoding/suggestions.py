@@ -1,12 +1,12 @@
 """Other wordings for an editor: alternatives to a text, and a shorter form of it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from rapidfuzz.distance import Indel, LCSseq
 
-from summarizer.backends.base import Candidate
+from summarizer.backends.base import Candidate, Remote
 from summarizer.checks.checker import Checker
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
@@ -37,6 +37,9 @@ def alternatives(
     evidence = Evidence(article, language)
     checker = Checker(evidence.article, language)
     views = list(dict.fromkeys([article, Article("", article.body)]))
+    rounds: Sequence[tuple[int, Sequence[float]]] = _ROUNDS
+    if drafter.is_remote:
+        views, rounds = [article], _ROUNDS[:1]
 
     def reads_well(candidate: Candidate) -> bool:
         words = language.words(candidate.text)
@@ -50,9 +53,13 @@ def alternatives(
         return not (report.findings or report.new_words)
 
     ranked: list[Candidate] = []
-    for beam_size, shares in _ROUNDS:
+    for beam_size, shares in rounds:
         asked = [replace(constraints, limit=max(1, round(s * constraints.limit))) for s in shares]
         beams = backend.generate(views * len(asked), [c for c in asked for _ in views], beam_size)
+        is_fallback = all(candidate.fallback for beam in beams for candidate in beam)
+        if isinstance(backend, Remote) and backend.local and is_fallback:
+            local = Drafter(backend.local, drafter.verifier)
+            return alternatives(local, article, constraints, text)
         rankings = [rank(beam, constraints, evidence, backend.decoding) for beam in beams]
         ranked += [found for place in zip_longest(*rankings) for found in place if found]
         chosen = _add_distinct([], text, ranked, is_clean, MAX_ALTERNATIVES)
@@ -92,7 +99,8 @@ def shortened(
     own = Article("", text)
     constraints = replace(constraints, shorten=text)
     evidence, checker = Evidence(own, language, text), Checker(own, language)
-    for beam_size in (backend.decoding.beam_size, WIDE_BEAM_SIZE):
+    wider = () if drafter.is_remote else (WIDE_BEAM_SIZE,)
+    for beam_size in (backend.decoding.beam_size, *wider):
         [beam] = backend.generate([article], [constraints], beam_size)
         ranked = rank(beam, constraints, evidence, backend.decoding)[:_MAX_SHORTENINGS]
         if found := [c for c in ranked if not trails_off(language.words(c.text), constraints.form)]:

@@ -1,0 +1,1 @@
+"""A model on a server that speaks OpenAI's chat API, with a local model to fall back on."""
