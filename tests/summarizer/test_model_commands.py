@@ -170,9 +170,16 @@ def test_a_real_server_drafts_within_the_limit(monkeypatch):
         settings = ServerSettings(
             server.model, url, Language.ENGLISH, candidates=2, timeout=120, max_tokens=48
         )
-        example = (Article("Fire guts Aoba depot", "A fire gutted a depot."), "Fire guts depot")
-        backend = ServerBackend.load(settings.to_files(), "", examples=lambda *_: [example] * 2)
-        [outcome] = Drafter(backend).draft([Article(TITLE, BODY)], 60)
+        examples = [  # Without them, so small a model only repeats the article.
+            (Article("Fire guts Aoba depot", "A fire gutted a depot."), "Fire guts depot"),
+            (
+                Article("Rain floods Shiomi streets", "Heavy rain flooded the streets of Shiomi."),
+                "Rain floods Shiomi",
+            ),
+        ]
+        backend = ServerBackend.load(settings.to_files(), "", examples=lambda *_: examples)
+        [outcome] = Drafter(backend).draft([Article(TITLE, BODY)], 100)
     finally:
         server.remove()
-    assert 0 < len(outcome.text) <= 60, outcome
+    assert outcome.error == ""
+    assert ("violin" in outcome.text, len(outcome.text) <= 100) == (True, True)

@@ -99,6 +99,11 @@ def test_the_model_is_told_by_how_much_it_is_over(served, model_server):
     assert "21文字あり、4文字超えています" in complaint["content"]
 
 
+def test_a_cut_off_answer_is_not_asked_for_in_the_same_words(served, model_server):
+    assert draft(served(choice("汐見市で", "length"), GOOD)).text == GOOD
+    assert "長く考えず" in model_server.requests[1]["messages"][-1]["content"]
+
+
 def test_after_two_repeats_our_own_model_shortens_the_text(served, model_server, starter):
     outcome = draft(served(LONG, local=starter, verifier=Suspicious("地震")))
     assert (outcome.fallback, len(model_server.requests)) == (Fallback.SHORTENED, 3)

@@ -65,7 +65,7 @@ def is_refusal(text: str, source: str) -> bool:
 
 def _unquoted(text: str, prefix: str) -> str:
     """Take off marks that enclose the whole text. Those of `「A」と「B」` do not."""
-    for opening, closing in _QUOTES:
+    for opening, closing in map(tuple, _QUOTES):
         if len(text) > 1 and text[0] == opening and text[-1] == closing and prefix[:1] != opening:
             inner = re.sub(r"(?<=[A-Za-z])['’](?=[A-Za-z])", "", text[1:-1])
             if closing not in inner or 0 <= inner.find(opening) < inner.find(closing):

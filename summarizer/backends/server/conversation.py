@@ -9,7 +9,7 @@ from summarizer.backends.fallback import Fallback
 from summarizer.backends.server.answers import is_refusal, summary_in
 from summarizer.backends.server.client import Answer, Messages
 from summarizer.backends.server.health import TRANSIENT
-from summarizer.backends.server.prompting import correction
+from summarizer.backends.server.prompting import correction, reminder
 from summarizer.checks.checker import Checker
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
@@ -17,7 +17,8 @@ from summarizer.decoding.filters import Evidence, is_sound
 from summarizer.text.counting import count
 from summarizer.text.language import Language
 
-_WORTH_ASKING_AGAIN = (*TRANSIENT, Fallback.EMPTY, Fallback.CUT_OFF, Fallback.UNFIT)
+_UNFINISHED = (Fallback.EMPTY, Fallback.CUT_OFF)
+_WORTH_ASKING_AGAIN = (*TRANSIENT, *_UNFINISHED, Fallback.UNFIT)
 _PER_WARNING = 100.0
 """A server gives no log-probabilities, so a text with fewer of the desk's warnings counts as the
 likelier one. Among equals, the ranking takes the one that the others agree with most."""
@@ -50,6 +51,8 @@ class Conversation:
                 self.fault = Fallback.REFUSED
             else:
                 texts.append(text)
+        if not texts and self.fault in _UNFINISHED:
+            self.messages = [*self.messages, *reminder(self.constraints, self._language)]
         if self.constraints.free:
             self.candidates = [Candidate(text, 0, is_paraphrase=True) for text in texts]
             return

@@ -64,6 +64,15 @@ def correction(text: str, constraints: DraftConstraints, evidence: Evidence) -> 
     return [{"role": "assistant", "content": text}, {"role": "user", "content": complaint}]
 
 
+def reminder(constraints: DraftConstraints, language: Language) -> Messages:
+    """Return what follows an empty or cut-off answer, which the same request would bring again."""
+    wording = WORDING[language]
+    request = wording.unfinished.format(
+        form=wording.forms[constraints.form], limit=constraints.limit
+    )
+    return [{"role": "assistant", "content": "…"}, {"role": "user", "content": request}]
+
+
 def _guidance(constraints: DraftConstraints, wording: Wording) -> list[str]:
     wishes = [
         (wording.prefix, constraints.prefix),

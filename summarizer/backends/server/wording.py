@@ -21,6 +21,7 @@ class Wording(NamedTuple):
     too_short: str
     unknown_numbers: str
     unsound: str
+    unfinished: str
 
 
 WORDING = {
@@ -40,6 +41,7 @@ WORDING = {
         too_short="{length:g}文字しかありません。{least:g}〜{limit}文字にしてください。",
         unknown_numbers="{}は記事にない数字です。数字は記事のとおりに書いてください。",
         unsound="記事の言葉を使い、名前を略さず、完結した{}だけを答えてください。",
+        unfinished="長く考えず、{limit}文字以内の{form}だけを答えてください。",
     ),
     Language.ENGLISH: Wording(
         forms={Form.HEADLINE: "a headline", Form.SENTENCES: "a summary in full sentences"},
@@ -57,5 +59,6 @@ WORDING = {
         too_short="That has only {length:g} characters. Write {least:g} to {limit}.",
         unknown_numbers="The article does not have {}. Write numbers exactly as it does.",
         unsound="Answer only with {}, complete, in the article's words and with whole names.",
+        unfinished="Be brief. Write only {form} of at most {limit} characters for the article.",
     ),
 }
