@@ -17,8 +17,8 @@ from summarizer.text.language import Language
 _FILE_PATTERNS = ("*.json", "*.safetensors", "*.txt", "*.model", "*.spm", "*.jinja")
 """Settings, weights and the tokenizer. Code and pickles are never fetched."""
 _DECODING = {
-    Language.ENGLISH: {"beam_size": 5, "per_character": 0.1, "per_foreign_word": 1},
-    Language.JAPANESE: {"beam_size": 5, "per_character": 0.3, "per_foreign_word": 1},
+    Language.ENGLISH: {"beam_size": 5, "per_character": 0.1},
+    Language.JAPANESE: {"beam_size": 5, "per_character": 0.3},
 }
 
 

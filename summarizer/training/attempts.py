@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from summarizer.backends.base import Trainable
-from summarizer.backends.loading import load_backend
+from summarizer.backends.loading import load_trainable
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
@@ -26,12 +26,12 @@ def evaluate(
 ) -> list[list[Attempt]]:
     """Return each model's attempt at each case. Models are loaded as a worker would load them."""
     attempts: list[dict[int, Attempt]] = [{} for _ in models]
-    networks = {files: load_backend(files) for files in models if files.kind != PRETRAINED}
+    networks = {files: load_trainable(files) for files in models if files.kind != PRETRAINED}
     house_words = [word for backend in networks.values() for word in backend.house_words]
     for files, found in zip(models, attempts, strict=True):
         # A pretrained model has no house words, and two may not fit in memory.
         for number, attempt in _attempts(
-            networks.get(files) or load_backend(files), cases, house_words
+            networks.get(files) or load_trainable(files), cases, house_words
         ):
             found[number] = attempt
             report(sum(map(len, attempts)), len(models) * len(cases))

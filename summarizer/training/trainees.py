@@ -23,7 +23,7 @@ def trainee_for(
     parent: ModelFiles | None, settings: Settings, examples: Sequence[Example]
 ) -> "OwnNetwork | LoraAdapter":
     if parent and parent.kind == SERVED:
-        raise InputError("A model on a server cannot be trained here.")
+        raise InputError(f"{parent.origin}: a model on a server cannot be trained.")
     if parent and parent.kind == PRETRAINED:
         return LoraAdapter(parent, settings)
     return OwnNetwork(parent, settings, examples)

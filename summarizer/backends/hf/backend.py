@@ -158,4 +158,4 @@ class HuggingFaceBackend:
     def _candidate(self, text: str, log_prob: float, constraints: DraftConstraints) -> Candidate:
         words = tuple(word.text for word in self.language.words(text))
         budget = Budget(constraints.limit, is_limit=True) if self._prompt.tells_limit else None
-        return Candidate(text, log_prob, words, budget)
+        return Candidate(text, log_prob, words, budget, is_paraphrase=True)

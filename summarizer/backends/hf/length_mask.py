@@ -17,6 +17,7 @@ from summarizer.text import english
 from summarizer.text.counting import count
 from summarizer.text.form import Form, fault, trails_off
 from summarizer.text.language import Language
+from summarizer.text.wrapping import unwrapped
 
 _MIN_LOG_RATIO = math.log(1e-3)
 """A token or an ending must be this likely, beside the model's first choice. So a text that has
@@ -25,7 +26,6 @@ _MAX_PENDING = 3
 """A character has at most four bytes."""
 _INCOMPLETE = "\ufffd"
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  ")
-_QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”|「([^「」]*)」')
 
 
 class LengthMask:
@@ -120,14 +120,9 @@ class LengthMask:
         return len(english.sentences(following)) > len(english.sentences(text))
 
     def _finished(self, text: str) -> str:
-        """Drop quotation marks around the whole text, and a headline's full stop."""
-        text = text.strip()
-        if not self._constraints.is_guided and (quoted := _QUOTED.fullmatch(text)):
-            text = "".join(quoted.groups("")).strip()
-        if self._constraints.form == Form.HEADLINE and text.endswith((".", "。")):
-            words = self._language.words(text)
-            if words and words[-1].key in (".", "。"):
-                text = text[:-1].rstrip()
-        if self._language == Language.ENGLISH and self._constraints.shorten[:1].isupper():
+        constraints = self._constraints
+        given = constraints.prefix or constraints.shorten
+        text = unwrapped(text.strip(), constraints.form, self._language, given)
+        if self._language == Language.ENGLISH and constraints.shorten[:1].isupper():
             text = text[:1].upper() + text[1:]
         return text
