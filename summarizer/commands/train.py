@@ -9,12 +9,13 @@ from typing import NoReturn
 
 from tqdm import tqdm
 
+from summarizer.api import main_language
 from summarizer.commands import arguments
 from summarizer.corpus import Example, article_in, read_corpus, read_examples
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import fingerprints
-from summarizer.models.folder import PRETRAINED, ModelFiles
-from summarizer.models.names import find_model
+from summarizer.models.folder import PRETRAINED, SERVED, ModelFiles
+from summarizer.models.names import find_model, kind_named
 from summarizer.text.language import Language
 from summarizer.training.presets import (
     FAITHFULNESS_WEIGHT,
@@ -56,9 +57,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    if options.init and kind_named(options.init) == SERVED:
+        raise InputError(f"{options.init}: a model on a server cannot be trained.")
     language = arguments.language_of(options, options.train)
-    if options.init and options.init.startswith(f"{PRETRAINED}:") and not options.language:
-        language = _language_of_most(options.train)
+    if options.init and kind_named(options.init) and not options.language:
+        language = main_language([article_in(row) for row in read_corpus(options.train)])
     parent = None if options.init is None else find_model(options.init, language)
     name = _preset_name(options.preset, parent)
     language = parent.language if parent else language
@@ -100,11 +103,6 @@ def run(options: Namespace) -> int:
     if parent:
         _compare(parent, files, options.valid, verifier)
     return 0
-
-
-def _language_of_most(path: Path) -> Language:
-    languages = [Language.of(article_in(row).text) for row in read_corpus(path)]
-    return max(Language, key=languages.count)
 
 
 def _preset_name(asked: str | None, parent: ModelFiles | None) -> str:

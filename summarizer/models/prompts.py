@@ -42,7 +42,7 @@ class Prompt(NamedTuple):
 
     @property
     def tells_limit(self) -> bool:
-        return "{limit}" in self.headline
+        return "{limit}" in self.headline + self.sentences
 
     def fill(
         self, article: Article, constraints: DraftConstraints, language: Language, share: float = 1

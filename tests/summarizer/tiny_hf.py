@@ -72,3 +72,26 @@ def _save(kind, config, tokenizer, folder):
     kind(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
+
+
+def teach(folder, prompt, texts, steps=80):
+    """Train the model in the folder to answer the prompt with these texts."""
+    from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+
+    tokenizer, config = AutoTokenizer.from_pretrained(folder), AutoConfig.from_pretrained(folder)
+    kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+    network = kind.from_pretrained(folder)
+    opening = "" if config.is_encoder_decoder else f"<|user|>{prompt}<|end|><|assistant|>"
+    targets = [f"{opening}{text}<|end|>" for text in texts]
+    token_ids = tokenizer(targets, padding=True, return_tensors="pt").input_ids
+    labels = token_ids.masked_fill(token_ids == tokenizer.pad_token_id, -100)
+    labels[:, : len(tokenizer.encode(opening))] = -100
+    if config.is_encoder_decoder:
+        token_ids = tokenizer([prompt] * len(texts), return_tensors="pt").input_ids
+    optimizer = torch.optim.Adam(network.parameters(), 1e-2, fused=True)
+    for _ in range(steps):
+        optimizer.zero_grad()
+        network(token_ids, labels=labels).loss.backward()
+        optimizer.step()
+    network.save_pretrained(folder)
+    return folder

@@ -1,5 +1,6 @@
 """Beam search over many requests at once: under a length mask, or free as in the paper."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -11,6 +12,7 @@ from summarizer.backends.hf.length_mask import LengthMask
 from summarizer.backends.hf.tokenization import Tokenizer
 
 _TOP_TOKENS = 200
+_PLACES_PER_BANK = 2
 _PRUNING_MARGIN = 4.0
 """A hypothesis goes on while it could still come this close to the best finished text."""
 
@@ -77,10 +79,16 @@ class MaskedBeam:
             allowed = self._mask.extensions(hypothesis, tokens, self._size)
             children += [(child, parent) for child in allowed]
         floor = self._best - self._per_character * self._mask.limit - _PRUNING_MARGIN
-        children.sort(key=lambda pair: pair[0].log_prob + pair[0].bonus, reverse=True)
-        kept = [pair for pair in children if pair[0].log_prob > floor][: self._size]
-        self.hypotheses = [child for child, _ in kept]
-        return [parent for _, parent in kept]
+        self.hypotheses = []
+        parents: list[int] = []
+        banked: Counter[int] = Counter()
+        for child, parent in sorted(children, key=lambda pair: -pair[0].log_prob):
+            has_place = len(parents) < self._size or banked[child.bank] < _PLACES_PER_BANK
+            if has_place and child.log_prob > floor:
+                banked[child.bank] += 1
+                self.hypotheses.append(child)
+                parents.append(parent)
+        return parents
 
 
 class FreeBeam:
@@ -101,7 +109,8 @@ class FreeBeam:
             )
             for token_id, log_prob in list(tokens.likeliest.items())[: 2 * self._size]
         ]
-        self.hypotheses, parents = [], []
+        self.hypotheses = []
+        parents: list[int] = []
         for log_prob, parent, token_ids in sorted(options, reverse=True):
             if len(parents) == self._size:
                 break

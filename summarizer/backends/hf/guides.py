@@ -12,9 +12,8 @@ from summarizer.text.counting import count
 from summarizer.text.language import Language
 from summarizer.text.words import Word
 
-_PER_KEPT_WORD = 8.0
-_PER_DELETED_CHARACTER = {Language.JAPANESE: 1.0, Language.ENGLISH: 0.4}
-"""A deletion costs probability at once, and pays only at the limit. This tides it over."""
+_BANKS = 4
+"""Steps between having deleted nothing, and enough."""
 _QUALIFIERS = english.NEGATIONS.union(
     ("may", "might", "could", "alleged", "allegedly", "reportedly", "suspected", "if", "unless"),
     ("ない", "なかっ", "なく", "なし", "ず", "ぬ"),
@@ -32,7 +31,7 @@ class Guide:
         """Return the tokens to try next, however unlikely."""
         return ()
 
-    def bonus(self, hypothesis: Hypothesis) -> float:
+    def bank(self, hypothesis: Hypothesis) -> int:
         return 0
 
     def room_needed(self, hypothesis: Hypothesis) -> float:
@@ -49,7 +48,7 @@ def guide_for(tokenizer: Tokenizer, constraints: DraftConstraints) -> Guide:
 
 
 class WordsToKeep(Guide):
-    """Offers each missing word at every step, rewards it, and reserves room for it."""
+    """Offers each missing word at every step, and reserves room for it."""
 
     def __init__(self, tokenizer: Tokenizer, constraints: DraftConstraints) -> None:
         self._constraints = constraints
@@ -62,9 +61,9 @@ class WordsToKeep(Guide):
     def wanted(self, hypothesis: Hypothesis) -> Iterable[int]:
         return [token_ids[done] for token_ids, done in self._progress(hypothesis).values()]
 
-    def bonus(self, hypothesis: Hypothesis) -> float:
-        progress = self._progress(hypothesis).values()
-        return -_PER_KEPT_WORD * sum(1 - done / len(token_ids) for token_ids, done in progress)
+    def bank(self, hypothesis: Hypothesis) -> int:
+        """Return how many tokens are still to be written."""
+        return sum(len(token_ids) - done for token_ids, done in self._progress(hypothesis).values())
 
     def room_needed(self, hypothesis: Hypothesis) -> float:
         progress = self._progress(hypothesis).items()
@@ -91,8 +90,8 @@ class Deletions(Guide):
     def __init__(self, tokenizer: Tokenizer, constraints: DraftConstraints) -> None:
         language = tokenizer.language
         self.token_ids = token_ids = tokenizer.encode(constraints.shorten)
-        self._excess = count(constraints.shorten, constraints.rule) - constraints.limit
-        self._reward = _PER_DELETED_CHARACTER[language]
+        excess = 1 - constraints.limit / count(constraints.shorten, constraints.rule)
+        self._excess = max(1, excess * _size(constraints.shorten))
         # A position is a number of the text's tokens, and an offset one of its visible characters.
         self._offsets = [_size(tokenizer.decode(token_ids[:n])) for n in range(len(token_ids) + 1)]
         words = language.words(tokenizer.decode(token_ids))
@@ -107,9 +106,9 @@ class Deletions(Guide):
         ahead = self._reachable(self._positions(hypothesis.token_ids))
         return {self.token_ids[position] for position in ahead if position < len(self.token_ids)}
 
-    def bonus(self, hypothesis: Hypothesis) -> float:
+    def bank(self, hypothesis: Hypothesis) -> int:
         passed = self._offsets[min(self._positions(hypothesis.token_ids))]
-        return self._reward * min(self._excess, passed - _size(hypothesis.text))
+        return int(_BANKS * min(1, (passed - _size(hypothesis.text)) / self._excess))
 
     def may_end(self, hypothesis: Hypothesis, is_likely: bool) -> bool:
         positions = self._positions(hypothesis.token_ids)

@@ -8,8 +8,8 @@ class Hypothesis(NamedTuple):
     text: str = ""
     """Its whole characters. A byte-level token may have begun one more."""
     log_prob: float = 0
-    bonus: float = 0
-    """A guide's reward. It keeps the hypothesis in the beam, and is no part of the result."""
+    bank: int = 0
+    """How far it has followed its guide. That costs probability, so each bank has its own places."""
     pending: int = 0
     """How many of its last tokens have yet to show as a whole character."""
 

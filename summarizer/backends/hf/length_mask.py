@@ -44,8 +44,7 @@ class LengthMask:
         """Return the `n` likeliest extensions that can still fit, and any that the guide wants."""
         written = hypothesis.token_ids
         if len(written) < len(self._prefix_ids):
-            forced = (*written, self._prefix_ids[len(written)])
-            return [Hypothesis(forced, self._prefix)]
+            return self._within_prefix(hypothesis, tokens, n)
         if len(written) >= self._tokenizer.longest:
             return []
         if self._constraints.form == Form.HEADLINE and self._ends_sentence(hypothesis, tokens):
@@ -79,6 +78,16 @@ class LengthMask:
             return None
         return text, hypothesis.log_prob + log_prob
 
+    def _within_prefix(self, parent: Hypothesis, tokens: NextTokens, n: int) -> list[Hypothesis]:
+        """Force the prefix. It may stop within a token, so its last can give way to a longer one."""
+        token_id = self._prefix_ids[len(parent.token_ids)]
+        forced = Hypothesis((*parent.token_ids, token_id), self._prefix)
+        if len(forced.token_ids) < len(self._prefix_ids):
+            return [forced]
+        others = {k: v for k, v in tokens.likeliest.items() if k != token_id}
+        longer = islice(self._allowed(parent, others), n)
+        return [forced._replace(log_prob=tokens.needed[token_id]), *longer]
+
     def _allowed(self, parent: Hypothesis, log_probs: dict[int, float]) -> Iterator[Hypothesis]:
         for token_id, log_prob in log_probs.items():
             if token_id in self._tokenizer.special_ids or token_id in self._tokenizer.end_ids:
@@ -89,7 +98,7 @@ class LengthMask:
             pending = parent.pending + 1 if text == parent.text else int(text != decoded)
             child = Hypothesis(token_ids, text, parent.log_prob + log_prob, pending=pending)
             if pending <= _MAX_PENDING and self._can_fit(child):
-                yield child._replace(bonus=self._guide.bonus(child))
+                yield child._replace(bank=self._guide.bank(child))
 
     def _can_fit(self, hypothesis: Hypothesis) -> bool:
         constraints, text = self._constraints, hypothesis.text
@@ -107,6 +116,8 @@ class LengthMask:
     def _text(self, token_ids: tuple[int, ...]) -> str:
         """Decode, but keep the prefix as the editor wrote it."""
         decoded = self._tokenizer.decode(token_ids).lstrip()
+        if not decoded.startswith(self._decoded_prefix):
+            return decoded
         return self._prefix + decoded[len(self._decoded_prefix) :]
 
     def _ends_sentence(self, hypothesis: Hypothesis, tokens: NextTokens) -> bool:

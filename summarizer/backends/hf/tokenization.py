@@ -20,6 +20,7 @@ class Tokenizer:
     def __init__(self, tokenizer: Any, network: Any, prompt: Prompt, language: Language) -> None:
         self.language = language
         self._tokenizer, self._prompt = tokenizer, prompt
+        self._size = len(tokenizer)  # A network may have spare rows.
         config = network.config.get_text_config(decoder=True)
         self._is_decoder_only = not network.config.is_encoder_decoder
         self._positions = getattr(config, "max_position_embeddings", _UNLIMITED)
@@ -48,7 +49,7 @@ class Tokenizer:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
 
     def decode(self, token_ids: Sequence[int]) -> str:
-        known = [token_id for token_id in token_ids if token_id < len(self._tokenizer)]
+        known = [token_id for token_id in token_ids if token_id < self._size]
         return str(
             self._tokenizer.decode(
                 known, skip_special_tokens=True, clean_up_tokenization_spaces=False
