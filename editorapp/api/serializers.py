@@ -17,6 +17,7 @@ from editorapp.articles.incoming import MAX_VERSION, Incoming, Notice, WireStatu
 from editorapp.articles.intake import Outcome
 from editorapp.articles.models import MAX_BODY_LENGTH, MAX_TITLE_LENGTH, Status
 from editorapp.desk.models import Edit
+from editorapp.drafting.models import Slot
 from editorapp.jobs.models import JobState
 from editorapp.studies.models import Condition, Study
 from summarizer.corpus import MAX_SUMMARY_LENGTH
@@ -216,7 +217,13 @@ class TextToSummarizeSerializer(StrictSerializer):
         max_length=MAX_TITLE_LENGTH,
         help_text="Its headline. Drafts are better with one.",
     )
-    limit = serializers.IntegerField(min_value=1, max_value=MAX_SUMMARY_LENGTH)
+    slot = SlotNameField(required=False)
+    limit = serializers.IntegerField(
+        min_value=1,
+        max_value=MAX_SUMMARY_LENGTH,
+        required=False,
+        help_text="Required, unless `slot` gives the limit, rule and form.",
+    )
     rule = serializers.ChoiceField(RULES, default="characters", help_text="How to count.")
     form = serializers.ChoiceField(
         FORMS, required=False, help_text="By default, a headline up to 30 (100 in English)."
@@ -224,6 +231,18 @@ class TextToSummarizeSerializer(StrictSerializer):
     count = serializers.IntegerField(
         min_value=1, max_value=5, default=3, help_text="The most drafts to give. One is quickest."
     )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "slot" not in attrs:
+            if "limit" not in attrs:
+                required = self.fields["limit"].error_messages["required"]
+                raise serializers.ValidationError({"limit": required}, "required")
+            return attrs
+        if {"limit", "rule", "form"} & self.initial_data.keys():
+            problem = "A slot has its own limit, rule and form. Leave those out."
+            raise serializers.ValidationError({"slot": problem})
+        slot = Slot.objects.get(name=attrs["slot"])
+        return attrs | {"slot": slot, "limit": slot.limit, "rule": slot.rule, "form": slot.form}
 
 
 class WordingSerializer(serializers.Serializer[Any]):
@@ -270,7 +289,9 @@ class ModelVersionSerializer(serializers.Serializer[Any]):
     parent = serializers.CharField(  # type: ignore[assignment]
         source="parent_name", allow_null=True, help_text="The model that it was trained from."
     )
-    current = serializers.BooleanField(source="is_current", help_text="The desk drafts with it.")
+    current = serializers.BooleanField(
+        source="is_current", help_text="It is its language's default."
+    )
     fault = serializers.CharField(help_text="Why it cannot be loaded, or empty.")
     created_at = UTCDateTimeField()
     pruned_at = UTCDateTimeField(allow_null=True, help_text="When its files were removed.")

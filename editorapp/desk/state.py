@@ -13,6 +13,7 @@ from editorapp.desk.claims import can_cancel, reopened_submission
 from editorapp.desk.differences import changed_sentences
 from editorapp.desk.models import Claim, Edit, Summary
 from editorapp.desk.publishing import withdrawals
+from editorapp.drafting.languages import OTHER_LANGUAGE
 from editorapp.drafting.models import Draft, DraftJob
 from editorapp.jobs.models import JobState, Worker
 
@@ -62,11 +63,14 @@ def draft_statuses(claim: Claim, edits: Sequence[Edit]) -> dict[int, dict[str, A
     """Return the current draft for each edit, or why there is none yet."""
     if not (edits and claim.is_daily):
         return {edit.pk: {"status": "none"} for edit in edits}
-    revision_id = _revision_to_show(claim).pk
-    current = Draft.objects.offered().filter(revision=revision_id)
+    revision = _revision_to_show(claim)
+    current = Draft.objects.offered().filter(revision=revision)
     drafts = {draft.slot_id: draft for draft in current}
-    jobs = DraftJob.objects.filter(revision=revision_id, recipe=None, kind=DraftJob.Kind.DRAFT)
+    jobs = DraftJob.objects.filter(revision=revision, recipe=None, kind=DraftJob.Kind.DRAFT)
     failures = {job.slot_id: job.reason for job in jobs if job.state == JobState.FAILED}
+    for edit in edits:
+        if edit.slot.language != revision.language:
+            failures[edit.slot_id] = str(OTHER_LANGUAGE[revision.language])
     can_draft = cache(Worker.can_draft)
 
     def status(slot_id: int) -> dict[str, Any]:

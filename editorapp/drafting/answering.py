@@ -6,14 +6,16 @@ from functools import partial
 from typing import TypeVar
 
 from editorapp.drafting import verifiers
-from editorapp.drafting.drafters import drafter_for, loadable_version_id
+from editorapp.drafting.drafters import drafter_for, load_model
 from editorapp.drafting.models import HelpRequest, ModelVersion, TextRequest
+from editorapp.drafting.reasons import BASE_UNAVAILABLE
 from editorapp.drafting.remote_verifier import NoAnswerError, RemoteVerifier
 from editorapp.drafting.versions import NoModelError
 from editorapp.jobs.running import run_all, run_next
 from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
 from summarizer.decoding.suggestions import alternatives, shortened
+from summarizer.models.pretrained import BaseUnavailableError
 from summarizer.text.language import Language
 
 Result = TypeVar("Result")
@@ -30,13 +32,16 @@ def _help_editors() -> None:
 
 
 def _answer_help(request: HelpRequest) -> None:
+    slot = request.slot
     try:
-        version_id = request.model_version_id or loadable_version_id(request.slot.language)
+        version_id = request.model_version_id or load_model(slot.language, slot.pk).version_id
+        texts = _with_verifier(partial(_suggest, request), version_id, request.verifier_id)
     except NoModelError as error:
         request.fail(str(error))
-        return
-    texts = _with_verifier(partial(_suggest, request), version_id, request.verifier_id)
-    request.finish(answers=texts, model_version=version_id)
+    except BaseUnavailableError:  # Nothing may stand in for a study's model.
+        request.fail(BASE_UNAVAILABLE)
+    else:
+        request.finish(answers=texts, model_version=version_id)
 
 
 def _suggest(request: HelpRequest, drafter: Drafter) -> list[str]:
@@ -53,7 +58,7 @@ def _suggest(request: HelpRequest, drafter: Drafter) -> list[str]:
 
 def _draft_text(request: TextRequest) -> None:
     try:
-        version_id = loadable_version_id(request.language)
+        version_id = load_model(request.language, request.slot_id).version_id
     except NoModelError as error:
         request.fail(str(error))
         return

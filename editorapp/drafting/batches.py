@@ -7,15 +7,17 @@ from itertools import chain
 from typing import Any
 
 from editorapp.drafting import verifiers
-from editorapp.drafting.drafters import drafter_for, loadable_version_id
+from editorapp.drafting.drafters import ChosenModel, drafter_for, load_model
 from editorapp.drafting.jobs import claim_batch, store_drafts
-from editorapp.drafting.models import Draft, DraftJob, Recipe, Slot
+from editorapp.drafting.models import Draft, DraftJob, ModelVersion, Recipe, Slot
 from editorapp.drafting.orders import VERIFY_TASK
-from editorapp.drafting.reasons import NO_OVERRUN
+from editorapp.drafting.reasons import BASE_UNAVAILABLE, NO_OVERRUN
 from editorapp.drafting.versions import NoModelError
+from editorapp.jobs.models import JobState
 from editorapp.jobs.running import run_batch
 from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.weights import DecodingWeights
+from summarizer.models.pretrained import BaseUnavailableError
 from summarizer.verifier.verdicts import Assessor, Verdict
 
 
@@ -38,6 +40,9 @@ def make_drafts(
         except NoModelError as error:  # Another attempt would find none either.
             for job in chain(*group):
                 job.fail(str(error))
+        except BaseUnavailableError:  # Nothing may stand in for a study's model.
+            for job in chain(*group):
+                job.finish(JobState.FAILED, error=BASE_UNAVAILABLE, attempts=job.max_attempts)
     return drafts
 
 
@@ -45,7 +50,8 @@ def _group_alike(jobs: Sequence[DraftJob]) -> list[list[list[DraftJob]]]:
     """Group the articles that want the same slots from one model. An article is a list of jobs."""
     by_article: dict[object, list[DraftJob]] = defaultdict(list)
     for job in sorted(jobs, key=lambda job: job.slot_id):
-        by_article[job.revision_id, job.recipe_id, job.slot.language].append(job)
+        model = job.recipe_id or (job.slot.language, job.slot.model_version_id)
+        by_article[job.revision_id, model].append(job)
     groups: dict[object, list[list[DraftJob]]] = defaultdict(list)
     for article_jobs in by_article.values():
         slot_ids = tuple(job.slot_id for job in article_jobs)
@@ -57,10 +63,16 @@ def _draft_group(
     group: Sequence[Sequence[DraftJob]], verifier_id: int | None, verifier: Assessor | None
 ) -> Iterator[tuple[DraftJob, Draft]]:
     first_job = group[0][0]
-    recipe = first_job.recipe or Recipe(
-        model_version_id=loadable_version_id(first_job.slot.language),
-        decoding=Recipe.Decoding.CONSTRAINED,
-    )
+    if recipe := first_job.recipe:
+        model = ChosenModel(recipe.model_version_id)
+    else:
+        model = load_model(first_job.slot.language, first_job.slot_id)
+        recipe = Recipe(model_version_id=model.version_id, decoding=Recipe.Decoding.CONSTRAINED)
+    if model.stands_in_for and verifier:
+        group = [jobs for article_jobs in group if (jobs := _unless_drafted(article_jobs, model))]
+        if not group:
+            return
+    provenance = _provenance(model)
     backend = drafter_for(recipe.model_version_id).backend
     articles = [article_jobs[0].revision.content for article_jobs in group]
     constraints = [recipe.constraints(job.slot) for job in group[0]]
@@ -76,10 +88,34 @@ def _draft_group(
                 slot=job.slot,
                 model_version_id=recipe.model_version_id,
                 verifier_id=verifier_id,
-                settings=_decoding_settings(job.slot, recipe, outcome, backend.decoding),
+                settings=_decoding_settings(job.slot, recipe, outcome, backend.decoding)
+                | provenance,
                 text=outcome.text,
             )
             yield job, draft
+
+
+def _unless_drafted(jobs: Sequence[DraftJob], model: ChosenModel) -> list[DraftJob]:
+    """End the jobs whose draft is by the slot's own model, which a stand-in must not replace."""
+    drafts = Draft.objects.offered().filter(
+        revision=jobs[0].revision_id, model_version=model.stands_in_for
+    )
+    drafted = set(drafts.values_list("slot", flat=True))
+    for job in jobs:
+        if job.slot_id in drafted:
+            job.finish()
+    return [job for job in jobs if job.slot_id not in drafted]
+
+
+def _provenance(model: ChosenModel) -> dict[str, Any]:
+    """Return what a draft records of its model: the base, and the model that it stands in for."""
+    versions = ModelVersion.objects.only("name", "base")
+    record = {}
+    if base := versions.get(pk=model.version_id).base:
+        record["base"] = base
+    if model.stands_in_for:
+        record["stands_in_for"] = versions.get(pk=model.stands_in_for).name
+    return record
 
 
 def _decoding_settings(

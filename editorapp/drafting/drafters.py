@@ -1,29 +1,153 @@
 """The models that a worker has in memory. It imports torch, so it is for workers only."""
 
+import logging
+import time
 from contextlib import suppress
-from functools import lru_cache
+from typing import NamedTuple
 
-from editorapp.drafting.versions import current_version_id, files_of, mark_damaged
+import psutil
+
+from editorapp.drafting import bases, orders
+from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.drafting.reasons import BASE_UNAVAILABLE
+from editorapp.drafting.versions import NoModelError, current_version_id, files_of, mark_damaged
+from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
+from summarizer.device import free_memory
 from summarizer.errors import InputError
+from summarizer.models.folder import PRETRAINED, ModelFiles
+from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase
+from summarizer.text.language import Language
 
 _MAX_FALLBACKS = 10
+_MAX_MODELS = 6
+_MEMORY_SHARE = 0.2
+"""Of the machine's memory, for one worker's bases. A larger base is held without any other."""
+_RETRY_SECONDS = 300
+_TRIAL_ARTICLES = {
+    Language.JAPANESE: Article("", "汐見市で12日、新しい図書館が開館した。"),
+    Language.ENGLISH: Article("", "A new library opened in Shiomi on Monday."),
+}
+
+logger = logging.getLogger(__name__)
 
 
-@lru_cache(maxsize=3)  # One for each language, and a study's.
-def drafter_for(version_id: int) -> Drafter:
-    try:
-        return Drafter.load(files_of(version_id))
-    except InputError as error:
-        mark_damaged(version_id, str(error))
-        raise
+class _Loaded(NamedTuple):
+    drafter: Drafter
+    base_size: int
 
 
-def loadable_version_id(language: str) -> int:
-    """Load the current model and return its id. A damaged one gives way to the one before it."""
+class DrafterCache:
+    """Loads models by id, and drops the least recently used to make room."""
+
+    def __init__(self) -> None:
+        self.unavailable: dict[int, BaseUnavailableError] = {}
+        self._retry_at: dict[int, float] = {}
+        self._loaded: dict[int, _Loaded] = {}
+
+    def __call__(self, version_id: int) -> Drafter:
+        self._loaded[version_id] = self._loaded.pop(version_id, None) or self._load(version_id)
+        return self._loaded[version_id].drafter
+
+    def cache_clear(self) -> None:
+        self.unavailable.clear()
+        self._retry_at.clear()
+        self._loaded.clear()
+
+    def retry_unavailable(self) -> None:
+        """Try again the bases that are due, and forget those that nothing waits for."""
+        for version_id in [pk for pk in self.unavailable if self._is_due(pk)]:
+            del self.unavailable[version_id]
+            failed = orders.failed_jobs().filter(recipe__model_version=version_id)
+            if ModelVersion.objects.in_use().filter(pk=version_id).exists() or failed.exists():
+                with suppress(InputError):
+                    self(version_id)
+
+    def _is_due(self, version_id: int) -> bool:
+        return time.monotonic() >= self._retry_at.get(version_id, 0)
+
+    def _load(self, version_id: int) -> _Loaded:
+        if not self._is_due(version_id):
+            raise self.unavailable[version_id].with_traceback(None)
+        try:
+            loaded = self._load_files(files_of(version_id))
+        except BaseUnavailableError as error:
+            self.unavailable[version_id] = error
+            if not isinstance(error, bases.StillDownloadingError):
+                logger.warning("A model cannot be used on this machine: %s", error)
+                self._retry_at[version_id] = time.monotonic() + _RETRY_SECONDS
+            raise
+        except InputError as error:
+            mark_damaged(version_id, str(error))
+            raise
+        self.unavailable.pop(version_id, None)
+        if loaded.base_size:
+            orders.retry(orders.failed_jobs().filter(error=BASE_UNAVAILABLE))
+        return loaded
+
+    def _load_files(self, files: ModelFiles) -> _Loaded:
+        size = 0
+        if files.kind == PRETRAINED:
+            base = PretrainedBase.of(files)
+            bases.wait_for_download(base)
+            size = bases.weights_size(base)
+            self._make_room(size)
+        if len(self._loaded) >= _MAX_MODELS:
+            del self._loaded[next(iter(self._loaded))]
+        return _Loaded(Drafter.load(files), size)
+
+    def _make_room(self, size: int) -> None:
+        for version_id in [pk for pk, held in self._loaded.items() if held.base_size]:
+            memory = psutil.virtual_memory()
+            total = size + sum(held.base_size for held in self._loaded.values())
+            if total <= _MEMORY_SHARE * memory.total and size <= memory.available:
+                break
+            del self._loaded[version_id]
+            free_memory()
+        bases.require_memory(size)
+
+
+drafter_for = DrafterCache()
+
+
+class ChosenModel(NamedTuple):
+    version_id: int
+    stands_in_for: int | None = None
+    """The slot's own model, if this machine cannot use its base."""
+
+
+def load_model(language: str, slot_id: int | None = None) -> ChosenModel:
+    """Load the slot's model, or else the language's default. Raise `NoModelError` without one.
+
+    A damaged model gives way for good. One whose base is unavailable does so only for now.
+    """
+    assigned = Slot.objects.filter(pk=slot_id).values_list("model_version", flat=True)
+    unavailable_id = None
     for _ in range(_MAX_FALLBACKS):
-        version_id = current_version_id(language)
-        with suppress(InputError):
+        try:
+            version_id = (not unavailable_id and assigned.first()) or current_version_id(language)
+        except NoModelError:
+            if unavailable_id:
+                break
+            raise
+        try:
             drafter_for(version_id)
-            return version_id
-    return current_version_id(language)
+        except BaseUnavailableError:
+            if unavailable_id:
+                break
+            unavailable_id = version_id
+        except InputError:
+            continue
+        else:
+            return ChosenModel(version_id, unavailable_id)
+    if unavailable_id:
+        raise NoModelError(BASE_UNAVAILABLE)
+    return ChosenModel(current_version_id(language))
+
+
+def prove(files: ModelFiles) -> None:
+    """Load a model and have it draft once, so that one that cannot run here is never offered."""
+    if files.kind == PRETRAINED:
+        base = PretrainedBase.of(files)
+        bases.require_memory(bases.weights_size(base))
+    next(Drafter.load(files).draft([_TRIAL_ARTICLES[files.language]], 17))

@@ -1,8 +1,6 @@
 """Which slots an article gets, and which languages lack a model."""
 
-from collections.abc import Iterable
-
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
@@ -24,6 +22,11 @@ _DAMAGED: dict[str, str] = {
         "The English model is damaged. An admin can import it again, or choose another."
     ),
 }
+OTHER_LANGUAGE = {
+    Language.JAPANESE.value: _("The article is in Japanese, and this slot is for English."),
+    Language.ENGLISH.value: _("The article is in English, and this slot is for Japanese."),
+}
+"""Why an article has no draft in a slot, by the article's language."""
 
 
 def active_slots() -> list[Slot]:
@@ -34,20 +37,15 @@ def in_use() -> set[str]:
     return set(Slot.objects.filter(is_active=True).values_list("language", flat=True))
 
 
-def slots_for(language: str, among: Iterable[Slot] | None = None) -> list[Slot]:
-    """Return the language's active slots, or else all, so that no article is left without one."""
-    slots = list(active_slots() if among is None else among)
+def slots_for(language: str) -> list[Slot]:
+    """Return the language's active slots, or else all, so that every article can be edited."""
+    slots = active_slots()
     return [slot for slot in slots if slot.language == language] or slots
 
 
 def belongs_elsewhere(language: str) -> Q:
     """Match the revisions that `slots_for` keeps from the slots of this language."""
     return Q(language__in=in_use() - {language})
-
-
-def is_for_its_slot() -> Q:
-    """Match the rows whose slot is one that `slots_for` gives their revision."""
-    return Q(slot__language=F("revision__language")) | ~Q(revision__language__in=in_use())
 
 
 def why_no_model(language: str) -> str:
@@ -59,6 +57,11 @@ def why_no_model(language: str) -> str:
     return _DAMAGED[language] if faults.last() else _NO_MODEL[language]
 
 
+def why_no_model_for(slot: Slot) -> str:
+    return "" if slot.model_version_id else why_no_model(slot.language)
+
+
 def missing_english_model() -> str:
-    """Return why the English slots get no drafts, if so. Japanese always has the starter."""
-    return why_no_model(Language.ENGLISH) if Language.ENGLISH in in_use() else ""
+    """Return why English slots get no drafts, if so. Japanese always has the starter."""
+    unassigned = Slot.objects.filter(is_active=True, language=Language.ENGLISH, model_version=None)
+    return why_no_model(Language.ENGLISH) if unassigned.exists() else ""

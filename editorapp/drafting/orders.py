@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from editorapp.articles.models import Revision
 from editorapp.drafting import languages
@@ -22,7 +22,8 @@ def order_for_new(revisions: Sequence[Revision], **signal: Any) -> None:
     jobs = [
         DraftJob(revision_id=revision.pk, slot_id=slot.pk, created_at=revision.received_at)
         for revision in revisions
-        for slot in languages.slots_for(revision.language, slots)
+        for slot in slots
+        if slot.language == revision.language
     ]
     DraftJob.objects.bulk_create(jobs, ignore_conflicts=True)  # Which also spares reading the ids.
 
@@ -42,7 +43,7 @@ def order_missing(revision_ids: Collection[int]) -> None:
     """Order the drafts that these revisions lack, as for a new slot or after a rollback."""
     revisions = Revision.objects.filter(pk__in=revision_ids)
     for slot in languages.active_slots():
-        if _order_if_missing(revisions.exclude(languages.belongs_elsewhere(slot.language)), slot):
+        if _order_if_missing(revisions, slot):
             DRAFT_TASK.send()
 
 
@@ -50,7 +51,9 @@ def order_again(revision_ids: Collection[int], slots: Collection[Slot]) -> None:
     """Order new drafts for the desk. Each old one stays current until it is replaced."""
     _order(revision_ids, slots)
     jobs = DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT, recipe=None)
-    retry(jobs.filter(revision__in=revision_ids, slot__in=slots))
+    jobs = jobs.filter(revision__in=revision_ids, slot__in=slots)
+    jobs.running().end(JobState.DONE)  # Or the model that had begun would have the last word.
+    retry(jobs)
 
 
 def order_for_study(
@@ -70,7 +73,7 @@ def order_for_study(
 def failed_jobs() -> JobQuerySet[DraftJob]:
     """Return the jobs of drafts that the desk still lacks, and a study's that crashed."""
     for_desk = Q(recipe=None, revision__is_current=True, slot__is_active=True)
-    for_desk &= languages.is_for_its_slot()
+    for_desk &= Q(slot__language=F("revision__language"))
     crashed = Q(recipe__isnull=False, attempts__gte=DraftJob.max_attempts)
     return DraftJob.objects.filter(for_desk | crashed, state=JobState.FAILED)
 
@@ -86,7 +89,7 @@ def _order_if_missing(revisions: QuerySet[Revision], slot: Slot) -> bool:
     jobs = DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT, recipe=None, slot=slot)
     ordered = jobs.filter(revision=OuterRef("pk")).exclude(state=JobState.DONE)
     offered = Draft.objects.offered().filter(revision=OuterRef("pk"), slot=slot)
-    missing = revisions.filter(~Exists(offered), ~Exists(ordered))
+    missing = revisions.filter(~Exists(offered), ~Exists(ordered), language=slot.language)
     if revision_ids := list(missing.values_list("pk", flat=True)):
         _order(revision_ids, [slot])
         jobs.filter(revision__in=revision_ids).retry()

@@ -5,6 +5,9 @@ import re
 from django.utils.translation import gettext, gettext_noop
 
 NO_OVERRUN = gettext_noop("The draft did not run over the limit.")
+BASE_UNAVAILABLE = gettext_noop(
+    "The worker cannot get or run the model’s base. An admin can see why under Status."
+)
 _FROM_SUMMARIZER = (
     gettext_noop("The article does not begin with Japanese text."),
     gettext_noop("The article does not begin with English text."),

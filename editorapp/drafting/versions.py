@@ -1,22 +1,25 @@
-"""Which model drafts."""
+"""Storing models, and which is each language's default."""
 
 import json
 import logging
 from functools import lru_cache
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from editorapp.core.locks import exclusive
 from editorapp.drafting.languages import why_no_model
-from editorapp.drafting.models import ModelVersion
+from editorapp.drafting.models import ModelVersion, Slot
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import learnt_by
-from summarizer.models.folder import MANIFEST, STARTER, ModelFiles, read_folder
+from summarizer.models.folder import MANIFEST, PRETRAINED, SERVED, STARTER, ModelFiles, read_folder
+from summarizer.models.pretrained import PretrainedBase
+from summarizer.models.prompts import Prompt
 from summarizer.text.language import Language
 
 MODELS_LOCK = "models"
-"""Held to add a model, to change which is current, and to start or finish a retraining."""
+"""Held to add a model, to change which is in use, and to start or finish a retraining."""
 _MANIFEST_TYPES = {"kind": str, "language": str, "architecture": dict, "vocabulary": dict}
 
 logger = logging.getLogger(__name__)
@@ -35,7 +38,8 @@ def install_starter(files: ModelFiles) -> None:
     stored.exclude(fault="").update(manifest=files.manifest, weights=files.weights, fault="")
     if not stored.exists():
         current.filter(is_starter=True).update(is_current=False)
-        _store(files, f"starter-{files.checksum[:8]}", is_starter=True)
+        prefix = "starter" if language == Language.JAPANESE else f"starter-{language}"
+        _store(files, f"{prefix}-{files.checksum[:8]}", is_starter=True)
     if not current.exists():
         stored.update(is_starter=True, is_current=True, is_rejected=False, served_at=timezone.now())
 
@@ -53,9 +57,7 @@ def install_shipped_starter() -> None:
 @exclusive(MODELS_LOCK)
 def add_version(files: ModelFiles, name: str, parent_id: int | None = None) -> ModelVersion:
     """Store a model, or mend its stored copy. The desk goes on drafting with the current one."""
-    for key, kind in _MANIFEST_TYPES.items():
-        if not isinstance(files.description.get(key), kind):
-            raise files.error(MANIFEST, f'"{key}" is missing or damaged. Copy the folder again.')
+    _check_manifest(files)
     stored = ModelVersion.objects.filter(checksum=files.checksum)
     if stored.update(manifest=files.manifest, weights=files.weights, fault="", pruned_at=None):
         return stored.without_files().get()
@@ -74,16 +76,17 @@ def make_current(version: ModelVersion) -> None:
 
 
 @exclusive(MODELS_LOCK)
-def reject_successors(version: ModelVersion) -> None:
-    """Stop offering the drafts of the models that have served since this one last did."""
-    if version.served_at:
-        later = ModelVersion.objects.filter(served_at__gt=version.served_at)
-        later.filter(language=version.language).update(is_rejected=True)
+def give_slots(version: ModelVersion | None, slots: QuerySet[Slot]) -> None:
+    """Assign the version to the slots. None leaves them to their language's default."""
+    if slots.update(model_version=version) and version:
+        ModelVersion.objects.filter(pk=version.pk).update(
+            is_rejected=False, assigned_at=timezone.now()
+        )
 
 
 @exclusive(MODELS_LOCK)
 def mark_damaged(version_id: int, fault: str) -> None:
-    """Record that it cannot be loaded. If it was current, its nearest sound ancestor takes over.
+    """Record that it cannot be loaded. Its nearest sound ancestor takes over wherever it was used.
 
     The version that served last would not do, since an admin may have rejected it.
     """
@@ -91,12 +94,10 @@ def mark_damaged(version_id: int, fault: str) -> None:
     versions = ModelVersion.objects.without_files()
     version = versions.get(pk=version_id)
     versions.filter(pk=version_id).update(fault=fault, is_current=False)
-    if version.is_current:
-        while version.parent_id:
-            version = versions.get(pk=version.parent_id)
-            if versions.usable().filter(pk=version.pk).exists():
-                make_current(version)
-                break
+    ancestor = _nearest_usable_ancestor(version)
+    give_slots(ancestor, version.slots.all())
+    if version.is_current and ancestor:
+        make_current(ancestor)
     install_shipped_starter()
 
 
@@ -117,6 +118,19 @@ def current_version_id(language: str) -> int:
     return version_id
 
 
+def version_id_for(slot: Slot) -> int:
+    """Return the id of the model that is assigned to the slot, or else of the default."""
+    return slot.model_version_id or current_version_id(slot.language)
+
+
+def slots_of(version: ModelVersion) -> QuerySet[Slot]:
+    """Return the active slots that the version drafts for."""
+    served = Q(model_version=version)
+    if version.is_current:
+        served |= Q(model_version=None, language=version.language)
+    return Slot.objects.filter(served, is_active=True)
+
+
 def files_of(version_id: int) -> ModelFiles:
     """Return a version's files, or raise `InputError` unless they are exactly what was stored."""
     version = ModelVersion.objects.get(pk=version_id)
@@ -126,11 +140,33 @@ def files_of(version_id: int) -> ModelFiles:
     return files
 
 
+def _check_manifest(files: ModelFiles) -> None:
+    if files.kind == PRETRAINED:
+        PretrainedBase.of(files)
+        Prompt.of(files)
+    elif files.kind != SERVED:
+        for key, kind in _MANIFEST_TYPES.items():
+            if not isinstance(files.description.get(key), kind):
+                problem = f'"{key}" is missing or damaged. Copy the folder again.'
+                raise files.error(MANIFEST, problem)
+
+
+def _nearest_usable_ancestor(version: ModelVersion) -> ModelVersion | None:
+    versions = ModelVersion.objects.without_files()
+    while version.parent_id:
+        version = versions.get(pk=version.parent_id)
+        if versions.usable().filter(pk=version.pk).exists():
+            return version
+    return None
+
+
 def _store(files: ModelFiles, name: str, **details: Any) -> ModelVersion:
     return ModelVersion.objects.create(
         name=name,
         checksum=files.checksum,
         language=files.language.value,
+        kind=files.kind if files.kind in (PRETRAINED, SERVED) else "",
+        base=PretrainedBase.of(files)._asdict() if files.kind == PRETRAINED else {},
         manifest=files.manifest,
         weights=files.weights,
         **details,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from editorapp.articles.incoming import Incoming
 from editorapp.core.refusal import RefusalError
 from editorapp.learning.dataset import archive_cases
-from editorapp.learning.models import LANGUAGE, Archive, ArchivedArticle
+from editorapp.learning.models import Archive, ArchivedArticle
 from summarizer.corpus import article_in
 from summarizer.errors import InputError
 from summarizer.evaluation.cases import cases_in, is_about
@@ -25,15 +25,19 @@ _SAMPLE_SIZE = 200
 def add_archive(data: bytes, name: str) -> Archive:
     """Check a whole file, and then store it. An upload that was cut short is safe to repeat.
 
-    English articles are passed over, since only the Japanese model is retrained.
+    English articles are passed over, since English models learn only from the desk.
     """
     path = Path(name)
     found = list(rows_in(decode(data, path), path))
     if not found:
         raise InputError(_("{name}: the file has no rows.").format(name=path))
-    rows = [_parse_row(row) for row in found if Language.of(article_in(row).text) == LANGUAGE]
+    rows = [
+        _parse_row(row) for row in found if Language.of(article_in(row).text) == Language.JAPANESE
+    ]
     if not rows:
-        raise RefusalError(_("Its articles are in English. Only the Japanese model is retrained."))
+        raise RefusalError(
+            _("Its articles are in English. An archive teaches only Japanese models.")
+        )
     details = {"articles": len(rows), "summaries": sum(len(row.summaries) for row in rows)}
     archive, _is_new = Archive.objects.get_or_create(
         checksum=hashlib.sha256(data).hexdigest(), defaults={"name": name[:255], **details}

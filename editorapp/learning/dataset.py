@@ -11,8 +11,9 @@ from django.db.models.functions import Substr
 
 from editorapp.articles.models import Revision, held_back
 from editorapp.desk.models import HelpUse, Purpose, Reservation, Summary
-from editorapp.drafting.models import Draft
-from editorapp.learning.models import LANGUAGE, ArchivedArticle
+from editorapp.drafting.models import Draft, ModelVersion
+from editorapp.drafting.versions import slots_of
+from editorapp.learning.models import Archive, ArchivedArticle
 from editorapp.studies.models import Study, Trial
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
@@ -20,6 +21,7 @@ from summarizer.evaluation.cases import Case
 from summarizer.evaluation.gate import MAX_ARTICLES
 from summarizer.models.fingerprints import OPENING, fingerprint
 from summarizer.text.form import Form
+from summarizer.text.language import Language
 
 MAX_TRAINED = 4000
 """Articles in one run, which bounds its time and memory."""
@@ -48,36 +50,48 @@ def is_held_out(key: str) -> bool:
     return int(key, 16) % _HOLD_OUT_ONE_IN == 0
 
 
-def usable_summaries() -> QuerySet[Summary]:
-    return _published().filter(withdrawn_at=None, stale_at=None).exclude(_in_a_study())
+def usable_summaries(version: ModelVersion) -> QuerySet[Summary]:
+    return _published(version).filter(withdrawn_at=None, stale_at=None).exclude(_in_a_study())
 
 
-def build_dataset(until: datetime, seed: int) -> Dataset:
-    """Return the desk's newest work, and a sample of the archives in the room that is left."""
+def archives_for(version: ModelVersion) -> QuerySet[Archive]:
+    """Return the archives that a model learns from. They hold only Japanese."""
+    archives = Archive.objects.exclude(added_at=None)
+    return archives if version.language == Language.JAPANESE else archives.none()
+
+
+def build_dataset(version: ModelVersion, until: datetime, seed: int) -> Dataset:
+    """Return the newest work in a model's slots, and a sample of the archives in the room left."""
     dataset = Dataset()
-    published = _published().filter(published_at__lte=until)
+    published = _published(version).filter(published_at__lte=until)
     live = published.filter(withdrawn_at=None)
     dataset.left_out.update(
         withdrawn=published.exclude(withdrawn_at=None).count(),
         stale=live.exclude(stale_at=None).count(),
         study=live.filter(_in_a_study(), stale_at=None).values("article").distinct().count(),
     )
-    summaries = usable_summaries().filter(published_at__lte=until)
+    summaries = usable_summaries(version).filter(published_at__lte=until)
     studied = {key for _, key in _fingerprints(Revision.objects.filter(_in_a_study()))}
     training, held_out, known = _split_desk(summaries, studied, dataset.left_out)
     dataset.training += _desk_cases(summaries.filter(article__in=training))
     dataset.held_out += _desk_cases(summaries.filter(article__in=held_out))
 
-    rows = ArchivedArticle.objects.filter(archive__added_at__lte=until)
+    rows = ArchivedArticle.objects.filter(
+        archive__in=archives_for(version).filter(added_at__lte=until)
+    )
     latest = dict(rows.order_by("pk").values_list("fingerprint", "pk"))
     dataset.left_out["study"] += len(studied & latest.keys())
     dataset.left_out["repeated"] += rows.count() - len(latest.keys() - (known - studied))
     fresh = sorted(latest.keys() - known - studied)
     random.Random(seed).shuffle(fresh)
 
+    # A default must be ready for any slot, and for the API. An assigned model has only its own.
+    forms = set(Form) if version.is_current else {slot.form for slot in slots_of(version)}
+
     def take(row_ids: list[int], room: int) -> list[Case]:
         dataset.left_out["no_room"] += len(row_ids[room:])
-        return archive_cases(rows.filter(pk__in=row_ids[:room]).order_by("pk"))
+        cases = archive_cases(rows.filter(pk__in=row_ids[:room]).order_by("pk"))
+        return [case for case in cases if case.constraints.form in forms]
 
     for_training = [latest[key] for key in fresh if not is_held_out(key)]
     for_checking = [latest[key] for key in fresh if is_held_out(key)]
@@ -86,10 +100,10 @@ def build_dataset(until: datetime, seed: int) -> Dataset:
     return dataset
 
 
-def _published() -> QuerySet[Summary]:
+def _published(version: ModelVersion) -> QuerySet[Summary]:
     found = Summary.objects.filter(is_current=True, edit__purpose=Purpose.DAILY)
-    found = found.filter(edit__claim__revision__language=LANGUAGE).exclude(held_back())
-    return found.filter(slot__is_active=True, slot__language=LANGUAGE)
+    found = found.filter(edit__claim__revision__language=version.language).exclude(held_back())
+    return found.filter(slot__in=slots_of(version))
 
 
 def _in_a_study() -> Q:
@@ -152,6 +166,7 @@ def _desk_cases(summaries: QuerySet[Summary]) -> list[Case]:
             summary.text,
             began_as=summary.edit.draft.text if summary.edit.draft else "",
             is_machine_text=(summary.article_id, summary.text) in by_machine,
+            language=Language(summary.slot.language),
         )
         for summary in found.defer("edit__claim__revision__search_text").order_by("-pk")
     ]

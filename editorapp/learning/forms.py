@@ -1,10 +1,15 @@
-"""The schedule, and the upload of an archive."""
+"""The schedule, the upload of an archive, and adding and assigning a model."""
+
+from pathlib import PurePath
+from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.drafting import languages
+from editorapp.drafting.models import ModelVersion, Slot
 from editorapp.learning.models import Schedule
 
 MAX_MEGABYTES = 50
@@ -31,6 +36,46 @@ class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Schedule
         fields = ("frequency", "weekday", "time", "least_new", "promotes_itself")
+
+
+class HuggingFaceForm(forms.Form):
+    source = forms.RegexField(
+        r"\A(hf:|https://huggingface\.co/)?(~?/[^/].*|\w[\w.-]*(/[\w.-]+)?/?)\Z",
+        label=_("Name on the hub, or folder"),
+        max_length=500,
+        strip=True,
+        help_text=_("As in google/flan-t5-base. Every worker must have a folder at the same path."),
+        error_messages={"invalid": _("Give a name on the hub, or a folder’s full path.")},
+    )
+    language = forms.ChoiceField(label=_("Language"), choices=languages.NAMES)
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=100,
+        required=False,
+        help_text=_("For pages and exports. Leave it empty to keep the model’s own."),
+    )
+
+    def clean_source(self) -> str:
+        source: str = self.cleaned_data["source"]
+        return source.removeprefix("hf:").removeprefix("https://huggingface.co/").rstrip("/")
+
+    def clean_name(self) -> str:
+        own = PurePath(self.cleaned_data.get("source", "")).name[:100]
+        return str(self.cleaned_data["name"] or own)
+
+
+class AssignmentForm(forms.Form):
+    """The choice of one slot's model."""
+
+    model = forms.ModelChoiceField(ModelVersion.objects.none(), required=False)
+
+    def __init__(self, slot: Slot, *args: Any) -> None:
+        super().__init__(*args, initial={"model": slot.model_version_id}, auto_id=f"%s-{slot.pk}")
+        versions = ModelVersion.objects.usable().filter(language=slot.language).without_files()
+        field: Any = self.fields["model"]
+        field.queryset = versions.order_by("-pk")
+        default = versions.filter(is_current=True).first() or _("none")
+        field.empty_label = _("Default (%(name)s)") % {"name": default}
 
 
 class ArchiveForm(forms.Form):

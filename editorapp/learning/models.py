@@ -5,13 +5,13 @@ from datetime import time
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.core.reasons import in_language
 from editorapp.drafting.models import ModelVersion
 from editorapp.drafting.reasons import translate_reason
 from editorapp.jobs.models import Job
-
-LANGUAGE = "ja"
 
 
 class Schedule(models.Model):
@@ -63,6 +63,30 @@ class ArchivedArticle(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["archive", "line"], name="row_stored_once"),)
+
+
+class ModelDownload(Job):
+    """An admin's order to add a model. It becomes a version once a worker has drafted with it."""
+
+    class Stage(models.TextChoices):
+        DOWNLOADING = "downloading", _("Downloading")
+        CHECKING = "checking", _("Checking that it runs")
+
+    source = models.CharField(max_length=500, blank=True)
+    """A name on the hub, or a folder. Empty for the English starter, which brings its slots."""
+    name = models.CharField(max_length=100, blank=True)
+    language = models.CharField(max_length=8)
+    stage = models.CharField(max_length=16, choices=Stage, default=Stage.DOWNLOADING)
+    fault = models.JSONField(default=str, blank=True)
+    """Why the model was refused, in every language."""
+
+    def __str__(self) -> str:
+        return self.name or gettext("English starter")
+
+    @property
+    def reason(self) -> str:
+        """Return why it failed, in the reader's language."""
+        return in_language(self.fault, get_language()) or translate_reason(self.error)
 
 
 class Run(Job):

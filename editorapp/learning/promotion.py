@@ -1,4 +1,7 @@
-"""Which model the desk drafts with: promoting a candidate, choosing an import, and going back."""
+"""Which model the desk drafts with: promoting a candidate, choosing or assigning one, going back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -9,8 +12,10 @@ from editorapp.desk.drafts_ahead import order_for_queue
 from editorapp.desk.models import Claim, QueueEntry
 from editorapp.drafting import languages, orders, versions
 from editorapp.drafting.models import ModelVersion, Slot
-from editorapp.learning.models import LANGUAGE, Run, Schedule
+from editorapp.learning.lineage import can_go_back_to, successor_ids
+from editorapp.learning.models import Run, Schedule
 from editorapp.learning.pruning import prune
+from editorapp.learning.runs import runs_of
 from summarizer.errors import InputError
 from summarizer.models.folder import ModelFiles
 from summarizer.text.language import Language
@@ -32,23 +37,28 @@ def finish_run(
     Run.objects.filter(pk=run.pk).update(candidate=candidate)
     run.refresh_from_db()
     if state == Run.State.PASSED:
-        if run.parent_id != versions.current_version_id(LANGUAGE):  # An admin went back meanwhile.
-            decline(run)
-        else:
-            older = Run.objects.filter(state=Run.State.PASSED).exclude(pk=run.pk)
+        if parent := _parent_in_use(run):
+            older = runs_of(parent).filter(state=Run.State.PASSED).exclude(pk=run.pk)
             older.update(state=Run.State.DECLINED)
-            if Schedule.current().promotes_itself and not (needs_admin or _has_gone_back()):
+            if Schedule.current().promotes_itself and not (needs_admin or _has_gone_back(parent)):
                 promote(run)
+        else:  # An admin went back meanwhile.
+            decline(run)
     prune()
 
 
 @exclusive(versions.MODELS_LOCK)
 def promote(run: Run) -> None:
+    """Put the candidate wherever its parent is in use."""
     if not Run.objects.filter(pk=run.pk, state=Run.State.PASSED).update(state=Run.State.PROMOTED):
         raise RefusalError(_("Nothing was changed: that model is not waiting to be promoted."))
-    if run.parent_id != versions.current_version_id(LANGUAGE):
+    if (parent := _parent_in_use(run)) is None:
         raise RefusalError(_("It was compared with a model that is no longer in use. Retrain."))
-    _switch_to(ModelVersion.objects.without_files().get(runs=run))
+    candidate = ModelVersion.objects.without_files().get(runs=run)
+    with _switching_to(candidate):
+        versions.give_slots(candidate, parent.slots.all())
+        if parent.is_current:
+            versions.make_current(candidate)
 
 
 def decline(run: Run) -> None:
@@ -58,59 +68,98 @@ def decline(run: Run) -> None:
 
 @exclusive(versions.MODELS_LOCK)
 def go_back_to(version: ModelVersion) -> None:
+    """Give a model back the places of those that followed it, and reject them."""
     version = ModelVersion.objects.without_files().get(pk=version.pk)
     if version.is_current:
         return
-    if version.served_at is None:
+    if not (version.served_at or version.assigned_at):
         raise RefusalError(_("That model has never been in use, so only the gate can promote it."))
     if version.pruned_at:
         raise RefusalError(_("That model’s files have been removed."))
-    _switch_to(version)
+    if not can_go_back_to(version):
+        raise RefusalError(_("No later version of it is in use. Assign it to a slot instead."))
+    with _switching_to(version):
+        _reject_successors(version)
+        if version.served_at:
+            versions.make_current(version)
 
 
 def can_be_chosen(version: ModelVersion) -> bool:
-    """Tell whether an admin may put it in use. English is not retrained, so it has no gate."""
-    return version.language == Language.ENGLISH and not version.is_current
+    """Tell whether an admin may make it the default: an English model that no run has made."""
+    return version.language == Language.ENGLISH and not (version.is_current or version.parent_id)
 
 
 @exclusive(versions.MODELS_LOCK)
 def choose(version: ModelVersion) -> None:
     version = ModelVersion.objects.without_files().get(pk=version.pk)
     if can_be_chosen(version):
-        _switch_to(version)
+        with _switching_to(version):
+            if version.served_at:
+                _reject_successors(version)
+            versions.make_current(version)
+    elif version.language == Language.ENGLISH:
+        go_back_to(version)
     elif not version.is_current:
         raise RefusalError(_("Only an English model can be chosen without the gate."))
 
 
-def _has_gone_back() -> bool:
+@exclusive(versions.MODELS_LOCK)
+def assign(slot: Slot, version: ModelVersion | None) -> None:
+    """Have the model draft for the slot, or with None the default of the slot's language."""
+    if version and version.language != slot.language:
+        raise RefusalError(_("That model is for another language than the slot."))
+    if version and ModelVersion.objects.filter(pk=version.pk, pruned_at__isnull=False).exists():
+        raise RefusalError(_("That model’s files have been removed."))
+    with _switching_to(version):
+        versions.give_slots(version, Slot.objects.filter(pk=slot.pk))
+
+
+def _parent_in_use(run: Run) -> ModelVersion | None:
+    return ModelVersion.objects.in_use().without_files().filter(pk=run.parent_id or 0).first()
+
+
+def _has_gone_back(version: ModelVersion) -> bool:
     """Tell whether an admin undid the last promotion. Much the same data would repeat its fault."""
-    latest = Run.objects.filter(state=Run.State.PROMOTED).order_by("pk").last()
-    return latest is not None and latest.candidate_id != versions.current_version_id(LANGUAGE)
+    latest = runs_of(version).filter(state=Run.State.PROMOTED).order_by("pk").last()
+    return latest is not None and latest.candidate_id != version.pk
 
 
-def _switch_to(version: ModelVersion) -> None:
-    try:
-        versions.files_of(version.pk)
-    except InputError as error:
-        raise RefusalError(_("That model is damaged: %(fault)s") % {"fault": error}) from error
-    is_first_model = not ModelVersion.objects.filter(
-        language=version.language, is_current=True
-    ).exists()
-    ModelVersion.objects.filter(pk=version.pk).update(fault="")
-    versions.reject_successors(version)
-    versions.make_current(version)
-    if version.language == LANGUAGE:
-        Run.objects.filter(state=Run.State.PASSED).update(state=Run.State.DECLINED)
+def _reject_successors(version: ModelVersion) -> None:
+    successors = successor_ids(version)
+    ModelVersion.objects.filter(pk__in=successors).update(is_rejected=True)
+    versions.give_slots(version, Slot.objects.filter(model_version__in=successors))
+
+
+@contextmanager
+def _switching_to(version: ModelVersion | None) -> Iterator[None]:
+    """Refuse a damaged model. After the block, redraft for each slot whose model it changed."""
+    if version:
+        try:
+            versions.files_of(version.pk)
+        except InputError as error:
+            raise RefusalError(_("That model is damaged: %(fault)s") % {"fault": error}) from error
+        ModelVersion.objects.filter(pk=version.pk).update(fault="")
+    before = _models_by_slot()
+    yield
+    passed = Run.objects.filter(state=Run.State.PASSED)
+    passed.exclude(parent__in=ModelVersion.objects.in_use()).update(state=Run.State.DECLINED)
     order_for_queue()  # It may lock articles, so it goes before any job row is changed.
-    if is_first_model:
-        orders.retry(orders.failed_jobs().filter(recipe=None, slot__language=version.language))
-    _redraft_unopened(version)
+    for slot, version_id in _models_by_slot().items():
+        if version_id not in (None, before.get(slot)):
+            if before.get(slot) is None:
+                orders.retry(orders.failed_jobs().filter(recipe=None, slot=slot))
+            _redraft_unopened(slot)
 
 
-def _redraft_unopened(version: ModelVersion) -> None:
+def _models_by_slot() -> dict[Slot, int | None]:
+    defaults = dict(ModelVersion.objects.filter(is_current=True).values_list("language", "pk"))
+    slots = languages.active_slots()
+    return {slot: slot.model_version_id or defaults.get(slot.language) for slot in slots}
+
+
+def _redraft_unopened(slot: Slot) -> None:
     """Order new drafts for unopened articles. An edit keeps the draft that it began with."""
     opened = Claim.objects.daily().filter(state=Claim.State.EDITING).values("article")
     waiting = QueueEntry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
-    waiting = waiting.exclude(revision__language__in=languages.in_use() - {version.language})
-    head = list(waiting.values_list("revision", flat=True)[:_MAX_REDRAFTED])
-    orders.order_again(head, list(Slot.objects.filter(is_active=True, language=version.language)))
+    waiting = waiting.filter(revision__language=slot.language)
+    orders.order_again(list(waiting.values_list("revision", flat=True)[:_MAX_REDRAFTED]), [slot])

@@ -1,14 +1,16 @@
 """Starting a retraining when its time has come."""
 
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
 from editorapp.core.locks import exclusive
+from editorapp.core.refusal import RefusalError
 from editorapp.drafting.versions import MODELS_LOCK
 from editorapp.learning import runs
-from editorapp.learning.models import Run, Schedule
+from editorapp.learning.models import Schedule
 
 _PERIODS: dict[str, timedelta] = {
     Schedule.Frequency.HOURLY: timedelta(hours=1),
@@ -40,7 +42,7 @@ def save_schedule(schedule: Schedule) -> None:
 
 
 def tick() -> None:
-    """Start a run if one is due. Each scheduled time starts one, however many beats there are.
+    """Start the runs that are due. A scheduled time starts them once, however many beats there are.
 
     Times that were missed while everything was stopped count as one, which starts now.
     """
@@ -49,9 +51,10 @@ def tick() -> None:
     if (due := next_time(schedule)) is None or due > now:
         return
     needed = max(1, schedule.least_new)
-    is_enough = runs.count_new_summaries(needed) == needed
+    ready = [v for v in runs.retrainable() if runs.count_new_summaries(v, needed) == needed]
     with exclusive(MODELS_LOCK):
         unhandled = Schedule.objects.filter(handled_until=schedule.handled_until)
-        is_ours = unhandled.update(handled_until=now)
-        if is_ours and is_enough and not Run.objects.unfinished().exists():
-            runs.request(None)
+        if unhandled.update(handled_until=now):
+            for version in ready:
+                with suppress(RefusalError):  # It is under way, or has just gone out of use.
+                    runs.request(None, version.pk)

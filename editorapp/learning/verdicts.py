@@ -43,8 +43,8 @@ def to_json(
         "faults": {objection.name: list(counts) for objection, counts in verdict.faults.items()},
         "differing": len(differing),
         "samples": samples,
-        "kept_weights": candidate.description["scores"].get("kept_parents_weights", False),
-        "house_words": candidate.description["vocabulary"].get("house_words", []),
+        "kept_weights": candidate.description.get("scores", {}).get("kept_parents_weights", False),
+        "house_words": candidate.description.get("vocabulary", {}).get("house_words", []),
     }
 
 

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from editorapp.core.pages import admin_page
 from editorapp.desk.models import MeaningCheck, QueueEntry, Reservation
-from editorapp.drafting import languages, orders, verifiers
+from editorapp.drafting import bases, languages, orders, verifiers
 from editorapp.drafting.models import (
     Draft,
     DraftJob,
@@ -27,7 +27,7 @@ from editorapp.drafting.models import (
 )
 from editorapp.jobs.models import BEAT, JobQuerySet, JobState, Worker
 from editorapp.jobs.queues import Queue, broker_fault
-from editorapp.learning.models import Run
+from editorapp.learning.models import ModelDownload, Run
 from editorapp.sources.models import Source, Upload
 
 _PAGE_SIZE = 25
@@ -49,7 +49,12 @@ def status(request: HttpRequest) -> HttpResponse:
             _queue_row(Queue.DRAFT, _("Drafts"), DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT)),
             _queue_row(Queue.HELP, _("Help for editors"), HelpRequest.objects.all()),
             *_verify_rows(),
-            _queue_row(Queue.TRAIN, _("Retraining"), Run.objects.all()),
+            _queue_row(
+                Queue.TRAIN,
+                _("Retraining and adding models"),
+                Run.objects.all(),
+                ModelDownload.objects.all(),
+            ),
             _queue_row(
                 Queue.IMPORT, _("Uploads and feeds"), Upload.objects.all(), Source.objects.all()
             ),
@@ -63,6 +68,7 @@ def status(request: HttpRequest) -> HttpResponse:
             state=JobState.FAILED, created_at__gte=timezone.now() - timedelta(hours=1)
         ).count(),
         "damaged": ModelVersion.objects.without_files().exclude(fault=""),
+        "unavailable": bases.unavailable_models(),
         "no_model": languages.missing_english_model(),
         "failed_run": last_run if last_run and last_run.state == Run.State.FAILED else None,
         "failing_sources": Source.failing(),

@@ -15,12 +15,12 @@ from editorapp.articles.hold_reports import with_holds_reported
 from editorapp.articles.incoming import Incoming, Item, ParseResult
 from editorapp.articles.intake import receive
 from editorapp.articles.mismatches import missed_notices
+from editorapp.core.reasons import in_every_language
 from editorapp.desk.claims import is_desk_busy
 from editorapp.jobs.running import stop_if_asked
 from editorapp.sources import uploads
 from editorapp.sources.models import Upload, skipped_fields
 from editorapp.sources.previews import describe_changes, read_choices
-from editorapp.sources.reasons import in_every_language
 from summarizer.errors import InputError
 
 _BATCH_SIZE = 1000

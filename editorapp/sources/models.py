@@ -13,9 +13,9 @@ from django.utils.translation import gettext_noop, pgettext, pgettext_lazy
 
 from editorapp.articles.intake import Outcome
 from editorapp.articles.models import MAX_KEY_LENGTH
+from editorapp.core.reasons import Reason, in_every_language, in_language
 from editorapp.jobs.models import UNFINISHED, Job, JobQuerySet, JobState
 from editorapp.sources.addresses import without_secrets
-from editorapp.sources.reasons import Reason, in_every_language, in_language
 
 _OUTCOME_LABELS = {
     Outcome.NEW: pgettext_lazy("outcome", "New"),

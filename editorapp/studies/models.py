@@ -117,6 +117,10 @@ class Trial(models.Model):
     condition = models.ForeignKey(Condition, models.PROTECT, related_name="trials")
     draft = models.ForeignKey(Draft, models.PROTECT, null=True, blank=True, related_name="+")
     claim = models.OneToOneField(Claim, models.SET_NULL, null=True, blank=True)
+    help_model = models.ForeignKey(
+        ModelVersion, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    """Its slot's model when the study started, if that is not the study's `help_model`."""
     is_exposed = models.BooleanField(default=False)  # The article reached the desk meanwhile.
 
     class Meta:

@@ -13,6 +13,7 @@ from django.db import OperationalError, connection
 
 from editorapp.celery import app
 from editorapp.core.database import is_migrated, reaching_the_database
+from editorapp.core.reasons import in_every_language
 from editorapp.drafting.versions import install_shipped_starter
 from editorapp.jobs.heartbeat import Heartbeat
 from editorapp.jobs.models import BEAT
@@ -52,8 +53,7 @@ def _start_worker(**_: Any) -> None:
         logger.exception("The worker cannot start")
         sys.exit(1)
     tasks = [task for task in SENT_WHEN_IDLE if task.queue in queues]
-    report = loader.report if Queue.VERIFY in queues else dict
-    heartbeat = Heartbeat(queues, device, tasks, lambda: report() | {"gpu_fault": gpu_fault})
+    heartbeat = Heartbeat(queues, device, tasks, lambda: _report(queues) | {"gpu_fault": gpu_fault})
     heartbeat.start()
     signals.worker_shutdown.connect(heartbeat.stop, weak=False)
     os.nice(min(_NICENESS.get(queue, 0) for queue in queues))
@@ -71,6 +71,17 @@ def _start_beat(**_: Any) -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
+
+
+def _report(queues: list[Queue]) -> dict[str, Any]:
+    """Return how the worker's models are doing, for its heartbeat."""
+    if Queue.IMPORT in queues:
+        return {}
+    from editorapp.drafting.drafters import drafter_for
+
+    errors = drafter_for.unavailable.copy()
+    report = {"unavailable": [[pk, in_every_language(error)] for pk, error in errors.items()]}
+    return report | loader.report() if Queue.VERIFY in queues else report
 
 
 def _queues() -> list[Queue]:
@@ -100,10 +111,10 @@ def _load_model(queues: list[Queue]) -> tuple[str, str]:
 
     Return the device's name, and why the GPU is not used if there is one.
     """
-    from editorapp.drafting.drafters import loadable_version_id
+    from editorapp.drafting.drafters import load_model
     from summarizer.device import best_device, device_name, gpu_fault
 
     install_shipped_starter()
     if queues != [Queue.TRAIN]:
-        loadable_version_id("ja")
+        load_model("ja")
     return device_name(best_device()), gpu_fault()

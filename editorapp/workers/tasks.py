@@ -16,9 +16,9 @@ from editorapp.drafting.help_requests import HELP_TASK
 from editorapp.drafting.orders import DRAFT_TASK, VERIFY_TASK
 from editorapp.drafting.remote_verifier import ASSESS_TASK
 from editorapp.jobs.recovery import delete_expired
-from editorapp.jobs.running import is_stopping, run_all
+from editorapp.jobs.running import is_stopping, run_all, run_next
 from editorapp.learning import checkpoints, schedule
-from editorapp.learning.models import Run
+from editorapp.learning.models import ModelDownload, Run
 from editorapp.learning.runs import TRAIN_TASK
 from editorapp.sources import importing, polling, uploads
 from editorapp.sources.models import Source, Upload
@@ -49,10 +49,17 @@ def _max_threads(count: int) -> Callable[[Callable[[], None]], Callable[[], None
     return decorate
 
 
+def _retry_unavailable_bases() -> None:
+    from editorapp.drafting.drafters import drafter_for
+
+    drafter_for.retry_unavailable()
+
+
 @app.task(name=DRAFT_TASK.name)
 def draft(revision_id: int | None = None) -> None:
     from editorapp.drafting.batches import draft_next_batch
 
+    _retry_unavailable_bases()
     while not is_stopping() and draft_next_batch(revision_id):
         pass
 
@@ -62,11 +69,13 @@ def answer() -> None:
     from editorapp.drafting.answering import answer_all
 
     answer_all()
+    _retry_unavailable_bases()
 
 
 @app.task(name=VERIFY_TASK.name)
 @_max_threads(1)
 def verify() -> None:
+    _retry_unavailable_bases()
     while not is_stopping() and loader.ready() and verifying.work_one_step():
         pass
 
@@ -83,9 +92,12 @@ def assess() -> None:
 
 @app.task(name=TRAIN_TASK.name)
 def train() -> None:
+    from editorapp.learning.downloading import download
     from editorapp.learning.training import retrain
 
-    run_all(Run.objects.all(), retrain)
+    downloads, runs = ModelDownload.objects.order_by("pk"), Run.objects.order_by("pk")
+    while not is_stopping() and (run_next(downloads, download) or run_next(runs, retrain)):
+        pass
     checkpoints.delete_ended()  # A run whose worker died could not. An idle worker gets here too.
 
 

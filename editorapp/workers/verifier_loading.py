@@ -6,15 +6,14 @@ import threading
 import time
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import psutil
 from django.conf import settings
 from django.db import DatabaseError
-from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.core.reasons import Reason, in_every_language
 from editorapp.drafting import verifiers
+from editorapp.drafting.bases import require_memory
 from editorapp.jobs.running import is_stopping
-from editorapp.sources.reasons import Reason, in_every_language
 from summarizer.errors import InputError
 from summarizer.verifier.adapter import Adapter, read_adapter
 from summarizer.verifier.base import base_folder
@@ -96,7 +95,7 @@ class VerifierLoader:
         if settings.TANZAKU_VERIFIER is None:
             raise InputError(_("TANZAKU_VERIFIER is off for this worker."))
         adapter = read_adapter(settings.TANZAKU_VERIFIER)
-        _require_memory()  # Before a gigabyte is fetched for nothing.
+        require_memory(_MIN_FREE_BYTES)  # Before a gigabyte is fetched for nothing.
         base_folder(adapter.manifest.base, settings.TANZAKU_VERIFIER_BASE, show_progress)
         self._percent = None
         loaded = _load_verifier(adapter)
@@ -108,18 +107,11 @@ class VerifierLoader:
 
 
 def _load_verifier(adapter: Adapter) -> LoadedVerifier:
-    _require_memory()
+    require_memory(_MIN_FREE_BYTES)
     from summarizer.verifier.verifier import Verifier
 
     verifier = Verifier.load(adapter, settings.TANZAKU_VERIFIER_BASE)
     return LoadedVerifier(verifier.with_own_cache(_CACHED_ARTICLES), verifier)
-
-
-def _require_memory() -> None:
-    if (free := psutil.virtual_memory().available) < _MIN_FREE_BYTES:
-        template = _("Too little memory: it needs {needed} GB more, and {free} GB are free.")
-        needed_gb, free_gb = (f"{size / 1e9:.1f}" for size in (_MIN_FREE_BYTES, free))
-        raise InputError(format_lazy(template, needed=needed_gb, free=free_gb))
 
 
 def _print_status(line: str) -> None:

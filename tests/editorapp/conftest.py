@@ -10,7 +10,7 @@ from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
 from editorapp.desk.models import FeedToken, HelpUse, Summary
 from editorapp.drafting.models import DraftJob, HelpRequest, ModelVersion
-from editorapp.learning.models import Archive, Run
+from editorapp.learning.models import Archive, ModelDownload, Run
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
@@ -63,6 +63,7 @@ def ids(add_article, editor, colleague, review_is_on):
         "closed": closed,
         "job": DraftJob.objects.first(),
         "model": ModelVersion.objects.first(),
+        "download": ModelDownload.objects.create(name=MARKUP, state="failed", fault=MARKUP),
         "run": Run.objects.create(),
         "archive": Archive.objects.create(name=MARKUP, articles=0, summaries=0),
         "feed_token": FeedToken.objects.get(),

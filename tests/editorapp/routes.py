@@ -66,6 +66,10 @@ GET,POST /status/                                        admins
 GET,POST /models/                                        admins
 GET,POST /models/{model}/go-back/                        admins
 GET,POST /models/{model}/choose/                         admins
+GET,POST /models/add/                                    admins
+GET,POST /models/add-english/                            admins
+GET,POST /models/downloads/{download}/remove/            admins
+GET,POST /models/slots/{slot}/                           admins
 GET,POST /models/runs/                                   admins
 GET,POST /models/runs/{run}/                             admins
 GET,POST /models/runs/{run}/live/                        admins

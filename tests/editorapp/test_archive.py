@@ -18,6 +18,7 @@ from summarizer.checks.english import parsed_text
 from summarizer.corpus import Article
 from tests.editorapp.work import finish
 from tests.files import ROOT, SAMPLES, write_lines
+from tests.learning.steps import default
 
 
 def test_a_new_slot_is_drafted_for_the_head_of_the_queue_and_then_on_opening(
@@ -58,7 +59,10 @@ def test_new_summaries_are_counted_until_there_are_enough(
     for key in "ab":
         add_article(key)
         finish(claims.claim_next(editor))
-    assert (runs.count_new_summaries(3), runs.count_new_summaries(5)) == (3, 4)
+    assert (runs.count_new_summaries(default(), 3), runs.count_new_summaries(default(), 5)) == (
+        3,
+        4,
+    )
     monkeypatch.setattr(runs, "MAX_COUNTED", 3)
     admin_client.post(
         "/models/schedule/", {"frequency": "daily", "weekday": 0, "time": "03:00", "least_new": 1}

@@ -90,11 +90,11 @@ def test_without_english_slots_an_english_article_gets_the_japanese_ones(slots, 
     install_shipped_starter()
     revision = add_english_article()
     work()
-    assert {job.error for job in orders.failed_jobs()} == {
-        "The article does not begin with Japanese text."
-    }
+    orders.order_now(revision, slots)
+    orders.order_missing([revision.pk])
+    assert not DraftJob.objects.exists()
     assert slot_names(write(editor, revision).edits) == JAPANESE
-    assert not usable_summaries().exists()
+    assert not usable_summaries(learning.default()).exists()
     add_english_slots()
     assert not orders.failed_jobs().exists()
     update = write(editor, add_english_article(body=f"{BODY} He is ill."), "Man is ill.")
@@ -230,10 +230,10 @@ def test_help_and_checks_answer_in_english(model, client, editor, monkeypatch):
     assert ask("alternatives")["reason"].startswith("No English model is in use")
 
 
-def test_retraining_leaves_english_out(english_slots, add_article, editor):
+def test_the_japanese_model_learns_no_english(english_slots, add_article, editor):
     write(editor, add_english_article())
     write(editor, add_article(), "地震。")
-    assert (live().count(), slot_names(usable_summaries())) == (4, JAPANESE)
+    assert (live().count(), slot_names(usable_summaries(learning.default()))) == (4, JAPANESE)
     row = {"title": TITLE, "body": BODY, "summary": "Man arrested."}
     assert learning.archive([story(1), row]).articles == 1
     with pytest.raises(RefusalError, match="in English"):

@@ -13,6 +13,7 @@ from editorapp.desk import claims, queue, review
 from editorapp.desk.models import Summary
 from editorapp.learning.dataset import usable_summaries
 from tests.editorapp.work import finish
+from tests.learning.steps import default
 
 CANCELLED, WITHHELD = Status.CANCELLED, Status.WITHHELD
 TOMORROW = timezone.now() + timedelta(days=1)
@@ -71,9 +72,9 @@ def test_an_embargoed_summary_is_unheard_of_until_its_time(add_article, editor, 
 def test_a_cancellation_takes_summaries_down_and_out_of_training(add_article, editor, feed):
     add_article()
     finish(claims.claim_next(editor))
-    assert (feed(), usable_summaries().count()) == ([["a1"], []], 2)
+    assert (feed(), usable_summaries(default()).count()) == ([["a1"], []], 2)
     receive([word(CANCELLED)])
-    assert (feed(), usable_summaries().count()) == ([[], ["a1"]], 0)
+    assert (feed(), usable_summaries(default()).count()) == ([[], ["a1"]], 0)
 
 
 def test_what_readers_had_stays_taken_down_through_a_correction(add_article, editor, feed, slots):

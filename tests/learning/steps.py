@@ -49,11 +49,9 @@ def model_files(weights):
     return ModelFiles.describing(str(weights).encode(), _DESCRIPTION)
 
 
-def begin():
+def begin(parent=None):
     """A run that a worker has claimed."""
-    if not ModelVersion.objects.exists():
-        install_starter(model_files("starter"))
-    Run.objects.create()
+    Run.objects.create(parent=parent or default())
     [run] = Run.objects.claim()
     runs.begin(run)
     return run
@@ -78,6 +76,13 @@ def end(run, *objections, **options):
     promotion.finish_run(run, model_files(run.pk), verdict, **options)
     run.refresh_from_db()
     return run
+
+
+def default():
+    """The Japanese default, which is installed if there is none."""
+    if not ModelVersion.objects.filter(language="ja").exists():
+        install_starter(model_files("starter"))
+    return ModelVersion.objects.get(is_current=True, language="ja")
 
 
 def current():

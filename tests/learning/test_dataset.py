@@ -15,7 +15,7 @@ from editorapp.studies.running import lifecycle
 from summarizer.errors import InputError
 from tests.editorapp.work import finish
 from tests.files import write_lines
-from tests.learning.steps import archive, arrive, publish, stories
+from tests.learning.steps import archive, arrive, default, publish, stories
 from tests.news import story
 from tests.studies import steps as study_steps
 
@@ -24,7 +24,7 @@ TRAINED, HELD = stories(4, held_out=False), stories(4, held_out=True)
 
 
 def gathered():
-    return dataset.build_dataset(timezone.now(), seed=0)
+    return dataset.build_dataset(default(), timezone.now(), seed=0)
 
 
 def bodies(cases):
@@ -125,7 +125,7 @@ def test_a_second_attempt_gets_the_same_data(editor):
     then, before = timezone.now(), gathered()
     publish(editor, TRAINED[1])
     archive(TRAINED[2:])
-    assert dataset.build_dataset(then, seed=0) == before
+    assert dataset.build_dataset(default(), then, seed=0) == before
 
 
 def upload(client, tmp_path, rows, encoding="utf-8"):

@@ -16,8 +16,9 @@ from editorapp.learning.models import Run
 from editorapp.workers import tasks
 from summarizer.models.folder import read_folder
 from summarizer.training import loop
+from summarizer.training.presets import PRESETS
 from tests.files import ROOT
-from tests.learning.steps import archive, begin, publish, stories
+from tests.learning.steps import archive, begin, default, publish, stories
 from tests.summarizer.toy import toy_settings
 
 JUDGED = ("passed", "refused")
@@ -30,7 +31,7 @@ HEADLINES = [
 @pytest.fixture
 def run(slots, monkeypatch, settings, tmp_path):
     settings.TANZAKU_HOME = tmp_path
-    monkeypatch.setitem(training.PRESETS, "retrain", toy_settings(risk_steps=1))
+    monkeypatch.setitem(PRESETS, "retrain", toy_settings(risk_steps=1))
     monkeypatch.setattr(progress, "_WRITE_SECONDS", 0)
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
     install_starter(read_folder(ROOT / "tests/summarizer/format-1"))
@@ -113,7 +114,8 @@ def test_unchanged_drafts_alone_are_too_little_and_the_page_says_so(slots, edito
         assert "too little to check" in admin_client.get(address).text
 
 
-def test_the_button_needs_data_and_starts_one_run(admin_client, admin_user):
+def test_the_button_needs_data_and_starts_one_run(slots, admin_client, admin_user):
+    default()
     assert "nothing to learn from" in admin_client.post("/models/", follow=True).text
     archive(HEADLINES)
     assert "No worker for the train queue" in admin_client.post("/models/", follow=True).text

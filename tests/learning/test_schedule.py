@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from editorapp.learning import runs, schedule
 from editorapp.learning.models import Run, Schedule
-from tests.learning.steps import archive, begin, end, publish
+from tests.learning.steps import archive, begin, default, end, publish
 from tests.news import story
 
 FRIDAY_NOON = datetime(2026, 1, 2, 12, tzinfo=ZoneInfo("Asia/Tokyo"))
@@ -30,6 +30,7 @@ def test_the_next_time_is_by_the_newsrooms_clock(frequency, weekday, at, expecte
 
 
 def overdue(**choices):
+    default()
     choices["handled_until"] = timezone.now() - timedelta(days=3)
     Schedule.objects.update_or_create(pk=1, defaults=choices)
 
@@ -59,11 +60,11 @@ def test_summaries_are_new_until_a_run_has_judged_them(slots, editor):
     publish(editor, story(0))
     archive([story(1), story(2)])
     begin().fail("No memory.")
-    assert runs.count_new_summaries() == 6
+    assert runs.count_new_summaries(default()) == 6
     run = begin()
     publish(editor, story(3))
     end(run, "NOT_BETTER")
-    assert runs.count_new_summaries() == 2
+    assert runs.count_new_summaries(default()) == 2
 
 
 def test_saving_the_schedule_does_not_start_a_run(admin_client, slots, editor):

@@ -14,7 +14,7 @@ from editorapp.desk.listing import ListFilter
 from editorapp.desk.models import Edit, FeedToken, Preferences, QueueEntry, Summary
 from editorapp.drafting.models import DraftJob, ModelVersion
 from editorapp.jobs.models import JobState
-from editorapp.learning.models import Archive, Run
+from editorapp.learning.models import Archive, ModelDownload, Run
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
@@ -85,6 +85,7 @@ def _daily_ids(admin: User) -> dict[str, object]:
         "source": Source.objects.create(name="wire", url="http://127.0.0.1/", is_paused=True),
         "job": DraftJob.objects.latest("pk"),
         "model": ModelVersion.objects.latest("pk"),
+        "download": ModelDownload.objects.create(name="model", state="failed"),
         "run": Run.objects.create(state=Run.State.CANCELLED),
         "archive": Archive.objects.create(name="old.jsonl", articles=0, summaries=0),
         "feed_token": FeedToken.objects.latest("pk"),

@@ -100,9 +100,10 @@ def _get(client: Client, address: str) -> None:
 
 def _jobs() -> Iterator[Work]:
     yield "Job: tick", tasks.tick
-    yield "Job: whether there is enough to retrain", runs.count_new_summaries
-    Run.objects.create(state=Run.State.REFUSED, candidate=ModelVersion.objects.latest("pk"))
-    yield "Job: the same, just after a retraining", runs.count_new_summaries
+    model = ModelVersion.objects.get(is_current=True)
+    yield "Job: whether there is enough to retrain", lambda: runs.count_new_summaries(model)
+    Run.objects.create(state=Run.State.REFUSED, candidate=model)
+    yield "Job: the same, just after a retraining", lambda: runs.count_new_summaries(model)
     yield "Job: clean up", tasks.clean_up
     yield "Job: recover abandoned jobs", recover_jobs
     yield "Job: look for drafts to make", jobs.claim_batch

@@ -16,8 +16,9 @@ from editorapp.core.roles import Ability, signed_in
 from editorapp.desk.blinding import hidden_from
 from editorapp.desk.reservations import record_views
 from editorapp.drafting.help_requests import HELP_TASK
-from editorapp.drafting.languages import why_no_model
+from editorapp.drafting.languages import why_no_model, why_no_model_for
 from editorapp.drafting.models import Draft, ModelVersion, Slot, TextRequest
+from editorapp.drafting.reasons import BASE_UNAVAILABLE
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Queue
 from summarizer.text.counting import Rule, count
@@ -86,18 +87,22 @@ class Summarize(BaseView):
         """Draft any text to a limit.
 
         The text does not join the queue, and is deleted when the call ends. The call waits up to
-        15 seconds for a worker, which helps editors first.
+        15 seconds for a worker, which helps editors first. A slot's own model answers if the call
+        names the slot, or has its language, limit, rule and form.
         """
         body = validate(self.get_serializer(data=request.data))
         if not Worker.alive(Queue.HELP).exists():
             raise _no_worker("No worker is running for the `help` queue.")
         language = Language.of(f"{body['title']}\n{body['body']}")
         body.setdefault("form", Form.for_limit(body["limit"], language).value)
-        job = TextRequest(language=language.value, **body)
+        slot = body.pop("slot", None) or _matching_slot(language, body)
+        job = TextRequest(slot=slot, language=slot.language if slot else language.value, **body)
         with limits.SUMMARIZING:
             is_done = job.call(HELP_TASK)
         if not is_done:
-            if reason := why_no_model(language):
+            if job.error == BASE_UNAVAILABLE:
+                raise ApiError("no_model", job.error, wait=60)
+            if reason := why_no_model_for(slot) if slot else why_no_model(language):
                 raise ApiError("no_model", reason, wait=60)
             seconds = settings.TANZAKU_HELP_SECONDS
             raise _no_worker(f"The worker failed, or did not answer within {seconds} seconds.")
@@ -107,6 +112,11 @@ class Summarize(BaseView):
         results = [{"text": text, "length": count(text, rule)} for text in job.answers]
         wordings = {"results": results, "model": job.model_name}
         return Response(serializers.WordingsSerializer(wordings).data)
+
+
+def _matching_slot(language: Language, body: dict[str, Any]) -> Slot | None:
+    same = {name: body[name] for name in ("limit", "rule", "form")}
+    return Slot.objects.filter(is_active=True, language=language, **same).first()
 
 
 def _no_worker(problem: str) -> ApiError:

@@ -14,6 +14,7 @@ from editorapp.api.views.base import BaseView
 from editorapp.core.roles import Ability
 from editorapp.drafting import orders
 from editorapp.drafting.models import DraftJob
+from editorapp.jobs.models import JobState
 
 
 class JobView(BaseView):
@@ -26,6 +27,9 @@ class JobView(BaseView):
         is_secret = Q(recipe__isnull=False) | Q(revision__article__reservation__is_lifted=False)
         key = Case(When(is_secret, then=None), default=F("revision__article__key"))
         drafting = DraftJob.objects.exclude(kind=DraftJob.Kind.VERIFY, recipe=None)
+        # An earlier release ordered drafts in the other language's slots, which could only fail.
+        in_vain = Q(recipe=None, state=JobState.FAILED) & ~Q(slot__language=F("revision__language"))
+        drafting = drafting.exclude(in_vain)
         return drafting.select_related("slot").annotate(key=key)
 
 

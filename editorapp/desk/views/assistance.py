@@ -16,8 +16,9 @@ from editorapp.desk.models import Claim, HelpUse
 from editorapp.desk.views.endpoints import own_claim, validated_data
 from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
 from editorapp.drafting import help_requests, verifiers
-from editorapp.drafting.languages import why_no_model
+from editorapp.drafting.languages import why_no_model_for
 from editorapp.drafting.models import HelpRequest
+from editorapp.drafting.reasons import BASE_UNAVAILABLE
 from editorapp.jobs.models import JobState, Worker
 from editorapp.jobs.queues import Queue
 
@@ -99,6 +100,8 @@ def _wait_and_answer(help_request: HelpRequest) -> Response:
     if help_request.is_unfinished:
         return Response({"status": "waiting", "id": help_request.pk})
     status = "done" if help_request.state == JobState.DONE else "failed"
-    if status == "failed" and (reason := why_no_model(help_request.slot.language)):
+    if help_request.error == BASE_UNAVAILABLE:
+        return Response({"status": "no-model", "reason": _(BASE_UNAVAILABLE)})
+    if status == "failed" and (reason := why_no_model_for(help_request.slot)):
         return Response({"status": "no-model", "reason": _(reason)})
     return Response({"status": status, "texts": help_request.answers})

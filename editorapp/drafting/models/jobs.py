@@ -142,6 +142,8 @@ class TextRequest(TransientRequest):
 
     timeout = timedelta(seconds=settings.TANZAKU_HELP_SECONDS)
 
+    slot = models.ForeignKey(Slot, models.CASCADE, null=True, blank=True, related_name="+")
+    """The slot that the call names or matches, whose model answers."""
     language = models.CharField(max_length=8)
     limit = models.PositiveSmallIntegerField()
     rule = models.CharField(max_length=16)

@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from editorapp.drafting.models.versions import ModelVersion
 from summarizer.checks.charset import Charset
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.counting import Rule, count
@@ -26,6 +27,10 @@ class Slot(models.Model):
     )
     is_active = models.BooleanField(default=True)
     """A retired slot keeps its edits and summaries, and gets no new ones."""
+    model_version = models.ForeignKey(
+        ModelVersion, models.PROTECT, null=True, blank=True, related_name="slots"
+    )
+    """The model that an admin has assigned. Without one, its language's default drafts."""
 
     class Meta:
         ordering = ("limit", "pk")

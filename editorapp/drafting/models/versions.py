@@ -3,11 +3,21 @@
 from django.db import models
 
 from editorapp.articles.models import Immutable
+from summarizer.models.folder import PRETRAINED, SERVED
 
 
 class ModelVersionQuerySet(models.QuerySet["ModelVersion"]):
     def usable(self) -> "ModelVersionQuerySet":
         return self.filter(pruned_at=None, fault="")
+
+    def in_use(self) -> "ModelVersionQuerySet":
+        """Narrow to the languages' defaults, and the models that are assigned to a slot."""
+        assigned = ModelVersion.objects.filter(slots__isnull=False).values("pk")
+        return self.filter(models.Q(is_current=True) | models.Q(pk__in=assigned))
+
+    def slow(self) -> "ModelVersionQuerySet":
+        """Narrow to those that may take seconds over a draft, where ours take milliseconds."""
+        return self.filter(kind__in=(PRETRAINED, SERVED))
 
     def rejected(self) -> "ModelVersionQuerySet":
         return self.filter(is_rejected=True)
@@ -22,15 +32,22 @@ class ModelVersion(Immutable):
     name = models.CharField(max_length=100, unique=True)
     checksum = models.CharField(max_length=64, unique=True)
     language = models.CharField(max_length=8)
+    kind = models.CharField(max_length=16, blank=True, default="", db_index=True)
+    """`PRETRAINED`, `SERVED`, or empty for one of our own networks."""
+    base = models.JSONField(default=dict, blank=True)
+    """The `name` and `revision` of a Hugging Face model's base."""
     manifest = models.BinaryField()
     """`model.json`: vocabulary, settings, training data and scores."""
     weights = models.BinaryField()
     parent = models.ForeignKey("self", models.PROTECT, null=True, blank=True)
     is_starter = models.BooleanField(default=False)
     is_current = models.BooleanField(default=False)
+    """It is its language's default: it drafts for the slots that have no model assigned."""
     created_at = models.DateTimeField(auto_now_add=True)
     served_at = models.DateTimeField(null=True, blank=True)
-    """When it last became current. Only such a version can be gone back to."""
+    """When it last became current."""
+    assigned_at = models.DateTimeField(null=True, blank=True)
+    """When it was last given a slot. A version that has neither time cannot be gone back to."""
     is_rejected = models.BooleanField(default=False)
     """An admin has gone back to an earlier version, so this one's drafts are not offered."""
     pruned_at = models.DateTimeField(null=True, blank=True)

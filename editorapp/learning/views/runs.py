@@ -16,6 +16,7 @@ from editorapp.jobs.queues import Queue
 from editorapp.learning import promotion, runs, verdicts
 from editorapp.learning.curves import charts
 from editorapp.learning.models import Run
+from summarizer.text.language import Language
 
 _PAGE_SIZE = 50
 
@@ -57,11 +58,13 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
 def run_report(run: Run) -> dict[str, Any]:
     versions = ModelVersion.objects.filter(pk__in=(run.parent_id, run.candidate_id))
     names = dict(versions.values_list("pk", "name"))
+    language = versions.values_list("language", flat=True).first()
     workers = Worker.alive(Queue.TRAIN)
     return {
         "run": run,
         "parent": names.get(run.parent_id or 0),
         "candidate": names.get(run.candidate_id or 0),
+        "language": language or Language.JAPANESE,
         "has_worker": (workers.filter(name=run.worker) if run.worker else workers).exists(),
         "reasons": _reasons(run),
         "charts": charts(run.curves),

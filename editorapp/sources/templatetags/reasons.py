@@ -1,7 +1,7 @@
 from django import template
 from django.utils.translation import get_language
 
-from editorapp.sources.reasons import Reason, in_language
+from editorapp.core.reasons import Reason, in_language
 
 register = template.Library()
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from editorapp.studies.models import Condition, Study
+from editorapp.studies.models import Condition, Study, Trial
 from editorapp.studies.records import pick_columns
 from editorapp.studies.running.participation import standings
 from editorapp.studies.running.raters import excluded_raters
@@ -18,10 +18,12 @@ _EXCLUSION_FIELDS = ("least_seconds", "most_seconds", "most_break_seconds")
 def plan_to_json(study: Study) -> dict[str, Any]:
     participants = list(study.participants.order_by("pseudonym"))
     conditions = study.conditions_with_models()
+    own_help = Trial.objects.filter(participant__study=study).exclude(help_model=None)
     return {
         "format": FORMAT_VERSION,
         **pick_columns(vars(study), _STUDY_FIELDS),
         "help_model": study.help_model and study.help_model.name,
+        "help_models_by_slot": dict(own_help.values_list("slot__name", "help_model__name")),
         "verifier": study.verifier and study.verifier.name,
         "exclusion_rules": pick_columns(vars(study), _EXCLUSION_FIELDS),
         "slots": list(study.slots.values("name", "limit", "rule", "form")),
@@ -41,6 +43,8 @@ def _condition_to_json(condition: Condition) -> dict[str, Any]:
     if recipe := condition.recipe:
         model = recipe.model_version
         described |= {"model_version": model.name, "model_checksum": model.checksum}
+        if model.base:
+            described["base"] = model.base
         described["verifier"] = recipe.verifier and recipe.verifier.name
         if condition.kind == Condition.Kind.OVERLENGTH:
             described["percent_over"] = [recipe.least_over, recipe.most_over]

@@ -31,10 +31,12 @@ class Obstacle(models.TextChoices):
 
 
 def models_used(study: Study) -> QuerySet[ModelVersion]:
-    """Return the models that write the study's drafts, and the one that would give help."""
+    """Return the models that write the study's drafts, and those that would give help."""
     used = Q(pk__in=study.conditions.values("recipe__model_version"))
     if study.allowed_help:
-        used |= Q(is_current=True, language=study.language)
+        used |= Q(pk__in=study.slots.values("model_version"))
+        if study.slots.filter(model_version=None).exists():
+            used |= Q(is_current=True, language=study.language)
     return ModelVersion.objects.filter(used).only("name", "checksum")
 
 

@@ -27,6 +27,8 @@ def create_replication() -> Study:
     slots = slots_for(Language.JAPANESE)
     language = slots[0].language if slots else Language.JAPANESE
     model = ModelVersion.objects.filter(is_current=True, language=language).only("pk").first()
+    if slots and slots[0].model_version_id:
+        model = ModelVersion.objects.only("pk").get(pk=slots[0].model_version_id)
     if model is None:
         raise RefusalError(_(why_no_model(language)))
     editors = people_who_can(Ability.EDIT).exclude(pk__in=people_who_can(Ability.RESEARCH))

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from editorapp.core.roles import Ability, abilities_of
 from editorapp.drafting import verifiers
-from editorapp.drafting.languages import why_no_model
+from editorapp.drafting.languages import why_no_model_for
 from editorapp.drafting.models import Draft, DraftJob, Slot
 from editorapp.drafting.reasons import translate_reason
 from editorapp.drafting.versions import training_fingerprints
@@ -168,8 +168,8 @@ class PlanPreview:
             for condition in self.conditions
             if condition.recipe and condition.recipe.model_version.language != language
         ]
-        if self.study.allowed_help and (reason := why_no_model(language)):
-            problems.append(_(reason))
+        if self.study.allowed_help:
+            problems += [_(reason) for reason in set(map(why_no_model_for, self.slots)) if reason]
         return problems
 
     @property

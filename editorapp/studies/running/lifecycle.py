@@ -11,7 +11,8 @@ from editorapp.core.locks import exclusive
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, reservations
 from editorapp.desk.models import Claim
-from editorapp.drafting.models import ModelVersion
+from editorapp.drafting.models import Slot
+from editorapp.drafting.versions import version_id_for
 from editorapp.studies.models import Participant, Study, Trial, revisions_used
 from editorapp.studies.planning.changes import changing
 from editorapp.studies.planning.preview import PlanPreview
@@ -32,8 +33,7 @@ def start(study: Study, digest: str) -> None:
         _write_trials(preview)
         reservations.reserve(_article_ids(study))
         if study.allowed_help:
-            current = ModelVersion.objects.filter(is_current=True).only("pk")
-            study.help_model = current.filter(language=preview.slots[0].language).first()
+            _freeze_help_models(study, preview.slots)
         study.idle_seconds = settings.TANZAKU_IDLE_SECONDS
         study.left_out = preview.left_out_counts
         study.state, study.started_at = Study.State.RUNNING, timezone.now()
@@ -74,6 +74,13 @@ def _write_trials(preview: PlanPreview) -> None:
         )
         for task in tasks
     )
+
+
+def _freeze_help_models(study: Study, slots: list[Slot]) -> None:
+    study.help_model_id = version_id_for(slots[0])
+    for slot in slots[1:]:
+        if (version_id := version_id_for(slot)) != study.help_model_id:
+            Trial.objects.filter(participant__study=study, slot=slot).update(help_model=version_id)
 
 
 def _article_ids(study: Study) -> list[int]:

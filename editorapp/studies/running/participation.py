@@ -148,7 +148,7 @@ def _create_claim(trial: Trial, study: Study) -> Claim:
         ratings_asked=True,
         purpose=purpose,
         allowed_help=study.allowed_help,
-        help_model_id=study.help_model_id,
+        help_model_id=trial.help_model_id or study.help_model_id,
         verifier_id=study.verifier_id,
         idle_seconds=study.idle_seconds,
     )

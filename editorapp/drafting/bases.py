@@ -1,0 +1,66 @@
+"""Getting a Hugging Face model's base onto a worker, and which workers have failed to."""
+
+import threading
+from pathlib import Path
+
+import psutil
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+
+from editorapp.core.reasons import Reason
+from editorapp.drafting.models import ModelVersion
+from editorapp.jobs.models import Worker
+from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase
+
+_WAIT_SECONDS = 5
+
+_downloads: dict[PretrainedBase, threading.Thread] = {}
+_errors: dict[PretrainedBase, BaseUnavailableError] = {}
+
+
+class StillDownloadingError(BaseUnavailableError):
+    """The base is on its way to this machine."""
+
+
+def wait_for_download(base: PretrainedBase) -> None:
+    """Have a thread download a hub base, so that the worker can draft for other slots meanwhile."""
+    if Path(base.name).is_absolute():
+        return
+    if base not in _downloads:
+        _downloads[base] = threading.Thread(target=_download, args=[base], daemon=True)
+        _downloads[base].start()
+        _downloads[base].join(_WAIT_SECONDS)
+    if _downloads[base].is_alive():
+        template = _("{name} is still being downloaded.")
+        raise StillDownloadingError(format_lazy(template, name=base.name))
+    del _downloads[base]
+    if error := _errors.pop(base, None):
+        raise error
+
+
+def weights_size(base: PretrainedBase) -> int:
+    """Return the bytes of the base's weights, which is about the memory that it needs."""
+    folder = Path(base.name) if Path(base.name).is_absolute() else base.folder()
+    return sum(path.stat().st_size for path in folder.glob("*.safetensors"))
+
+
+def require_memory(needed: int) -> None:
+    if (free := psutil.virtual_memory().available) < needed:
+        template = _("Too little memory: it needs {needed} GB more, and {free} GB are free.")
+        needed_gb, free_gb = (f"{size / 1e9:.1f}" for size in (needed, free))
+        raise BaseUnavailableError(format_lazy(template, needed=needed_gb, free=free_gb))
+
+
+def unavailable_models() -> list[tuple[str, Reason]]:
+    """Return the name of each model whose base a living worker cannot use, and why."""
+    reports = Worker.alive().order_by("name").values_list("details", flat=True)
+    reasons = {int(pk): why for found in reports for pk, why in found.get("unavailable", [])}
+    names = ModelVersion.objects.filter(pk__in=reasons).order_by("pk").values_list("pk", "name")
+    return [(name, reasons[pk]) for pk, name in names]
+
+
+def _download(base: PretrainedBase) -> None:
+    try:
+        base.folder()
+    except BaseUnavailableError as error:
+        _errors[base] = error
