@@ -1,6 +1,7 @@
 """Getting a Hugging Face model's base onto a worker, and which workers have failed to."""
 
 import threading
+from concurrent.futures import Future, wait
 from pathlib import Path
 
 import psutil
@@ -14,33 +15,30 @@ from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase
 
 _WAIT_SECONDS = 5
 
-_downloads: dict[PretrainedBase, threading.Thread] = {}
-_errors: dict[PretrainedBase, BaseUnavailableError] = {}
+_downloads: dict[PretrainedBase, Future[Path]] = {}
 
 
 class StillDownloadingError(BaseUnavailableError):
     """The base is on its way to this machine."""
 
 
-def wait_for_download(base: PretrainedBase) -> None:
-    """Have a thread download a hub base, so that the worker can draft for other slots meanwhile."""
+def local_folder(base: PretrainedBase) -> Path:
+    """Return the base's folder. A thread downloads it, so that other slots get their drafts."""
     if Path(base.name).is_absolute():
-        return
+        return Path(base.name)
     if base not in _downloads:
-        _downloads[base] = threading.Thread(target=_download, args=[base], daemon=True)
-        _downloads[base].start()
-        _downloads[base].join(_WAIT_SECONDS)
-    if _downloads[base].is_alive():
+        _downloads[base] = Future()
+        # An executor's thread would keep a stopping worker alive until the download ends.
+        threading.Thread(target=_download, args=[base, _downloads[base]], daemon=True).start()
+        wait([_downloads[base]], _WAIT_SECONDS)
+    if not _downloads[base].done():
         template = _("{name} is still being downloaded.")
         raise StillDownloadingError(format_lazy(template, name=base.name))
-    del _downloads[base]
-    if error := _errors.pop(base, None):
-        raise error
+    return _downloads.pop(base).result()
 
 
-def weights_size(base: PretrainedBase) -> int:
-    """Return the bytes of the base's weights, which is about the memory that it needs."""
-    folder = Path(base.name) if Path(base.name).is_absolute() else base.folder()
+def weights_size(folder: Path) -> int:
+    """Return the bytes of a base's weights, which is about the memory that it needs."""
     return sum(path.stat().st_size for path in folder.glob("*.safetensors"))
 
 
@@ -59,8 +57,8 @@ def unavailable_models() -> list[tuple[str, Reason]]:
     return [(name, reasons[pk]) for pk, name in names]
 
 
-def _download(base: PretrainedBase) -> None:
+def _download(base: PretrainedBase, result: Future[Path]) -> None:
     try:
-        base.folder()
-    except BaseUnavailableError as error:
-        _errors[base] = error
+        result.set_result(base.folder())
+    except Exception as error:
+        result.set_exception(error)

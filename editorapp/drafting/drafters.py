@@ -68,11 +68,11 @@ class DrafterCache:
 
     def _load(self, version_id: int) -> _Loaded:
         if not self._is_due(version_id):
-            raise self.unavailable[version_id].with_traceback(None)
+            raise BaseUnavailableError(*self.unavailable[version_id].args)
         try:
             loaded = self._load_files(files_of(version_id))
         except BaseUnavailableError as error:
-            self.unavailable[version_id] = error
+            self.unavailable[version_id] = BaseUnavailableError(*error.args)  # Without its frames.
             if not isinstance(error, bases.StillDownloadingError):
                 logger.warning("A model cannot be used on this machine: %s", error)
                 self._retry_at[version_id] = time.monotonic() + _RETRY_SECONDS
@@ -88,9 +88,7 @@ class DrafterCache:
     def _load_files(self, files: ModelFiles) -> _Loaded:
         size = 0
         if files.kind == PRETRAINED:
-            base = PretrainedBase.of(files)
-            bases.wait_for_download(base)
-            size = bases.weights_size(base)
+            size = bases.weights_size(bases.local_folder(PretrainedBase.of(files)))
             self._make_room(size)
         if len(self._loaded) >= _MAX_MODELS:
             del self._loaded[next(iter(self._loaded))]
@@ -148,6 +146,5 @@ def load_model(language: str, slot_id: int | None = None) -> ChosenModel:
 def prove(files: ModelFiles) -> None:
     """Load a model and have it draft once, so that one that cannot run here is never offered."""
     if files.kind == PRETRAINED:
-        base = PretrainedBase.of(files)
-        bases.require_memory(bases.weights_size(base))
+        bases.require_memory(bases.weights_size(PretrainedBase.of(files).folder()))
     next(Drafter.load(files).draft([_TRIAL_ARTICLES[files.language]], 17))

@@ -25,7 +25,7 @@ _SAMPLE_SIZE = 200
 def add_archive(data: bytes, name: str) -> Archive:
     """Check a whole file, and then store it. An upload that was cut short is safe to repeat.
 
-    English articles are passed over, since English models learn only from the desk.
+    English articles are passed over, since English is learnt only from the desk.
     """
     path = Path(name)
     found = list(rows_in(decode(data, path), path))

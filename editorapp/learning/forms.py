@@ -74,7 +74,7 @@ class AssignmentForm(forms.Form):
         versions = ModelVersion.objects.usable().filter(language=slot.language).without_files()
         field: Any = self.fields["model"]
         field.queryset = versions.order_by("-pk")
-        default = versions.filter(is_current=True).first() or _("none")
+        default = versions.filter(is_current=True).first() or _("None")
         field.empty_label = _("Default (%(name)s)") % {"name": default}
 
 

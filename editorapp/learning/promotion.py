@@ -1,4 +1,4 @@
-"""Which model the desk drafts with: promoting a candidate, choosing or assigning one, going back."""
+"""Which model the desk drafts with: promoting, choosing or assigning one, and going back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -80,7 +80,7 @@ def cancel(run: Run) -> None:
 
 @exclusive(MODELS_LOCK)
 def begin(run: Run) -> ModelVersion:
-    """Record a claimed run's device and parent. A default that was replaced gives way to the new."""
+    """Record a claimed run's device and parent. A replaced default gives way to the new one."""
     device = Worker.objects.filter(name=run.worker).values_list("device", flat=True).first()
     versions = ModelVersion.objects.without_files()
     parent = versions.get(pk=run.parent_id or current_version_id(Language.JAPANESE))

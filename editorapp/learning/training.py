@@ -36,6 +36,7 @@ _NO_BASE = gettext_noop("The training worker cannot get or run the model’s bas
 _TRAINING_ERRORS = (
     gettext_noop("The training diverged, so no model was written. Try another seed."),
     gettext_noop("The device has too little free memory to train on one article."),
+    gettext_noop("A model on a server cannot be trained here."),
     gettext_noop("GOLC needs a network that is told a length. Use the preset pg-lenemb."),
     gettext_noop("This network cannot be told a length. Choose one with --limit."),
 )

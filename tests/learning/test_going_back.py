@@ -97,11 +97,11 @@ def test_a_lapsed_claim_is_continued_only_if_it_holds_work(run, revision, editor
 
 def test_a_draft_that_was_being_made_is_made_again(run):
     arrive(story(0))
-    job, _ = jobs.claim_batch()
+    job, other = jobs.claim_batch()
     promotion.go_back_to(run.parent)
     late = Draft(revision=job.revision, slot=job.slot, text="遅い", model_version=run.candidate)
     jobs.store_drafts({job: late})
-    assert (late.pk, jobs.claim_batch()) == (None, [job])
+    assert (late.pk, jobs.claim_batch()) == (None, [job, other])
 
 
 def test_a_promotion_rejects_nothing_and_going_back_can_be_undone(run, revision):

@@ -128,8 +128,8 @@ def test_a_cancelled_download_adds_nothing(toy, base, admin_client, monkeypatch)
 
 def test_the_command_takes_a_base_or_a_folder_that_names_one(toy, base, tmp_path):
     call_command("import_model", f"hf:{base}", language="en")
-    write_folder(pretrained_files(str(base), Language.JAPANESE), tmp_path / "adapter")
-    call_command("import_model", tmp_path / "adapter")
+    write_folder(pretrained_files(str(base), Language.JAPANESE), tmp_path)
+    call_command("import_model", tmp_path, name="adapter")
     stored = ModelVersion.objects.slow().order_by("pk").values_list("name", "language")
     assert list(stored) == [("base", "en"), ("adapter", "ja")]
     with pytest.raises(CommandError, match="no such folder"):
@@ -226,13 +226,13 @@ def test_nothing_stands_in_for_a_study_or_for_english_and_both_catch_up(
 
 def test_a_download_does_not_hold_the_worker(monkeypatch):
     arrived, base = threading.Event(), PretrainedBase("maker/model", "0")
-    monkeypatch.setattr(PretrainedBase, "folder", lambda _: arrived.wait())
+    monkeypatch.setattr(PretrainedBase, "folder", lambda _: arrived.wait() and "folder")
     monkeypatch.setattr(bases, "_WAIT_SECONDS", 0)
     with pytest.raises(bases.StillDownloadingError):
-        bases.wait_for_download(base)
+        bases.local_folder(base)
     arrived.set()
-    bases._downloads[base].join()
-    bases.wait_for_download(base)
+    bases._downloads[base].result()
+    assert bases.local_folder(base) == "folder"
 
 
 def test_a_worker_holds_only_the_bases_that_fit(model, tmp_path, monkeypatch):
@@ -251,8 +251,8 @@ def test_a_worker_holds_only_the_bases_that_fit(model, tmp_path, monkeypatch):
 def test_one_click_adds_english_and_drafts_what_waits(
     toy, base, tmp_path, admin_client, monkeypatch
 ):
-    write_folder(pretrained_files(str(base), Language.ENGLISH), tmp_path / "english")
-    monkeypatch.setattr(downloading, "ENGLISH_STARTER", tmp_path / "english")
+    write_folder(pretrained_files(str(base), Language.ENGLISH), tmp_path)
+    monkeypatch.setattr(downloading, "ENGLISH_STARTER", tmp_path)
     Slot.objects.create(name="en-60", limit=60, form="sentences", is_active=False)
     revision = add_english_article()
     assert "Add English" not in admin_client.post("/models/add-english/", follow=True).text

@@ -37,7 +37,7 @@ class Command(BaseCommand):
             raise CommandError(f"--name must have 1 to {_MAX_NAME_LENGTH} characters.")
         try:
             files = find_model(folder, Language(language or Language.JAPANESE))
-            if language not in (None, files.language):
+            if language and language != files.language:
                 raise CommandError(f"{folder}: its language is {files.language}, not {language}.")
             if files.kind == PRETRAINED and not Path(folder).is_dir():
                 from editorapp.drafting.drafters import prove  # It imports torch.
