@@ -46,8 +46,10 @@ class DrafterCache:
         self._loaded: dict[int, _Loaded] = {}
 
     def __call__(self, version_id: int) -> Drafter:
-        self._loaded[version_id] = self._loaded.pop(version_id, None) or self._load(version_id)
-        return self._loaded[version_id].drafter
+        is_held = version_id in self._loaded
+        loaded = self._loaded.pop(version_id) if is_held else self._load(version_id)
+        self._loaded[version_id] = loaded  # Last, as the most recently used.
+        return loaded.drafter
 
     def cache_clear(self) -> None:
         self.unavailable.clear()
@@ -119,7 +121,7 @@ def load_model(language: str, slot_id: int | None = None) -> ChosenModel:
 
     A damaged model gives way for good. One whose base is unavailable does so only for now.
     """
-    assigned = Slot.objects.filter(pk=slot_id).values_list("model_version", flat=True)
+    assigned = Slot.objects.filter(pk=slot_id or 0).values_list("model_version", flat=True)
     unavailable_id = None
     for _ in range(_MAX_FALLBACKS):
         try:

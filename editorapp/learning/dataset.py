@@ -86,7 +86,7 @@ def build_dataset(version: ModelVersion, until: datetime, seed: int) -> Dataset:
     random.Random(seed).shuffle(fresh)
 
     # A default must be ready for any slot, and for the API. An assigned model has only its own.
-    forms = set(Form) if version.is_current else {slot.form for slot in slots_of(version)}
+    forms = set(Form) if version.is_current else {Form(slot.form) for slot in slots_of(version)}
 
     def take(row_ids: list[int], room: int) -> list[Case]:
         dataset.left_out["no_room"] += len(row_ids[room:])

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
@@ -69,8 +70,8 @@ class AssignmentForm(forms.Form):
 
     model = forms.ModelChoiceField(ModelVersion.objects.none(), required=False)
 
-    def __init__(self, slot: Slot, *args: Any) -> None:
-        super().__init__(*args, initial={"model": slot.model_version_id}, auto_id=f"%s-{slot.pk}")
+    def __init__(self, slot: Slot, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={"model": slot.model_version_id}, auto_id=f"%s-{slot.pk}")
         versions = ModelVersion.objects.usable().filter(language=slot.language).without_files()
         field: Any = self.fields["model"]
         field.queryset = versions.order_by("-pk")

@@ -45,6 +45,7 @@ def environment() -> dict[str, str]:
     threads = max(1, joblib.cpu_count() // 2)  # It heeds CPU affinity and a container's quota.
     return {
         "OMP_NUM_THREADS": str(threads),
+        "HF_HUB_DISABLE_PROGRESS_BARS": "1",  # They would fill the log.
         **os.environ,
         "TANZAKU_HOME": str(settings.TANZAKU_HOME),
         # Celery runs in another folder, where a relative path would mean something else.

@@ -18,6 +18,7 @@ from editorapp.drafting.versions import add_version, install_starter
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Queue
 from editorapp.learning import downloading, promotion
+from editorapp.learning.dataset import is_held_out
 from editorapp.learning.models import ModelDownload, Run
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
@@ -25,11 +26,13 @@ from editorapp.workers import process, tasks
 from summarizer.backends.base import Candidate
 from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.weights import DecodingWeights
+from summarizer.models.fingerprints import fingerprint
 from summarizer.models.folder import read_folder, write_folder
 from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase, pretrained_files
 from summarizer.text.language import Language
 from summarizer.training.presets import PRESETS
-from tests.english import add_english_article, add_english_slots
+from tests.editorapp.work import finish
+from tests.english import BODY, add_english_article, add_english_slots
 from tests.files import ROOT
 from tests.learning.steps import archive, model_files, stories
 from tests.summarizer import tiny_hf
@@ -306,3 +309,27 @@ def test_a_real_one_is_added_drafts_freely_and_retrains(
     run = Run.objects.get()
     assert (run.error, run.parent, run.candidate.base) == ("", version, version.base)
     assert admin_client.get(f"/models/runs/{run.pk}/").status_code == 200
+
+
+@pytest.mark.slow
+def test_an_english_one_retrains_on_what_editors_published(
+    editor, admin_client, tmp_path, settings, monkeypatch
+):
+    settings.TANZAKU_HOME = tmp_path
+    short = replace(PRESETS["lora"], epochs=1, most_steps=2, risk_steps=1, samples=2)
+    monkeypatch.setitem(PRESETS, "lora", short)
+    bodies = [f"Case {number}. {BODY}" for number in range(100)]
+    bodies.sort(key=lambda body: is_held_out(fingerprint(body)))
+    folder = tiny_hf.encoder_decoder(tmp_path / "tiny", bodies, 100)
+    version = add_version(pretrained_files(str(folder), Language.ENGLISH), "tiny")
+    Slot.objects.create(name="en", language="en", limit=20, form="headline")
+    promotion.choose(version)
+    for number, body in enumerate(bodies[:2] + bodies[-10:]):
+        claim = claims.switch_to(editor, add_english_article(str(number), body).article)
+        claim.edits.update(text="Police arrest man")
+        finish(claim)
+    admin_client.post("/models/")
+    tasks.train()
+    run = Run.objects.get()
+    assert (run.error, run.candidate.parent, run.verdict["judged"]) == ("", version, 10)
+    assert "reads only Japanese" in admin_client.get(f"/models/runs/{run.pk}/").text

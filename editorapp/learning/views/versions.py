@@ -44,13 +44,14 @@ def models(request: HttpRequest) -> HttpResponse:
     page = Paginator(versions, _PAGE_SIZE).get_page(request.GET.get("page"))
     made_by = {run.candidate_id: run for run in Run.objects.filter(candidate__in=list(page))}
     in_studies = set(Condition.objects.values_list("recipe__model_version", flat=True))
+    in_use = set(ModelVersion.objects.in_use().values_list("pk", flat=True))
     effort = efforts([version.pk for version in page])
     rows = [
         {
             "version": version,
             "language": languages.NAMES.get(version.language, version.language),
             "can_be_chosen": promotion.can_be_chosen(version),
-            "can_go_back": _offers_going_back(version, is_in_use=version.is_in_use),
+            "can_go_back": _offers_going_back(version, is_in_use=version.pk in in_use),
             "run": made_by.get(version.pk),
             "efforts": effort[version.pk],
             "is_in_a_study": version.pk in in_studies,
