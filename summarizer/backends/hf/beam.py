@@ -92,7 +92,7 @@ class MaskedBeam:
 
 
 class FreeBeam:
-    """Stops once it has as many finished texts as it is wide."""
+    """Stops once it has as many finished texts as it is wide, and nothing likelier is left."""
 
     needed_ids: Sequence[int] = ()
 
@@ -119,7 +119,10 @@ class FreeBeam:
                 parents.append(parent)
             elif text := " ".join(self._tokenizer.decode(token_ids).splitlines()).strip():
                 self.finished.setdefault(text, log_prob)
-            if len(self.finished) == self._size:
-                self.hypotheses, parents = [], []
-                break
+        if (
+            parents
+            and len(self.finished) >= self._size
+            and (self.hypotheses[0].log_prob < max(self.finished.values()))
+        ):
+            self.hypotheses, parents = [], []
         return parents

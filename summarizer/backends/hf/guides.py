@@ -5,7 +5,7 @@ from functools import cache
 from itertools import accumulate
 
 from summarizer.backends.hf.hypotheses import Hypothesis
-from summarizer.backends.hf.tokenization import Tokenizer
+from summarizer.backends.hf.tokenization import INCOMPLETE, Tokenizer
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text import english
 from summarizer.text.counting import count
@@ -93,12 +93,13 @@ class Deletions(Guide):
         excess = 1 - constraints.limit / count(constraints.shorten, constraints.rule)
         self._excess = max(1, excess * _size(constraints.shorten))
         # A position is a number of the text's tokens, and an offset one of its visible characters.
-        self._offsets = [_size(tokenizer.decode(token_ids[:n])) for n in range(len(token_ids) + 1)]
-        words = language.words(tokenizer.decode(token_ids))
+        openings = [tokenizer.decode(token_ids[:n]) for n in range(len(token_ids) + 1)]
+        self._offsets = [_size(opening) for opening in openings]
+        words = language.words(openings[-1])
         ends = list(accumulate(_size(word.text) for word in words))
-        self._boundaries = {
-            self._offsets.index(end) for end in (0, *ends) if end in self._offsets
-        } | {len(token_ids)}
+        word_ends = {self._offsets.index(end) for end in (0, *ends) if end in self._offsets}
+        self._boundaries = {at for at in word_ends if not openings[at].endswith(INCOMPLETE)}
+        self._boundaries.add(len(token_ids))
         self._qualifier_ends = [end for word, end in zip(words, ends, strict=True) if _stays(word)]
         self._positions = cache(self._follow)
 
@@ -133,7 +134,7 @@ class Deletions(Guide):
 
 
 def _size(text: str) -> int:
-    return len("".join(text.replace("\ufffd", "").split()))
+    return len("".join(text.replace(INCOMPLETE, "").split()))
 
 
 def _stays(word: Word) -> bool:

@@ -11,7 +11,7 @@ from itertools import islice
 
 from summarizer.backends.hf.guides import guide_for
 from summarizer.backends.hf.hypotheses import Hypothesis, NextTokens
-from summarizer.backends.hf.tokenization import Tokenizer
+from summarizer.backends.hf.tokenization import INCOMPLETE, Tokenizer
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text import english
 from summarizer.text.counting import count
@@ -24,7 +24,6 @@ _MIN_LOG_RATIO = math.log(1e-3)
 run out of room is dropped, where a plain mask would force it to stop in mid-phrase."""
 _MAX_PENDING = 3
 """A character has at most four bytes."""
-_INCOMPLETE = "\ufffd"
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  ")
 
 
@@ -94,7 +93,7 @@ class LengthMask:
                 continue
             token_ids = (*parent.token_ids, token_id)
             decoded = self._text(token_ids)
-            text = decoded.rstrip(_INCOMPLETE)
+            text = decoded.rstrip(INCOMPLETE)
             pending = parent.pending + 1 if text == parent.text else int(text != decoded)
             child = Hypothesis(token_ids, text, parent.log_prob + log_prob, pending=pending)
             if pending <= _MAX_PENDING and self._can_fit(child):

@@ -10,6 +10,8 @@ from summarizer.models.prompts import Prompt
 from summarizer.text.cleaning import clean_article
 from summarizer.text.language import Language
 
+INCOMPLETE = "\ufffd"
+"""What the first bytes of a character decode to."""
 _SAMPLES = {Language.JAPANESE: "地震のニュースを伝える", Language.ENGLISH: "news of the day"}
 _UNLIMITED = 100_000
 _SHRINK_BY = 0.8
