@@ -51,7 +51,7 @@ class HuggingFaceBackend:
         prompt = Prompt.of(files)
         network, tokenizer = load_base(PretrainedBase.of(files))
         if files.weights:
-            network = with_adapter(network, files).merge_and_unload()
+            with_adapter(network, files).merge_adapter()
         return cls(files, network, tokenizer, prompt)
 
     @classmethod
