@@ -11,7 +11,7 @@ TEST_ENV := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
 PYTEST := $(TEST_ENV) $(BIN)/pytest --numprocesses 2 --dist worksteal
 CATALOGUE := editorapp/locale/ja/LC_MESSAGES/django
 
-.PHONY: run test test-quick test-slow test-stack test-wheel lint lint-js messages setup
+.PHONY: run test test-quick test-slow test-stack test-wheel gpu lint lint-js messages setup
 
 run: setup
 	@exec $(BIN)/python manage.py run --port "$(PORT)" $(if $(ARTICLES),--articles "$(ARTICLES)")
@@ -38,6 +38,13 @@ test-wheel: setup
 	"$$work/venv/bin/python" deploy/cpu_torch.py; \
 	"$$work/venv/bin/pip" install --quiet --no-compile --constraint requirements.txt "$$work"/*.whl; \
 	TEST_VENV="$$work/venv" $(TEST_ENV) $(BIN)/pytest tests/browser/installed.py
+
+# The CUDA tests and the benchmark, in the environment of $(PYTHON), which needs no web packages.
+gpu: GPU_PYTHON = $(or $(PYTHON),$(wildcard $(BIN)/python),python3)
+gpu:
+	$(GPU_PYTHON) -m pytest -c tests/gpu/pytest.ini tests/gpu
+	$(GPU_PYTHON) -m benchmarks.drafting times $(ARTICLES) $(if $(RETRAIN),--retrain "$(RETRAIN)")
+	$(GPU_PYTHON) -m benchmarks.drafting counts $(ARTICLES) $(if $(RETRAIN),--retrain "$(RETRAIN)")
 
 lint: setup
 	$(BIN)/ruff check .

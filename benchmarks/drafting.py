@@ -1,4 +1,4 @@
-"""Drafting speed beside t5-small, and memory over many articles."""
+"""Drafting speed on this device, beside t5-small, and memory over many articles."""
 
 import argparse
 import resource
@@ -11,13 +11,16 @@ from statistics import median
 
 import torch
 
-from summarizer.corpus import Article, article_in, read_corpus
+from benchmarks import device_work
+from summarizer.corpus import Article, article_in, read_corpus, read_examples
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
 from summarizer.device import best_device, device_name
+from summarizer.errors import InputError
 from summarizer.models.folder import STARTER, read_folder
 from summarizer.text.form import Form
 
+_SAMPLES = Path(__file__).parent.parent / "editorapp/articles/samples.jsonl"
 _PEER, _TOKENS_IN, _BEAM = "google-t5/t5-small", 200, 5
 _TOKENS_OUT = {17: 10, 54: 33}
 _SLOTS = [DraftConstraints(limit, Form.for_limit(limit)) for limit in _TOKENS_OUT]
@@ -28,14 +31,32 @@ _PEER_BATCHES = (4, 16)
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.drafting", description=__doc__)
-    parser.add_argument("measure", choices=("speed", "memory"))
-    parser.add_argument("files", type=Path, nargs="+", help="articles")
+    parser.add_argument(
+        "measure",
+        nargs="?",
+        default="times",
+        choices=("times", "counts", "speed", "memory"),
+        help="times on this device, a GPU's launches and syncs, speed beside t5-small, or memory",
+    )
+    parser.add_argument("files", type=Path, nargs="*", default=[_SAMPLES], help="articles")
     parser.add_argument("--model", type=Path, default=STARTER)
+    parser.add_argument("--no-verifier", action="store_true", help="spare its download and time")
+    parser.add_argument("--retrain", type=Path, metavar="FILE", help="articles with summaries")
     options = parser.parse_args()
-    articles = [article_in(row) for path in options.files for row in read_corpus(path)]
-    drafter = Drafter.load(read_folder(options.model))
-    print(f"{device_name(best_device())}, {torch.get_num_threads()} threads\n")
-    (speed if options.measure == "speed" else memory)(drafter, articles)
+    try:
+        articles = [article_in(row) for path in options.files for row in read_corpus(path)]
+        if not articles:
+            raise InputError("The files have no articles.")
+        examples = read_examples(options.retrain) if options.retrain else []
+        model = read_folder(options.model)
+        print(f"{device_name(best_device())}, {torch.get_num_threads()} threads\n")
+        if options.measure in ("times", "counts"):
+            report = device_work.times if options.measure == "times" else device_work.counts
+            report(model, articles, examples, with_verifier=not options.no_verifier)
+        else:
+            (speed if options.measure == "speed" else memory)(Drafter.load(model), articles)
+    except InputError as error:
+        parser.exit(1, f"{error}\n")
 
 
 def speed(drafter: Drafter, articles: Sequence[Article]) -> None:

@@ -1,10 +1,10 @@
-"""Where tensors live."""
+"""Where tensors live, and how much work that device takes at a time."""
 
 import gc
 import logging
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
@@ -14,6 +14,12 @@ import torch
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_CPU_BATCH_SIZE, _MAX_GPU_BATCH_SIZE = 32, 256
+"""Articles. Beyond the larger, launching kernels is a small part of the host's work."""
+_BYTES_PER_ARTICLE = 16 * 2**20
+"""A generous guess for the starter. A larger model runs out of memory, and gets smaller batches."""
+_GPU_SYNC_INTERVAL = 4
 
 logger = logging.getLogger(__name__)
 
@@ -61,6 +67,55 @@ def has_bfloat16() -> bool:
     """Return whether the CPU has bfloat16 instructions. Without them it is slower than float32."""
     found: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(found.get("avx512_bf16") or found.get("amx_bf16"))
+
+
+def is_gpu(device: torch.device) -> bool:
+    return device.type == "cuda"
+
+
+def is_bfloat16_gpu(device: torch.device) -> bool:
+    """Return whether the device is a GPU with bfloat16 instructions: Ampere or later."""
+    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def available_bytes(device: torch.device) -> int:
+    """Return a GPU's free memory, with what torch holds and does not use."""
+    free, _ = torch.cuda.mem_get_info(device)
+    return free + torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+
+
+def batch_size(device: torch.device, bytes_each: int = _BYTES_PER_ARTICLE) -> int:
+    """Return how many articles to take at once. Half of a GPU's free memory is left to others."""
+    if not is_gpu(device):
+        return _CPU_BATCH_SIZE
+    return max(1, min(_MAX_GPU_BATCH_SIZE, available_bytes(device) // 2 // bytes_each))
+
+
+def works_in_bulk(device: torch.device) -> bool:
+    """Return whether to pad unlike inputs into one batch. A CPU would pay for the padding."""
+    return is_gpu(device)
+
+
+def sync_interval(device: torch.device) -> int:
+    """Return the steps between checks of whether decoding is over. Each waits for a GPU."""
+    return _GPU_SYNC_INTERVAL if is_gpu(device) else 1
+
+
+def in_batches(
+    function: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], size: int
+) -> Iterator[Result]:
+    """Yield `function`'s result for each item, halving the batch whenever memory runs out."""
+    done = 0
+    while batch := items[done : done + size]:
+        try:
+            results = function(batch)
+        except torch.OutOfMemoryError:
+            if len(batch) == 1:
+                raise
+            size = len(batch) // 2
+            continue
+        done += len(batch)
+        yield from results
 
 
 def device_name(device: torch.device) -> str:

@@ -1,5 +1,6 @@
 """Making the drafts that jobs ask for. It imports torch, so it is for workers only."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -8,7 +9,7 @@ from typing import Any
 
 from editorapp.drafting import verifiers
 from editorapp.drafting.drafters import drafter_for, loadable_version_id
-from editorapp.drafting.jobs import claim_batch, store_drafts
+from editorapp.drafting.jobs import BATCH_SIZE, claim_batch, store_drafts
 from editorapp.drafting.models import Draft, DraftJob, Recipe, Slot
 from editorapp.drafting.orders import VERIFY_TASK
 from editorapp.drafting.reasons import NO_OVERRUN
@@ -16,12 +17,24 @@ from editorapp.drafting.versions import NoModelError
 from editorapp.jobs.running import run_batch
 from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.weights import DecodingWeights
+from summarizer.device import batch_size, best_device
 from summarizer.verifier.verdicts import Assessor, Verdict
+
+_BATCH_SECONDS = 3
+"""A larger batch than usual should take no longer than this, since breaking news waits for it."""
+_next_size = BATCH_SIZE
 
 
 def draft_next_batch(revision_id: int | None = None) -> bool:
-    """Claim a batch of jobs, make and store their drafts, and tell whether there was one."""
-    had_work = run_batch(claim_batch(revision_id), lambda jobs: store_drafts(make_drafts(jobs)))
+    """Claim a batch of jobs, make and store their drafts, and tell whether there was one.
+
+    While a backlog lasts, a GPU's batches grow to what it can hold, and can draft in good time.
+    """
+    global _next_size
+    start, claimed = time.monotonic(), claim_batch(revision_id, _next_size)
+    had_work = run_batch(claimed, lambda jobs: store_drafts(make_drafts(jobs)))
+    in_good_time = int(len(claimed) * _BATCH_SECONDS / max(time.monotonic() - start, 0.001))
+    _next_size = max(BATCH_SIZE, min(2 * len(claimed), in_good_time, batch_size(best_device())))
     if had_work and verifiers.ready():
         VERIFY_TASK.send()
     return had_work

@@ -9,10 +9,11 @@ from editorapp.core.locks import lock_names, lock_rows
 from editorapp.drafting.models import Draft, DraftJob, ModelVersion
 from editorapp.jobs.models import JobQuerySet, JobState
 
-_BATCH_SIZE = 32
+BATCH_SIZE = 32
+"""The jobs that are claimed at once, unless the worker asks for more."""
 
 
-def claim_batch(revision_id: int | None = None) -> list[DraftJob]:
+def claim_batch(revision_id: int | None = None, size: int = BATCH_SIZE) -> list[DraftJob]:
     """Claim one revision's jobs, or else a batch with the newest article first, as in the queue.
 
     Between the desk's drafts and a study's, the later order goes first. So breaking news does not
@@ -22,28 +23,31 @@ def claim_batch(revision_id: int | None = None) -> list[DraftJob]:
     # Both orders follow the index, so a backlog does not slow this.
     for_desk = waiting.filter(recipe=None).order_by("-recipe", "-revision_id", "slot_id")
     if revision_id is not None:
-        return _claim(for_desk.filter(revision=revision_id))
+        return _claim(for_desk.filter(revision=revision_id), size)
     for_studies = waiting.filter(recipe__gt=0).order_by("recipe", "revision_id", "slot_id")
     last_study_job = for_studies.aggregate(last=Max("pk"))["last"]
     if last_study_job and not for_desk.filter(pk__gt=last_study_job).exists():
-        return _claim(for_studies) or _claim(for_desk)
-    return _claim(for_desk) or _claim(for_studies)
+        return _claim(for_studies, size) or _claim(for_desk, size)
+    return _claim(for_desk, size) or _claim(for_studies, size)
 
 
-def claim_verification() -> list[DraftJob]:
-    """Claim one article's jobs for the verifier: the desk's, and then a study's."""
+def claim_verification(articles: int = 1) -> list[DraftJob]:
+    """Claim some articles' jobs for the verifier: the desk's, and then a study's."""
     waiting = DraftJob.objects.waiting().filter(kind=DraftJob.Kind.VERIFY)
     first = waiting.order_by(F("recipe").asc(nulls_first=True), "pk").first()
     if first is None:
         return []
-    same_article = waiting.filter(revision=first.revision_id, recipe=first.recipe_id)
-    return _claim(same_article.order_by("slot_id"))
+    alike = waiting.filter(recipe=first.recipe_id)
+    following = alike.order_by("pk").values_list("revision", flat=True)[: articles * BATCH_SIZE]
+    revision_ids = list(dict.fromkeys(following))[:articles]
+    chosen = alike.filter(revision__in=revision_ids).order_by("revision_id", "slot_id")
+    return _claim(chosen, articles * BATCH_SIZE)
 
 
-def _claim(waiting: JobQuerySet[DraftJob]) -> list[DraftJob]:
+def _claim(waiting: JobQuerySet[DraftJob], size: int) -> list[DraftJob]:
     """Claim a batch. A job that has failed before runs alone, so it cannot take others down."""
     is_retry = waiting.values_list("attempts", flat=True).first()
-    claimed = waiting.claim() if is_retry else waiting.filter(attempts=0).claim(_BATCH_SIZE)
+    claimed = waiting.claim() if is_retry else waiting.filter(attempts=0).claim(size)
     prefetch_related_objects(claimed, "revision", "slot", "recipe")
     return claimed
 

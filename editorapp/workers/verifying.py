@@ -13,6 +13,8 @@ from summarizer.corpus import Article
 _BEFORE_STUDIES = 30
 """This many articles at the head of the queue are verified before any of a study's."""
 _MAX_AHEAD = 500
+_ARTICLES_ON_A_GPU = 16
+"""So many are verified together. More would keep the head of the queue waiting."""
 
 
 def work_one_step() -> bool:
@@ -21,10 +23,11 @@ def work_one_step() -> bool:
         return True
     # The gate sends one request at a time, so it takes turns with the queue.
     has_answered = run_next(VerifyRequest.objects.filter(is_urgent=False).order_by("pk"), _assess)
-    verified_drafts.order_next(_BEFORE_STUDIES)
-    claimed = claim_verification()
-    if not claimed and verified_drafts.order_next(_MAX_AHEAD):
-        claimed = claim_verification()
+    articles = _articles_at_once()
+    _order(articles, _BEFORE_STUDIES)
+    claimed = claim_verification(articles)
+    if not claimed and _order(articles, _MAX_AHEAD):
+        claimed = claim_verification(articles)
     return run_batch(claimed, _verify_drafts) or has_answered
 
 
@@ -35,6 +38,20 @@ def check_claim(claim_id: int) -> None:
 
 def answer_urgent_requests() -> None:
     run_all(VerifyRequest.objects.filter(is_urgent=True).order_by("pk"), _assess)
+
+
+def _articles_at_once() -> int:
+    from summarizer.device import best_device, works_in_bulk
+
+    return _ARTICLES_ON_A_GPU if works_in_bulk(best_device()) else 1
+
+
+def _order(articles: int, depth: int) -> int:
+    """Order verified drafts for up to so many articles within `depth`, and return for how many."""
+    ordered = 0
+    while ordered < articles and verified_drafts.order_next(depth):
+        ordered += 1
+    return ordered
 
 
 def _verify_drafts(jobs: Sequence[DraftJob]) -> None:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from functools import partial
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple, Self
-
-import torch
 
 from summarizer.backends.base import Backend, Candidate
 from summarizer.backends.loading import load_backend
@@ -14,13 +13,13 @@ from summarizer.decoding import failures
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.filters import Evidence, is_sound
 from summarizer.decoding.ranking import rank, without_last_sentence
-from summarizer.decoding.verified import choose
+from summarizer.decoding.verified import Selection, assess_round, selections_at_once
+from summarizer.device import batch_size, best_device, in_batches
 from summarizer.models.folder import ModelFiles
 from summarizer.text.cleaning import MAX_CLEANED_CHARACTERS
 from summarizer.text.form import Form
 from summarizer.verifier.verdicts import Assessment, Assessor
 
-_BATCH_SIZE = 32
 _FREE_BEAM_SIZE, WIDE_BEAM_SIZE = 5, 20
 _SHORTER_LIMITS = (0.85, 0.7)
 """Shares of the limit. Told these, a model finds other wordings."""
@@ -36,6 +35,15 @@ class Outcome(NamedTuple):
     candidate: Candidate | None = None
     assessment: Assessment | None = None
     """The verifier's assessment, if one chose the draft."""
+
+
+class _Ranked(NamedTuple):
+    """A draft's sound candidates, best first, for a verifier to choose from."""
+
+    article: Article
+    constraints: DraftConstraints
+    evidence: Evidence
+    candidates: list[Candidate]
 
 
 class Drafter:
@@ -61,22 +69,12 @@ class Drafter:
         self, articles: Sequence[Article], slots: Sequence[DraftConstraints]
     ) -> Iterator[tuple[Outcome, ...]]:
         """Yield, for each article, an outcome for each slot. The article is read only once."""
-        size, done = _BATCH_SIZE, 0
-        while batch := articles[done : done + size]:
-            try:
-                found = self._generate(batch, slots)
-            except torch.OutOfMemoryError:
-                if len(batch) == 1:
-                    raise
-                size = len(batch) // 2
-                continue
-            done += len(batch)
-            for article, beams in zip(batch, found, strict=True):
-                evidence = {c.given: Evidence(article, self.language, c.given) for c in slots}
-                yield tuple(
-                    self._outcome(article, constraints, beam, evidence[constraints.given])
-                    for constraints, beam in zip(slots, beams, strict=True)
-                )
+        size = batch_size(best_device())
+        pending = self._unverified(articles, slots, size)
+        at_once = selections_at_once(self.verifier, size * len(slots))
+        groups = iter(lambda: list(islice(pending, at_once)), [])
+        outcomes = (outcome for group in groups for outcome in self._verified(group, size))
+        return (tuple(islice(outcomes, len(slots))) for _ in articles)
 
     def variants(
         self, article: Article, constraints: DraftConstraints, evidence: Evidence, beam_size: int
@@ -85,34 +83,64 @@ class Drafter:
 
         A beam's own candidates differ by a word or two, so they often share one fault.
         """
-        requests = [(Article("", article.body), constraints)] if all(article) else []
-        for share in _SHORTER_LIMITS:
-            limit = round(share * constraints.limit)
-            if limit >= max(1, constraints.shortest, constraints.least):
-                requests.append((article, replace(constraints, limit=limit)))
-        beams = self.backend.generate([a for a, _ in requests], [c for _, c in requests], beam_size)
-        rankings = [rank(beam, constraints, evidence, self.backend.decoding) for beam in beams]
-        return [found for place in zip_longest(*rankings) for found in place if found]
+        [found] = self._variants_each([_Ranked(article, constraints, evidence, [])], beam_size)
+        return found
 
-    def rounds(
-        self,
-        article: Article,
-        constraints: DraftConstraints,
-        evidence: Evidence,
-        ranked: Sequence[Candidate],
-    ) -> Iterator[list[Candidate]]:
-        """Yield what a verifier may choose from: the leader, its rivals, then other wordings."""
+    def _variants_each(self, drafts: Sequence[_Ranked], beam_size: int) -> list[list[Candidate]]:
+        wanted = [_variant_requests(draft.article, draft.constraints) for draft in drafts]
+        requests = [request for own in wanted for request in own]
+        beams = iter(
+            self.backend.generate([a for a, _ in requests], [c for _, c in requests], beam_size)
+        )
+        variants = []
+        for (_, constraints, evidence, _), own in zip(drafts, wanted, strict=True):
+            rankings = [
+                rank(next(beams), constraints, evidence, self.backend.decoding) for _ in own
+            ]
+            variants.append([found for place in zip_longest(*rankings) for found in place if found])
+        return variants
+
+    def _unverified(
+        self, articles: Sequence[Article], slots: Sequence[DraftConstraints], size: int
+    ) -> Iterator[Outcome | _Ranked]:
+        found = in_batches(partial(self._generate, slots=slots), articles, size)
+        for article, beams in zip(articles, found, strict=True):
+            evidence = {c.given: Evidence(article, self.language, c.given) for c in slots}
+            for constraints, beam in zip(slots, beams, strict=True):
+                yield self._outcome(article, constraints, beam, evidence[constraints.given])
+
+    def _verified(self, group: Sequence[Outcome | _Ranked], size: int) -> Iterator[Outcome]:
+        drafts = [one for one in group if isinstance(one, _Ranked)]
+        selections = iter(self._select(self.verifier, drafts, size) if self.verifier else [])
+        for one in group:
+            if isinstance(one, Outcome):
+                yield one
+            elif self.verifier and (chosen := next(selections).best):
+                yield Outcome(chosen.candidate.text, "", chosen.candidate, chosen.assessment)
+            else:
+                yield Outcome(one.candidates[0].text, candidate=one.candidates[0])
+
+    def _select(self, verifier: Assessor, drafts: Sequence[_Ranked], size: int) -> list[Selection]:
+        """Show the verifier the leaders, then where needed their rivals, then other wordings."""
         first, second, third = _ROUND_SIZES
-        yield list(ranked[:first])
-        cut = [without_last_sentence(candidate) for candidate in ranked[:first]]
-        offered = [*ranked[: first + second]]
-        offered += [c for c in cut if c and is_sound(c, constraints, evidence)]
-        yield offered[first:]
-        if constraints.is_guided:  # An editor is waiting.
-            return
-        texts = {candidate.text for candidate in offered}
-        variants = self.variants(article, constraints, evidence, self.backend.decoding.beam_size)
-        yield list({c.text: c for c in variants if c.text not in texts}.values())[:third]
+        selections = [Selection(d.article, d.constraints, self.backend.decoding) for d in drafts]
+        pairs = list(zip(selections, drafts, strict=True))
+        assess_round(verifier, [(one, draft.candidates[:first]) for one, draft in pairs])
+
+        pairs = [(one, draft) for one, draft in pairs if not one.is_settled]
+        offers = [(one, draft.candidates[: first + second] + _cut(draft)) for one, draft in pairs]
+        assess_round(verifier, offers)
+
+        # A guided draft has an editor waiting for it.
+        pairs = [(one, d) for one, d in pairs if not (one.is_settled or d.constraints.is_guided)]
+        generate = partial(self._variants_each, beam_size=self.backend.decoding.beam_size)
+        variants = in_batches(generate, [draft for _, draft in pairs], size)
+        offers = []
+        for (one, _), found in zip(pairs, variants, strict=True):
+            texts = {choice.candidate.text for choice in one.assessed.values()}
+            offers.append((one, list({c.text: c for c in found if c.text not in texts}.values())))
+        assess_round(verifier, [(one, offered[:third]) for one, offered in offers])
+        return selections
 
     def _generate(
         self, batch: Sequence[Article], slots: Sequence[DraftConstraints]
@@ -129,7 +157,7 @@ class Drafter:
         constraints: DraftConstraints,
         beam: list[Candidate],
         evidence: Evidence,
-    ) -> Outcome:
+    ) -> Outcome | _Ranked:
         weights = self.backend.decoding
         if not self.language.can_read(evidence.article.text[:MAX_CLEANED_CHARACTERS]):
             return Outcome(None, failures.unreadable(self.language))
@@ -144,8 +172,21 @@ class Drafter:
             ranked = self.variants(article, constraints, evidence, WIDE_BEAM_SIZE)
         if not ranked:
             return Outcome(None, failures.nothing_fits(constraints))
-        if self.verifier:
-            rounds = self.rounds(article, constraints, evidence, ranked)
-            if chosen := choose(self.verifier, article, rounds, constraints, weights):
-                return Outcome(chosen.candidate.text, "", chosen.candidate, chosen.assessment)
-        return Outcome(ranked[0].text, candidate=ranked[0])
+        return _Ranked(article, constraints, evidence, ranked)
+
+
+def _variant_requests(
+    article: Article, constraints: DraftConstraints
+) -> list[tuple[Article, DraftConstraints]]:
+    requests = [(Article("", article.body), constraints)] if all(article) else []
+    for share in _SHORTER_LIMITS:
+        limit = round(share * constraints.limit)
+        if limit >= max(1, constraints.shortest, constraints.least):
+            requests.append((article, replace(constraints, limit=limit)))
+    return requests
+
+
+def _cut(draft: _Ranked) -> list[Candidate]:
+    """Return the leader without its last sentence, if that is still a sound draft."""
+    cut = without_last_sentence(draft.candidates[0])
+    return [cut] if cut and is_sound(cut, draft.constraints, draft.evidence) else []

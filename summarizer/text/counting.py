@@ -1,11 +1,14 @@
 """The three ways to measure a summary. `static/desk/counting.js` is the browser's twin."""
 
+import re
 from enum import StrEnum
 from functools import lru_cache
 
 import regex
 
 _GRAPHEME = regex.compile(r"\X")
+_MAY_JOIN = re.compile(r"[^\n -~\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uff01-\uff5e]")
+"""Each of the other characters is a grapheme by itself, and most texts have only those."""
 # ASCII, accented Latin letters (not × and ÷, which signs set full-width) and half-width forms.
 _HALF_WIDTH = regex.compile(
     r"[\x00-\x7f\xa5\xc0-\xd6\xd8-\xf6\xf8-\u024f\u1e00-\u1eff\uff61-\uffdc\uffe8-\uffee]"
@@ -23,7 +26,7 @@ class Rule(StrEnum):
 
 def graphemes(text: str) -> list[str]:
     """Split the text into what a reader sees as single characters."""
-    return [text] if len(text) == 1 else _GRAPHEME.findall(text)
+    return _GRAPHEME.findall(text) if _MAY_JOIN.search(text) else list(text)
 
 
 def count(text: str, rule: Rule = Rule.CHARACTERS) -> float:

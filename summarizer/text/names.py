@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from summarizer.text.words import WIDE_SPACE, Word, fold
@@ -46,19 +47,26 @@ def names_in(words: Sequence[Word]) -> set[str]:
 
 def cuts_a_name(text: str, names: set[str], source: str) -> bool:
     """Return whether `text` has a piece of a name that `source` has only within that name."""
-    text, source = fold(text), fold(source)
+    text = fold(text)
     for name in names:
         rest = text.replace(name, "\n")
         if pieces := [a + b for a, b in pairwise(name) if a + b in rest]:
-            elsewhere = source.replace(name, "\n")
+            elsewhere = _folded(source).replace(name, "\n")
             if any(piece not in elsewhere for piece in pieces):
                 return True
     return False
 
 
+_folded = lru_cache(maxsize=4)(fold)
+"""Every candidate of an article is compared with the same source."""
+
+
 def _pieces_to_join(words: Sequence[Word]) -> Iterator[tuple[int, int]]:
-    start = 0
-    while start < len(words):
+    start, is_piece = 0, list(map(_may_be_a_piece, words))
+    while start + 1 < len(words):
+        if not (is_piece[start] and is_piece[start + 1]) and words[start + 1].key != WIDE_SPACE:
+            start += 1
+            continue
         end = max(_latin_end(words, start), _katakana_end(words, start), _kanji_end(words, start))
         is_surname = words[start].tag == PERSON_TAG and _KANJI.fullmatch(words[start].key)
         if is_surname and (len(words[start].key) > 1 or end - start == 2):
@@ -66,6 +74,11 @@ def _pieces_to_join(words: Sequence[Word]) -> Iterator[tuple[int, int]]:
         if end - start > 1:
             yield start, end
         start = end
+
+
+@lru_cache(maxsize=16384)
+def _may_be_a_piece(word: Word) -> bool:
+    return _KATAKANA.fullmatch(word.key) is not None or _may_be_in_a_name(word)
 
 
 def _latin_end(words: Sequence[Word], start: int) -> int:

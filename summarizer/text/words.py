@@ -21,7 +21,7 @@ NUMBER_TAG = "名詞-数詞"
 _FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
     [*range(0x20), *range(0x7F, 0xA1), 0x200B, 0x2028, 0x2029, 0xFEFF], 0x20
 )
-_FOLDED = re.compile(f"[{re.escape(''.join(map(chr, _FOLD)))}]")
+_FOLDED = re.compile(f"[{re.escape(''.join(map(chr, _FOLD)))}]+")
 _SIGN = r"(?:マイナス|[▲△−]|(?<=[はがで比温、])-)?"
 _IN_DIGITS = r"(?:\d+[十百千万億兆]*(?:[.,・･:/~〜対‐―—−-](?=\d))?)+"
 _IN_KANJI = r"{0}(?:・?{0})+".format("[〇一二三四五六七八九十百千万億兆]")
@@ -57,7 +57,11 @@ class Morpheme(NamedTuple):
 
 def fold(text: str) -> str:
     """Turn full-width ASCII into half-width, and control characters into spaces, one for one."""
-    return text.translate(_FOLD) if _FOLDED.search(text) else text
+    return _FOLDED.sub(_fold_run, text)
+
+
+def _fold_run(run: re.Match[str]) -> str:
+    return run[0].translate(_FOLD)
 
 
 def find(word: str, text: str) -> int:
@@ -74,6 +78,10 @@ def find(word: str, text: str) -> int:
 
 def morphemes(text: str) -> Iterator[Morpheme]:
     """Yield MeCab's UniDic short units. ASCII spaces are skipped."""
+    return map(Morpheme._make, _parse(text))
+
+
+def _parse(text: str) -> Iterator[tuple[int, int, str, str, str]]:
     text, end = text.replace("\0", " "), 0
     with _tagger_lock:
         lines = _tagger().parse(text)
@@ -81,7 +89,7 @@ def morphemes(text: str) -> Iterator[Morpheme]:
         surface, tag, inflection, lemma = _fields(line)
         start = text.index(surface, end)
         end = start + len(surface)
-        yield Morpheme(start, end, tag, inflection, lemma)
+        yield start, end, tag, inflection, lemma
 
 
 @cache
@@ -118,7 +126,7 @@ def _split(text: str) -> tuple[Word, ...]:
 
     units: list[tuple[int, str, str]] = []  # Each runs from its start to that of the next.
     last_end = 0
-    for start, end, tag, inflection, _ in morphemes(folded):
+    for start, end, tag, inflection, _ in _parse(folded):
         if tag == NUMBER_TAG:
             number_ends.add(end)
         is_counter = start in number_ends and (

@@ -1,54 +1,52 @@
 """One step of the optimiser: in mixed precision if that is fast, in pieces if memory is short."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from summarizer.corpus import Example
-from summarizer.device import free_memory, has_bfloat16
+from summarizer.device import free_memory, has_bfloat16, is_bfloat16_gpu
 from summarizer.errors import InputError
 
+Result = TypeVar("Result")
 Loss = Callable[[Sequence[Example]], Tensor]
 
 
-def uses_half_precision(device: torch.device) -> bool:
-    """Return whether to train in float16. It is not bfloat16, which older cards lack."""
-    return device.type == "cuda"
-
-
 class Stepper:
+    """Trains in bfloat16 on a GPU that has it, and on such a CPU if `bfloat16` is set.
+
+    Older cards train in float32, since models such as T5 overflow in float16.
+    """
+
     def __init__(self, model: nn.Module, clip: float, *, bfloat16: bool = False) -> None:
         self._model = model
         self._clip = clip
         self._device = next(model.parameters()).device
-        self._is_half = uses_half_precision(self._device)
-        self._scaler = torch.GradScaler(self._device.type, 2.0**10, enabled=self._is_half)
-        self._is_mixed = self._is_half or (bfloat16 and has_bfloat16())
-        self._dtype = torch.float16 if self._is_half else torch.bfloat16
+        on_cpu = self._device.type == "cpu" and bfloat16 and has_bfloat16()
+        self._is_mixed = on_cpu or is_bfloat16_gpu(self._device)
         self._max_batch_size: dict[object, int] = {}
 
     def step(self, optimizer: Optimizer, loss: Loss, items: Sequence[Example]) -> float:
         """Take a step and return the loss. After running out of memory, accumulate gradients."""
 
-        def gradients(size: int) -> float:
+        def gradients(size: int) -> Tensor:
             optimizer.zero_grad()
-            total = 0.0
+            shares = []
             for start in range(0, len(items), size):
                 micro_batch = items[start : start + size]
-                with torch.autocast(self._device.type, self._dtype, enabled=self._is_mixed):
+                with torch.autocast(self._device.type, torch.bfloat16, enabled=self._is_mixed):
                     share = loss(micro_batch) * (len(micro_batch) / len(items))
-                torch.autograd.backward(self._scaler.scale(share))
-                total += share.item()
-            return total
+                torch.autograd.backward(share)
+                shares.append(share.detach())
+            return torch.stack(shares).sum()
 
-        value = self._retry_smaller(optimizer, len(items), gradients)
-        self._scaler.unscale_(optimizer)
+        total = self._retry_smaller(optimizer, len(items), gradients)
         torch.nn.utils.clip_grad_norm_(self._model.parameters(), self._clip)
-        self._scaler.step(optimizer)
-        self._scaler.update()
-        return value
+        optimizer.step()
+        return total.item()  # Last, because it waits for the GPU.
 
     @torch.no_grad()
     def measure(self, loss: Loss, items: Sequence[Example]) -> float:
@@ -61,8 +59,8 @@ class Stepper:
         return self._retry_smaller("measure", len(items), total)
 
     def _retry_smaller(
-        self, kind: object, batch_size: int, attempt: Callable[[int], float]
-    ) -> float:
+        self, kind: object, batch_size: int, attempt: Callable[[int], Result]
+    ) -> Result:
         while True:
             size = min(batch_size, self._max_batch_size.get(kind, batch_size))
             try:

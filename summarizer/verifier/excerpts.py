@@ -44,11 +44,12 @@ def excerpt(article: Article, text: str = "") -> Article:
     title, body = article.title.strip()[:_MAX_TITLE], article.body.strip()[:MAX_SEARCHED_CHARACTERS]
     stop = body.find("。", _MIN_OPENING - 1, _MAX_OPENING)
     end = stop + 1 if stop >= 0 else _MAX_OPENING
-    missing = _trigrams(text) - _trigrams(title) - _trigrams(body[:end])
-    later = [span for span in sentences(body) if span.end > end]
+    missing = _not_in(_not_in(_trigrams(text), title), body[:end])
+    needs_more = len(missing) >= _MIN_SHARED_TRIGRAMS
+    later = [span for span in sentences(body) if span.end > end] if needs_more else []
     chosen: list[Span] = []
     while later and len(missing) >= _MIN_SHARED_TRIGRAMS and len(chosen) < _MAX_LATER_SENTENCES:
-        shared = {span: missing & _trigrams(body[slice(*span)]) for span in later}
+        shared = {span: missing - _not_in(missing, body[slice(*span)]) for span in later}
         best = max(later, key=lambda span: len(shared[span]))
         if len(shared[best]) < max(_MIN_SHARED_TRIGRAMS, len(text) // 6):
             break
@@ -61,6 +62,11 @@ def excerpt(article: Article, text: str = "") -> Article:
 def _trigrams(text: str) -> set[str]:
     folded = fold(text)
     return {folded[start : start + 3] for start in range(len(folded) - 2)}
+
+
+def _not_in(trigrams: set[str], text: str) -> set[str]:
+    folded = fold(text)
+    return {trigram for trigram in trigrams if trigram not in folded}
 
 
 def origins(text: str, source: str) -> list[Origin]:

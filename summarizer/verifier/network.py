@@ -7,11 +7,12 @@ them, as in a decoder's cache.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from peft import LoraConfig, get_peft_model
 from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import DynamicCache
 
 from summarizer.verifier.excerpts import Transition
@@ -19,6 +20,8 @@ from summarizer.verifier.tokens import ArticleTokens, TextTokens
 from summarizer.verifier.verdicts import Verdict
 
 _TITLE, _BODY, _TEXT = range(3)
+_ARTICLE, _PADDING = -1, -2
+"""Who owns a token in a row, besides the texts, which are numbered."""
 _FIRST_POSITION = 2
 """RoBERTa keeps the lower ones for padding."""
 _COMPARISON_SIZE = 128
@@ -61,16 +64,20 @@ class Head(nn.Module):
         origin, following = theirs[aligned] * is_copied, theirs[aligned + 1] * is_copied
         pairs = torch.cat([own, origin, (own - origin).abs(), own * origin, following], dim=-1)
         compared = nn.functional.gelu(self.compare(pairs) + self.steps(steps))
+        lengths = torch.tensor(sizes)
+        ends = lengths.to(states.device)[:, None]
+        offsets = torch.arange(max(sizes), device=states.device)
+        is_padding = (offsets >= ends)[..., None]
+        rows = (ends.cumsum(0) - ends + offsets).clamp(max=len(states) - 1)  # (texts, tokens)
         packed, _ = self.context(
-            pack_sequence(list(torch.split(compared, sizes)), enforce_sorted=False)
+            pack_padded_sequence(compared[rows], lengths, batch_first=True, enforce_sorted=False)
         )
-        context, lengths = pad_packed_sequence(packed, batch_first=True)
-        padded = nn.utils.rnn.pad_sequence(list(torch.split(states, sizes)), batch_first=True)
-        is_padding = (torch.arange(max(sizes)) >= lengths[:, None]).to(states.device)[..., None]
+        context, _ = pad_packed_sequence(packed, batch_first=True)
+        padded = states[rows].masked_fill(is_padding, 0)
 
         faults = self.faults(torch.cat([padded, context], dim=-1)) + _FAULT_PRIOR
         faults = faults.masked_fill(is_padding, -1e4)
-        mean = padded.sum(1) / lengths.to(states.device)[:, None]
+        mean = padded.sum(1) / ends
         strongest = context.masked_fill(is_padding, -1).amax(1)
         # One bad token is enough to make a text wrong or garbled.
         worst = nn.functional.pad(faults.logsumexp(1), (1, 1))
@@ -112,10 +119,16 @@ class VerifierNetwork(nn.Module):
         """Fold LoRA into the base's weights. After this the network can only be run."""
         self.encoder = self.encoder.merge_and_unload()
 
+    def to_bfloat16(self) -> None:
+        """Convert a merged encoder's matrices. Its norms and the head stay in float32."""
+        for module in self.encoder.modules():
+            if isinstance(module, nn.Linear):
+                module.to(torch.bfloat16)
+
     def encode(self, article: ArticleTokens) -> EncodedArticle:
         size, cache = len(article.ids), DynamicCache()
-        roles = [_TITLE if at < article.body_start else _BODY for at in range(size)]
-        states = self._run(article.ids, roles, range(size), None, cache)
+        inputs = self._tensor([[article.ids], [_roles(article)], [list(range(size))]])
+        [states] = self._run(inputs, None, cache)
         return EncodedArticle(article, states, [(one.keys, one.values) for one in cache.layers])
 
     def forward(self, article: EncodedArticle, texts: Sequence[TextTokens]) -> Logits:
@@ -126,38 +139,66 @@ class VerifierNetwork(nn.Module):
         cache = DynamicCache()
         for layer, (keys, values) in enumerate(article.keys_and_values):
             cache.update(keys, values, layer)
-        states = self._run(
-            [token for text in texts for token in text.ids],
-            [_TEXT] * sum(sizes),
-            [start + offset for size in sizes for offset in range(size)],
-            mask[None, None],
-            cache,
-        )
-        aligned = self._tensor([token for text in texts for token in text.aligned])
-        steps = self._tensor([step for text in texts for step in text.steps])
-        with torch.autocast(self.device.type, enabled=False):
-            logits: Logits = self.head(
-                states.float(), article.states.float(), aligned, steps, sizes
-            )
-        return logits
+        ids = [token for text in texts for token in text.ids]
+        positions = [start + offset for size in sizes for offset in range(size)]
+        inputs = self._tensor([[ids], [[_TEXT] * len(ids)], [positions]])
+        [states] = self._run(inputs, mask[None, None], cache)
+        aligned = [token for text in texts for token in text.aligned]
+        return self._compare(states, article.states, aligned, texts)
 
-    def _run(
-        self,
-        ids: Sequence[int],
-        roles: Sequence[int],
-        positions: Sequence[int],
-        mask: Tensor | None,
-        cache: DynamicCache,
-    ) -> Tensor:
-        words = self.encoder.get_input_embeddings()(self._tensor(ids))
+    def score_rows(self, rows: Sequence[tuple[ArticleTokens, Sequence[TextTokens]]]) -> Logits:
+        """Score many articles' texts in one pass, as `encode` and `forward` would one by one.
+
+        Each row holds an article and then its texts. The logits are for all texts, in order.
+        """
+        width = max(len(one.ids) + sum(len(text.ids) for text in own) for one, own in rows)
+        table = np.zeros((4, len(rows), width), np.int64)
+        ids, roles, positions, owners = table
+        owners[:] = _PADDING
+        places: list[int] = []  # Of the texts' tokens, with the rows end to end.
+        aligned: list[int] = []
+        for row, (article, texts) in enumerate(rows):
+            size = end = len(article.ids)
+            ids[row, :size], roles[row, :size] = article.ids, _roles(article)
+            positions[row, :size], owners[row, :size] = np.arange(size), _ARTICLE
+            for number, text in enumerate(texts):
+                start, end = end, end + len(text.ids)
+                ids[row, start:end], roles[row, start:end] = text.ids, _TEXT
+                positions[row, start:end] = size + np.arange(end - start)
+                owners[row, start:end] = number
+                aligned += [row * width + token if token else 0 for token in text.aligned]
+            places += range(row * width + size, row * width + end)
+        inputs = torch.from_numpy(table).to(self.device)
+        readers, read = inputs[3, :, :, None], inputs[3, :, None]
+        mask = ((read == _ARTICLE) | (read == readers)).log()
+        states = self._run(inputs[:3], mask[:, None], None).flatten(0, 1)
+        every_text = [text for _, texts in rows for text in texts]
+        return self._compare(states[self._tensor(places)], states, aligned, every_text)
+
+    def _run(self, inputs: Tensor, mask: Tensor | None, cache: DynamicCache | None) -> Tensor:
+        """Map ids, roles and positions (3, rows, tokens) to states (rows, tokens, hidden)."""
+        ids, roles, positions = inputs
         output = self.encoder(
-            inputs_embeds=(words + self.roles(self._tensor(roles)))[None],
-            position_ids=self._tensor(positions)[None] + _FIRST_POSITION,
+            inputs_embeds=self.encoder.get_input_embeddings()(ids) + self.roles(roles),
+            position_ids=positions + _FIRST_POSITION,
             attention_mask=mask,
             cache=cache,
         )
-        states: Tensor = output.last_hidden_state[0]
+        states: Tensor = output.last_hidden_state
         return states
 
-    def _tensor(self, values: Sequence[int]) -> Tensor:
-        return torch.tensor(list(values), device=self.device)
+    def _compare(
+        self, states: Tensor, article: Tensor, aligned: list[int], texts: Sequence[TextTokens]
+    ) -> Logits:
+        origins, steps = self._tensor([aligned, [step for text in texts for step in text.steps]])
+        sizes = [len(text.ids) for text in texts]
+        with torch.autocast(self.device.type, enabled=False):
+            logits: Logits = self.head(states.float(), article.float(), origins, steps, sizes)
+        return logits
+
+    def _tensor(self, values: Sequence[Any]) -> Tensor:
+        return torch.from_numpy(np.array(values, np.int64)).to(self.device)
+
+
+def _roles(article: ArticleTokens) -> list[int]:
+    return [_TITLE if at < article.body_start else _BODY for at in range(len(article.ids))]

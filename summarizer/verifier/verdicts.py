@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from summarizer.checks.findings import Finding
 from summarizer.corpus import Article
@@ -36,3 +36,17 @@ class Assessor(Protocol):
     """What drafting, training and the gate ask of a verifier."""
 
     def assess(self, article: Article, texts: Sequence[str]) -> list[Assessment]: ...
+
+
+@runtime_checkable
+class BulkAssessor(Assessor, Protocol):
+    """A verifier that can read many articles in one batch."""
+
+    @property
+    def works_in_bulk(self) -> bool:
+        """Return whether that is faster than one by one, as it is on a GPU."""
+        ...
+
+    def assess_each(
+        self, requests: Sequence[tuple[Article, Sequence[str]]]
+    ) -> list[list[Assessment]]: ...

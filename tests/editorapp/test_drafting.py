@@ -1,10 +1,14 @@
+import itertools
 import threading
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 from kombu import Connection
 
+from benchmarks.launches import cpu_as_gpu
 from editorapp.desk.drafts_ahead import order_for_queue
 from editorapp.drafting import batches, drafters, jobs, orders
 from editorapp.drafting.models import Draft, DraftJob, ModelVersion, Recipe
@@ -188,3 +192,24 @@ def test_importing_a_model_refuses_a_wrong_folder_or_a_taken_name(db, tmp_path):
     assert ModelVersion.objects.get().is_current
     with pytest.raises(CommandError, match="Another model"):
         call_command("import_model", ROOT / "tests/summarizer/format-1", name="mine")
+
+
+@pytest.mark.parametrize(
+    ("device", "seconds", "sizes"),
+    [
+        (nullcontext, 0.1, [32, 32, 32, 32, 32]),
+        (cpu_as_gpu, 0.1, [32, 64, 128, 256, 256]),
+        (cpu_as_gpu, 5, [32, 32, 32, 32, 32]),
+    ],
+)
+def test_a_gpus_batches_grow_while_they_are_quick(monkeypatch, device, seconds, sizes):
+    claimed, clock = [], itertools.count(step=seconds)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr(batches, "_next_size", jobs.BATCH_SIZE)
+    monkeypatch.setattr(batches, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    monkeypatch.setattr(batches, "claim_batch", lambda revision_id, size: [None] * size)
+    monkeypatch.setattr(batches, "run_batch", lambda batch, handle: claimed.append(len(batch)))
+    with device():
+        for _ in sizes:
+            batches.draft_next_batch()
+    assert claimed == sizes

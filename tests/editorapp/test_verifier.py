@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from benchmarks.launches import cpu_as_gpu
 from editorapp.desk import claims, verified_drafts
 from editorapp.desk.models import Claim, MeaningCheck
 from editorapp.drafting import answering, batches, drafters, orders
@@ -293,3 +294,11 @@ def test_a_draft_made_after_a_skip_is_verified(verifier, starter, add_article, e
     batches.draft_next_batch()
     work_ahead()
     assert verified() == [("a1", 17), ("a1", 54)]
+
+
+def test_a_gpu_verifies_several_articles_in_one_step(verifier, starter, add_article):
+    for key in ("a1", "a2"):
+        add_article(key, SAMPLES[0]["body"] + key)
+    with cpu_as_gpu():
+        work_ahead(1)
+    assert verified() == [("a1", 17), ("a1", 54), ("a2", 17), ("a2", 54)]

@@ -1,15 +1,18 @@
-"""Mixed precision and running out of memory. The CPU stands in, but for the last two tests."""
+"""Mixed precision and running out of memory, on the CPU. tests/gpu has the rest."""
 
 from copy import deepcopy
+from types import SimpleNamespace
 
 import pytest
 import torch
 
+from benchmarks.launches import cpu_as_gpu
+from summarizer.backends.pointer.networks.copy_state import CopyState
+from summarizer.backends.pointer.vocabulary import END
 from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
-from summarizer.device import best_device, device_name
+from summarizer.device import batch_size
 from summarizer.errors import InputError
-from summarizer.models.folder import STARTER, read_folder
 from summarizer.training import stepping
 from summarizer.training.objectives import likelihood_loss
 from summarizer.training.run import train
@@ -17,7 +20,6 @@ from tests.files import SAMPLES
 from tests.summarizer.toy import toy_examples, toy_settings
 
 ARTICLES = [Article(row["title"], row["body"]) for row in SAMPLES[:3]]
-on_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 
 
 def texts(drafter):
@@ -68,18 +70,31 @@ def learns(folder):
     return last < first
 
 
-def test_every_objective_runs_in_half_precision(tmp_path, monkeypatch):
-    monkeypatch.setattr(stepping, "uses_half_precision", lambda device: True)
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # It has no float16 LSTM.
+def test_every_objective_runs_in_bfloat16(tmp_path, monkeypatch):
+    monkeypatch.setattr(stepping, "is_bfloat16_gpu", lambda device: True)
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # Its LSTM needs the instructions.
     assert learns(tmp_path)
 
 
-@on_cuda
-def test_training_on_cuda_learns(tmp_path):
-    assert device_name(best_device()).startswith("cuda (")
-    assert learns(tmp_path)
+@pytest.mark.parametrize(("words", "steps"), [(1, 1), (3, 9), (12, 5), (40, 24)])
+def test_copy_states_of_a_whole_summary_equal_those_made_step_by_step(words, steps):
+    torch.manual_seed(0)
+    token_ids = torch.randint(1, 6, (8, words))
+    token_ids[0, words // 2 + 1 :] = END
+    source = SimpleNamespace(
+        token_ids=token_ids, mask=token_ids != END, grammar=torch.rand(8, 7) < 0.5
+    )
+    written, lengths = torch.randint(0, 7, (2, 8, 3, steps))
+    written[:, 0, :words] = token_ids[:, :steps]  # One long run.
+    states = [CopyState.start(source, budgets := torch.randint(5, 50, (8, 3)))]
+    for step in range(steps - 1):
+        states.append(states[-1].update_state(source, written[..., step], lengths[..., step]))
+    expected = CopyState(*(torch.stack(part, 2) for part in zip(*states, strict=True)))
+    torch.testing.assert_close(CopyState.along(source, budgets, written, lengths), expected)
 
 
-@on_cuda
-def test_cuda_drafts_what_the_cpu_drafts(starter):
-    assert texts(Drafter.load(read_folder(STARTER))) == texts(Drafter(starter))
+@pytest.mark.parametrize(("mebibytes", "articles"), [(10, 1), (1600, 50), (80_000, 256)])
+def test_a_batch_takes_half_of_a_gpus_free_memory(mebibytes, articles):
+    assert batch_size(torch.device("cpu")) == 32
+    with cpu_as_gpu(mebibytes * 2**20):
+        assert batch_size(torch.device("cpu")) == articles

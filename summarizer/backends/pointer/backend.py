@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from summarizer.backends.base import Candidate
+from summarizer.backends.pointer.encoding import SourceCache
 from summarizer.backends.pointer.networks.network import Network
 from summarizer.backends.pointer.search.candidates import search
 from summarizer.backends.pointer.search.sampling import sample
@@ -35,6 +36,7 @@ class PointerBackend:
         self.knows_limits = network.architecture.knows_limits
         self.decoding = decoding or DecodingWeights.default(knows_limits=self.knows_limits)
         self._stage = ""
+        self._cache: SourceCache | None = None
 
     @classmethod
     def load(cls, files: ModelFiles) -> Self:
@@ -57,7 +59,8 @@ class PointerBackend:
         self, articles: Sequence[Article], constraints: Sequence[DraftConstraints], n: int
     ) -> list[list[str]]:
         texts = {}
-        for form, rows, sources, memory, budgets in groups(self.network, articles, constraints):
+        batches = groups(self.network, articles, constraints, self._cache)
+        for form, rows, sources, memory, budgets in batches:
             drawn = sample(self.network, memory, form, budgets.repeated(n))
             for row, source, summaries in zip(rows, sources, drawn, strict=True):
                 texts[row] = [join(source.words(token_ids)) for token_ids in summaries]
@@ -71,7 +74,8 @@ class PointerBackend:
     ) -> Tensor:
         """Return the texts' log-probabilities, minus the coverage loss in the coverage stage."""
         totals = torch.zeros((len(articles), len(texts[0])), device=self.network.device)
-        for rows, scores, mask in token_scores(self.network, articles, constraints, texts):
+        batches = token_scores(self.network, articles, constraints, texts, self._cache)
+        for rows, scores, mask in batches:
             penalty = scores.coverage_loss if self._stage == COVERAGE else 0
             totals[rows] = ((scores.log_probs - penalty) * mask).sum(-1)
         return totals
@@ -94,6 +98,8 @@ class PointerBackend:
         return [p for name, p in self.network.named_parameters() if name.startswith(_WORD_LAYERS)]
 
     def begin(self, stage: str) -> None:
+        if stage != self._stage:
+            self._cache = SourceCache(self.network)
         self._stage = stage
         is_late = stage == COVERAGE or stage in RISK_STAGES
         self.network.uses_coverage = self.network.architecture.coverage and is_late

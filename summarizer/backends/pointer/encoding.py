@@ -7,17 +7,21 @@ import torch
 
 from summarizer.backends.base import Budget
 from summarizer.backends.pointer.networks.network import Budgets, Memory, Network, Summaries
-from summarizer.backends.pointer.passage import Passage, passage_with
+from summarizer.backends.pointer.passage import CACHED_PASSAGES, Passage, passage_with
 from summarizer.backends.pointer.source import Source, make_source, stack
 from summarizer.backends.pointer.vocabulary import END
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.cleaning import MAX_CLEANED_CHARACTERS, clean_article
+from summarizer.text.counting import Rule
 from summarizer.text.form import Form
 from summarizer.text.house_words import HouseWord, spellings
 from summarizer.text.language import Language
 from summarizer.text.politeness import to_plain_style
 from summarizer.text.words import Word, fold
+
+_MAX_KEPT_SOURCES = 4096
+"""About 25 kB each."""
 
 
 def house_words_for(network: Network, constraints: DraftConstraints) -> dict[str, HouseWord]:
@@ -45,7 +49,7 @@ def passage_for(network: Network, article: Article, constraints: DraftConstraint
     return passage_with(article, needed, network.architecture.source_words, vocabulary.language)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=CACHED_PASSAGES)
 def _model_input(article: Article, language: Language, is_polite: bool, given: str) -> Article:
     title, body = clean_article(article, language)
     if is_polite or language != Language.JAPANESE:
@@ -56,10 +60,42 @@ def _model_input(article: Article, language: Language, is_polite: bool, given: s
     )
 
 
+class SourceCache:
+    """Keeps the first articles' passages and sources, since training reads them in every epoch."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._passages: dict[Article, Passage] = {}
+        self._sources: dict[object, Source] = {}
+
+    def passage(self, article: Article, constraints: DraftConstraints) -> Passage:
+        if constraints.is_guided:
+            return passage_for(self._network, article, constraints)
+        found = self._passages.get(article) or passage_for(self._network, article, constraints)
+        if len(self._passages) < _MAX_KEPT_SOURCES:
+            self._passages[article] = found
+        return found
+
+    def source(self, passage: Passage, rule: Rule, house: dict[str, HouseWord]) -> Source:
+        key = tuple(passage.headline), tuple(passage.body), rule, tuple(house.values())
+        vocabulary = self._network.vocabulary
+        found = self._sources.get(key) or make_source(passage, vocabulary, rule, house=house)
+        if len(self._sources) < _MAX_KEPT_SOURCES:
+            self._sources[key] = found
+        return found
+
+
 class EncodedPassages:
     """Encodes each distinct passage once, however many slots it is drafted for."""
 
-    def __init__(self, network: Network, passages: Sequence[Passage], prefix: str = "") -> None:
+    def __init__(
+        self,
+        network: Network,
+        passages: Sequence[Passage],
+        prefix: str = "",
+        cache: SourceCache | None = None,
+    ) -> None:
+        self._cache = None if prefix else cache
         self._network, self._typed = network, network.vocabulary.language.words(prefix)
         self._passages = list({id(passage): passage for passage in passages}.values())
         indices = {id(passage): index for index, passage in enumerate(self._passages)}
@@ -79,7 +115,9 @@ class EncodedPassages:
         if self._memory is None or self._source_key != (constraints.rule, house):
             self._source_key = constraints.rule, house
             self._sources = [
-                make_source(passage, network.vocabulary, constraints.rule, self._typed, house)
+                self._cache.source(passage, constraints.rule, house)
+                if self._cache
+                else make_source(passage, network.vocabulary, constraints.rule, self._typed, house)
                 for passage in self._passages
             ]
             tensors = stack(self._sources, network.device)
@@ -116,12 +154,12 @@ def pad_summaries(
     pairs = [(s, words) for s, group in zip(sources, summaries, strict=True) for words in group]
     steps = 1 + max(len(words) for _, words in pairs)
 
-    def padded(rows: list[list[int]]) -> torch.Tensor:
-        table = [row + [END] * (steps - len(row)) for row in rows]
-        return torch.tensor(table, device=network.device).view(len(sources), -1, steps)
-
-    return Summaries(
-        token_ids=padded([source.token_ids(words) for source, words in pairs]),
-        lengths=padded([network.lengths(words) for _, words in pairs]),
-        mask=padded([[1] * (len(words) + 1) for _, words in pairs]).bool(),
+    tables = (
+        [source.token_ids(words) for source, words in pairs],
+        [network.lengths(words) for _, words in pairs],
+        [[1] * (len(words) + 1) for _, words in pairs],
     )
+    padded = [[row + [END] * (steps - len(row)) for row in table] for table in tables]
+    together = torch.tensor(padded, device=network.device)  # One transfer.
+    token_ids, lengths, mask = together.view(len(tables), len(sources), -1, steps)
+    return Summaries(token_ids, lengths, mask.bool())

@@ -9,6 +9,8 @@ from summarizer.text.language import Language, join
 from summarizer.text.names import with_whole_names
 from summarizer.text.words import WIDE_SPACE, Word, find
 
+CACHED_PASSAGES = 512
+"""Enough for a GPU's batch, whose articles are read again for other wordings."""
 # These bound the work of splitting. The first is nearly always enough, and no run of news words
 # averages as many characters as the last.
 _CHARACTERS_PER_WORD = {Language.JAPANESE: (2.2, 3, 8), Language.ENGLISH: (7, 20)}
@@ -38,7 +40,7 @@ def read_passage(
     return Passage(headline, [word for word in body if word.key != WIDE_SPACE][:room])
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=CACHED_PASSAGES)
 def passage_with(
     article: Article, words: tuple[str, ...], max_words: int, language: Language
 ) -> Passage:

@@ -8,9 +8,9 @@ import torch
 
 from summarizer.backends.pointer.encoding import (
     EncodedPassages,
+    SourceCache,
     house_words_for,
     pad_summaries,
-    passage_for,
     training_budgets,
 )
 from summarizer.backends.pointer.networks.network import Budgets, Memory, Network, TokenScores
@@ -36,11 +36,17 @@ class RequestBatch(NamedTuple):
 
 
 def groups(
-    network: Network, articles: Sequence[Article], constraints: Sequence[DraftConstraints]
+    network: Network,
+    articles: Sequence[Article],
+    constraints: Sequence[DraftConstraints],
+    cache: SourceCache | None = None,
 ) -> Iterator[RequestBatch]:
-    passages = [passage_for(network, *pair) for pair in zip(articles, constraints, strict=True)]
+    cache = cache or SourceCache(network)
+    passages = [cache.passage(*pair) for pair in zip(articles, constraints, strict=True)]
     blank = Passage([], network.vocabulary.language.words("."))  # For an article of markup alone.
-    encoded = EncodedPassages(network, [one if one.words else blank for one in passages])
+    encoded = EncodedPassages(
+        network, [one if one.words else blank for one in passages], cache=cache
+    )
     buckets = defaultdict(list)
     for row, own in enumerate(constraints):
         buckets[own.form, own.rule, own.limit // _LENGTH_BUCKET].append(row)
@@ -55,9 +61,10 @@ def token_scores(
     articles: Sequence[Article],
     constraints: Sequence[DraftConstraints],
     texts: Sequence[Sequence[str]],
+    cache: SourceCache | None = None,
 ) -> Iterator[tuple[list[int], TokenScores, torch.Tensor]]:
     """Yield the rows of each group, their scores, and a mask that is false in the padding."""
-    for form, rows, sources, memory, budgets in groups(network, articles, constraints):
+    for form, rows, sources, memory, budgets in groups(network, articles, constraints, cache):
         house = house_words_for(network, constraints[rows[0]])
         words = [
             [segment(text, source, house) for text in texts[row]]

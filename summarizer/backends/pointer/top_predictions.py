@@ -2,23 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 
 from summarizer.backends.pointer.encoding import pad_summaries
-from summarizer.backends.pointer.networks.network import Budgets, Network
+from summarizer.backends.pointer.networks.network import Budgets, Memory, Network, Summaries
 from summarizer.backends.pointer.passage import Passage
 from summarizer.backends.pointer.segmentation import segment
+from summarizer.backends.pointer.source import Source
 from summarizer.backends.pointer.teacher_forcing import groups
 from summarizer.backends.pointer.vocabulary import UNKNOWN
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
+from summarizer.device import batch_size, in_batches
 from summarizer.text.form import Form
 from summarizer.text.house_words import HouseWord, restore_compounds, spellings, with_house_spelling
 from summarizer.text.words import Word, fold
 
-_BATCH_SIZE = 16
 _TOP_K = 3
 
 
@@ -51,33 +52,54 @@ def top_predictions(
     The network is told each text's own length, and reads it with `house_words`.
     """
     network.eval()
-    found = []
-    for start in range(0, len(articles), _BATCH_SIZE):
-        batch = slice(start, start + _BATCH_SIZE)
-        for form, rows, sources, memory, _ in groups(network, articles[batch], constraints[batch]):
-            house = spellings(house_words, form)
-            words = [
-                segment(texts[start + r], s, house) for r, s in zip(rows, sources, strict=True)
-            ]
+
+    def predict(batch: Sequence[int]) -> list[SummaryPredictions]:
+        found = []
+        requests = [articles[row] for row in batch], [constraints[row] for row in batch]
+        for form, places, sources, memory, _ in groups(network, *requests):
+            house, rows = spellings(house_words, form), [batch[place] for place in places]
+            words = [segment(texts[r], s, house) for r, s in zip(rows, sources, strict=True)]
             summaries = pad_summaries(network, sources, [[one] for one in words])
-            state = network.start(memory, Budgets.exactly(summaries.lengths.sum(-1)))
-            places: list[list[TokenPrediction]] = [[] for _ in rows]
-            for token_ids in summaries.token_ids.unbind(-1):
-                (log_probs, _), state = network(memory, form, state)
-                state = network.update_state(memory, state, token_ids)
-                probs = log_probs[:, 0].exp()
-                probs[:, UNKNOWN] = 0
-                own = probs.gather(1, token_ids)[:, 0].tolist()
-                top_probs, top_ids = (part.tolist() for part in probs.topk(_TOP_K))
-                for i, source in enumerate(sources):
-                    pairs = zip(top_ids[i], top_probs[i], strict=True)
-                    expected = [(source.words([t])[0], p) for t, p in pairs if t < source.size]
-                    places[i].append(TokenPrediction(own[i], expected))
+            steps = _steps(network, memory, form, summaries)
             found += [
-                SummaryPredictions(start + row, source.passage, form, own, steps[: len(own)])
-                for row, source, own, steps in zip(rows, sources, words, places, strict=True)
+                SummaryPredictions(row, source.passage, form, own, _places(source, len(own), *rest))
+                for row, source, own, *rest in zip(rows, sources, words, *steps, strict=True)
             ]
-    return sorted(found, key=lambda predictions: predictions.row)
+        return sorted(found, key=lambda predictions: predictions.row)
+
+    size = max(1, batch_size(network.device) // 2)
+    return list(in_batches(predict, range(len(articles)), size))
+
+
+def _steps(network: Network, memory: Memory, form: Form, summaries: Summaries) -> list[list[Any]]:
+    """Return the own words' probabilities, and the likeliest words' with their ids.
+
+    Each is by article and then by step, and takes one transfer from a GPU.
+    """
+    state = network.start(memory, Budgets.exactly(summaries.lengths.sum(-1)))
+    steps = []
+    for token_ids in summaries.token_ids.unbind(-1):
+        (log_probs, _), state = network(memory, form, state)
+        state = network.update_state(memory, state, token_ids)
+        probs = log_probs[:, 0].exp()
+        probs[:, UNKNOWN] = 0
+        steps.append((probs.gather(1, token_ids)[:, 0], *probs.topk(_TOP_K)))
+    return [torch.stack(parts, dim=1).tolist() for parts in zip(*steps, strict=True)]
+
+
+def _places(
+    source: Source,
+    length: int,
+    own: list[float],
+    top_probs: list[list[float]],
+    top_ids: list[list[int]],
+) -> list[TokenPrediction]:
+    places, size = [], source.size
+    for step in range(length):
+        pairs = zip(top_ids[step], top_probs[step], strict=True)
+        expected = [(source.words([t])[0], p) for t, p in pairs if t < size]
+        places.append(TokenPrediction(own[step], expected))
+    return places
 
 
 def missed_shares(

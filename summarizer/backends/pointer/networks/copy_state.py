@@ -58,6 +58,27 @@ class CopyState(NamedTuple):
         used = torch.maximum(self.used, matches.short() + copied.short())
         return CopyState(token_ids, self.remaining - lengths, pointer, run, self.run, used)
 
+    @classmethod
+    def along(
+        cls, source: SourceTensors, budgets: Tensor, token_ids: Tensor, lengths: Tensor
+    ) -> "CopyState":
+        """Return the state before each step, with tensors of (articles, summaries, steps, ...).
+
+        It equals `start` and then `update_state` for each token, in a sixth of the operations.
+        """
+        last = pad(token_ids, (1, 0), value=END)[..., :-1]
+        matches = (source.token_ids[:, None, None] == last[..., None]) & source.mask[:, None, None]
+        run, known = matches.short(), 1
+        while known < min(run.shape[2:]):  # Each pass doubles the longest run that can be told.
+            run = run + (run == known) * pad(run, (known, 0, known, 0))[..., :-known, :-known]
+            known *= 2
+        pointer = _pointers(run, source.grammar.gather(1, last.flatten(1)).view_as(last))
+        positions = torch.arange(run.size(-1), device=run.device)
+        copied = matches & ((run > 1) | (positions == pointer[..., None]))
+        used = (matches.short() + copied.short()).cummax(2).values
+        remaining = budgets[..., None] - (lengths.cumsum(-1) - lengths)
+        return cls(last, remaining, pointer, run, pad(run, (0, 0, 1, 0))[:, :, :-1], used)
+
     def attention_features(self, source: SourceTensors) -> Tensor:
         """Return the ids that bias attention, as (articles, summaries, features, words)."""
         run, earlier = self.run.clamp(max=2), self.earlier_run.clamp(max=2)
@@ -77,6 +98,26 @@ class CopyState(NamedTuple):
     def _jumps(self) -> Tensor:
         positions = torch.arange(self.run.size(-1), device=self.run.device, dtype=torch.int32)
         return positions - self.pointer[..., None].int()
+
+
+def _pointers(run: Tensor, is_grammar: Tensor) -> Tensor:
+    """Follow the pointer through the steps of `run` (articles, summaries, steps, words)."""
+    width = run.size(-1)
+    positions = torch.arange(width, device=run.device)
+    # These tables have a row for each pointer, and the last is for -1.
+    jumps = positions - pad(positions, (0, 1), value=-1)[:, None]
+    distances = torch.where(jumps > 0, jumps, width - jumps).int()
+    is_far = ((jumps < 1) | (jumps > _MAX_PARTICLE_JUMP)).short()
+    longest = run.amax(-1)
+    # 0: the pointer stays. 1: it moves to a near place only. 2: it moves anywhere.
+    reaches = 2 * (longest > 0).short() - (is_grammar & (longest == 1)).short()
+    scores = run.int() * (4 * width)
+    pointers = [torch.full_like(longest[..., 0], -1, dtype=torch.long)]
+    for step in range(1, run.size(2)):
+        before = pointers[-1]
+        place = (scores[:, :, step] - distances[before]).argmax(-1)
+        pointers.append(torch.where(reaches[..., step] > is_far[before, place], place, before))
+    return torch.stack(pointers, dim=-1)
 
 
 def _shift(values: Tensor, by: int) -> Tensor:

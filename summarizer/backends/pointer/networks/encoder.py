@@ -3,20 +3,22 @@
 import torch
 from torch import Tensor, nn
 
+from summarizer.backends.pointer.networks.layers import LSTM
+
 
 class BidirectionalLayer(nn.Module):
     """A BiLSTM that padding cannot affect. Packed sequences do that too, but slowly on a CPU."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.forwards = nn.LSTM(inputs, outputs // 2, batch_first=True)
-        self.backwards = nn.LSTM(inputs, outputs // 2, batch_first=True)
+        self.forwards = LSTM(inputs, outputs // 2)
+        self.backwards = LSTM(inputs, outputs // 2)
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         positions = torch.arange(mask.size(1), device=mask.device)
         mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)[..., None]
-        ahead, _ = self.forwards(inputs)
-        behind, _ = self.backwards(inputs.gather(1, mirror.expand_as(inputs)))
+        ahead = self.forwards.run(inputs)
+        behind = self.backwards.run(inputs.gather(1, mirror.expand_as(inputs)))
         return torch.cat([ahead, behind.gather(1, mirror.expand_as(behind))], dim=-1)
 
 

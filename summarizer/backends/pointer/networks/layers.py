@@ -1,13 +1,28 @@
-"""The decoder's LSTM."""
+"""The networks' LSTMs."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
+LSTMState = tuple[Tensor, Tensor]
 
-class DecoderLSTM(nn.LSTM):
+
+class LSTM(nn.LSTM):
     def __init__(self, inputs: int, hidden: int) -> None:
         nn.LSTM.__init__(self, inputs, hidden, batch_first=True)
+
+    def run(self, inputs: Tensor, first: LSTMState | None = None) -> Tensor:
+        """Return the outputs of all time steps. On a GPU they are computed in float32.
+
+        Autocast may give cuDNN float16 when asked for bfloat16, and gradients would underflow.
+        """
+        outputs: Tensor
+        if not inputs.is_cuda:
+            outputs, _ = self(inputs, first)
+            return outputs
+        with torch.autocast("cuda", enabled=False):
+            outputs, _ = self(inputs.float(), first and (first[0].float(), first[1].float()))
+        return outputs
 
     def step(self, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
         """Run one time step. On a CPU, `forward` would spend longer repacking its weights."""

@@ -6,7 +6,7 @@ from torch.nn.functional import pad
 
 from summarizer.backends.pointer.networks.architecture import Architecture, Kind
 from summarizer.backends.pointer.networks.encoder import BidirectionalLayer
-from summarizer.backends.pointer.networks.layers import DecoderLSTM
+from summarizer.backends.pointer.networks.layers import LSTM
 from summarizer.backends.pointer.networks.network import (
     MIN_PROB,
     Budgets,
@@ -38,7 +38,7 @@ class PlainPointerGenerator(Network):
         self.remaining = nn.Embedding(_MAX_LENGTHS, length) if length else None
         self.encoder = BidirectionalLayer(embedding, 2 * hidden)
         self.bridge = nn.Linear(2 * hidden, 2 * hidden)
-        self.decoder = DecoderLSTM(embedding + length, hidden)
+        self.decoder = LSTM(embedding + length, hidden)
         self.keys = nn.Linear(2 * hidden, embedding, bias=False)
         self.query = nn.Linear(hidden, embedding)
         self.covered = nn.Parameter(torch.zeros(embedding))
@@ -65,7 +65,7 @@ class PlainPointerGenerator(Network):
         remaining = budgets.lengths[..., None] - lengths.cumsum(-1) + lengths
         inputs = self._inputs(memory, before.flatten(1), remaining.flatten(1))
         first = (hidden.flatten(0, 1)[None].contiguous(), cell.flatten(0, 1)[None].contiguous())
-        states, _ = self.decoder(inputs.view(-1, token_ids.size(2), inputs.size(-1)), first)
+        states = self.decoder.run(inputs.view(-1, token_ids.size(2), inputs.size(-1)), first)
         attention, repeated = [], []
         for query in self.query(states).view(*token_ids.shape, -1).unbind(2):
             attention.append(self._attend(memory, query, coverage))

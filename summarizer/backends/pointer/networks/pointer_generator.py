@@ -7,7 +7,7 @@ from summarizer.backends.pointer.features import FEATURE_VALUES
 from summarizer.backends.pointer.networks.architecture import Architecture
 from summarizer.backends.pointer.networks.copy_state import ATTENTION_FEATURE_VALUES, CopyState
 from summarizer.backends.pointer.networks.encoder import Encoder
-from summarizer.backends.pointer.networks.layers import DecoderLSTM
+from summarizer.backends.pointer.networks.layers import LSTM
 from summarizer.backends.pointer.networks.network import (
     Budgets,
     Memory,
@@ -62,7 +62,7 @@ class PointerGenerator(Network):
         self.encoder = Encoder(embedding, hidden, architecture.dropout)
         self.keys = nn.Linear(hidden, hidden)
         self.copy_context = nn.Linear(2 * hidden, hidden)
-        self.decoder = DecoderLSTM(hidden + 2 * embedding, hidden)
+        self.decoder = LSTM(hidden + 2 * embedding, hidden)
         self.state_norm = nn.LayerNorm(hidden)
         self.context_attention, self.pointer = Attention(hidden), Attention(hidden)
         self.combine = nn.Sequential(nn.Linear(2 * hidden + embedding, hidden), nn.GELU())
@@ -97,19 +97,11 @@ class PointerGenerator(Network):
         """Predict the next token at every step. The second dimension is summaries * steps."""
         token_ids, lengths, _mask = summaries
         steps = token_ids.size(2)
-        copy_states = [CopyState.start(memory.source, budgets.lengths)]
-        for step in range(steps - 1):
-            copy_states.append(
-                copy_states[-1].update_state(
-                    memory.source, token_ids[..., step], lengths[..., step]
-                )
-            )
-        copy_state = CopyState(
-            *(torch.stack(part, 2).flatten(1, 2) for part in zip(*copy_states, strict=True))
-        )
+        by_step = CopyState.along(memory.source, budgets.lengths, token_ids, lengths)
+        copy_state = CopyState(*(part.flatten(1, 2) for part in by_step))
         is_limit = budgets.is_limit.repeat_interleave(steps, dim=1)
         inputs, copy_context, length = self._inputs(memory, form, copy_state, is_limit)
-        states, _ = self.decoder(inputs.view(-1, steps, inputs.size(-1)))
+        states = self.decoder.run(inputs.view(-1, steps, inputs.size(-1)))
         return self._predict(
             memory, copy_state, states.reshape(copy_context.shape) + copy_context, length
         )

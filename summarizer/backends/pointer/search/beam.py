@@ -1,5 +1,7 @@
 """Beam search over many articles and budgets at once."""
 
+import math
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import torch
@@ -9,6 +11,7 @@ from summarizer.backends.pointer.networks.network import Budgets, Memory, Networ
 from summarizer.backends.pointer.search.copying import CopyControl
 from summarizer.backends.pointer.search.masks import LengthMask
 from summarizer.backends.pointer.vocabulary import END, UNKNOWN
+from summarizer.device import sync_interval
 from summarizer.text.form import Form
 from summarizer.text.language import Language
 
@@ -16,8 +19,6 @@ from summarizer.text.language import Language
 _PRUNING_MARGIN = 3.0
 _MIN_LOG_PROB = -46.0
 """Just above the networks' floor, which stands for "not in this article's extended vocabulary"."""
-_GPU_SYNC_INTERVAL = 8
-"""Steps between checks of whether the search is over. On a GPU, each makes the host wait."""
 _SHRINK_BELOW = 0.75
 """Finished articles leave the batch once the others are only this share of it."""
 
@@ -85,7 +86,7 @@ def beam_search(
         best = best.maximum(finished.amax(-1, keepdim=True))
         totals = totals.masked_fill(ends | (scores < best - _PRUNING_MARGIN), -torch.inf).flatten(1)
         rows, places = rows.view(articles, -1), None
-        if device.type == "cpu" or (step + 1) % _GPU_SYNC_INTERVAL == 0:
+        if (step + 1) % sync_interval(device) == 0:
             active = (totals.amax(1) > -torch.inf).nonzero()[:, 0]
             if not len(active):
                 break
@@ -115,16 +116,18 @@ def _backtrack(
 ) -> list[list[Hypothesis]]:
     """Rebuild each finished hypothesis by following its back-pointers."""
     rows, token_ids, scores, owners = (
-        [part.flatten().tolist() for part in parts] for parts in zip(*history, strict=True)
+        torch.cat([part.flatten() for part in parts]).tolist()  # One transfer for all steps.
+        for parts in zip(*history, strict=True)
     )
+    starts = list(accumulate((len(parents) for parents, *_ in history), initial=0))
     found: list[list[Hypothesis]] = [[] for _ in range(articles)]
-    for last, finished in enumerate(scores):
-        for place, score in enumerate(finished):
-            if score > -torch.inf:
+    for last, (start, end) in enumerate(pairwise(starts)):
+        for place in range(start, end):
+            if scores[place] > -math.inf:
                 summary, row = [], place
-                for step in range(last, 0, -1):
-                    row = rows[step][row]
-                    summary.append(token_ids[step - 1][row])
-                article, beam = divmod(owners[last][place], beams)
-                found[article].append(Hypothesis(summary[::-1], score, beam))
+                for step in range(last - 1, -1, -1):
+                    row = starts[step] + rows[row]
+                    summary.append(token_ids[row])
+                article, beam = divmod(owners[place], beams)
+                found[article].append(Hypothesis(summary[::-1], scores[place], beam))
     return found

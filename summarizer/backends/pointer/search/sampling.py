@@ -4,6 +4,7 @@ import torch
 
 from summarizer.backends.pointer.networks.network import Budgets, Memory, Network
 from summarizer.backends.pointer.vocabulary import END, UNKNOWN
+from summarizer.device import sync_interval
 from summarizer.text.form import Form
 
 
@@ -15,7 +16,7 @@ def sample(network: Network, memory: Memory, form: Form, budgets: Budgets) -> li
     words_per_unit = (
         0.4 if network.vocabulary.language.leading_space and not network.counts_words else 1
     )
-    for _ in range(int(words_per_unit * budgets.lengths.max()) + 10):
+    for step in range(int(words_per_unit * budgets.lengths.max()) + 10):
         (log_probs, _), state = network(memory, form, state)
         log_probs[..., UNKNOWN] = -torch.inf
         # One draw for each row. torch.multinomial makes one for each token.
@@ -24,7 +25,7 @@ def sample(network: Network, memory: Memory, form: Form, budgets: Budgets) -> li
         token_ids = torch.searchsorted(probs, draws)[..., 0].clamp(max=probs.size(-1) - 1)
         steps.append(token_ids.masked_fill(ended, END))
         ended |= token_ids == END
-        if ended.all():
+        if (step + 1) % sync_interval(network.device) == 0 and ended.all():
             break
         state = network.update_state(memory, state, token_ids)
     drawn = torch.stack(steps, dim=-1).tolist()
