@@ -64,12 +64,10 @@ def _is_sync(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> bool:
             isinstance(index, list) or (isinstance(index, Tensor) and index.dtype == torch.bool)
             for index in indices
         )
-    is_upload = (
-        name == "new_tensor"
-        or (name == "tensor" and "device" in kwargs)
-        or (name == "to" and any(isinstance(one, torch.device) for one in args))
-    )
-    return is_upload or name in _READS
+    if name == "to":  # Only what came from NumPy is on the host, and its storage cannot be resized.
+        is_moved = any(isinstance(one, torch.device) for one in args)
+        return is_moved and not args[0].untyped_storage().resizable()
+    return name in _READS or name == "new_tensor" or (name == "tensor" and "device" in kwargs)
 
 
 def _is_launch(name: str, args: Sequence[Any], result: object) -> bool:
