@@ -122,7 +122,11 @@ def test_samples_are_the_same_however_seldom_their_end_is_checked(gpu):
 
 WITHOUT_WEB_PACKAGES = """
 import sys
-sys.modules.update(dict.fromkeys(["django", "celery", "pytest_django", "editorapp"]))
+class Blocker:
+    def find_spec(self, name, path, target=None):
+        if name in ("django", "celery", "kombu", "pytest_django", "editorapp"):
+            raise ModuleNotFoundError(name)
+sys.meta_path.insert(0, Blocker())
 import benchmarks.drafting, pytest, summarizer.verifier.verifier
 sys.exit(pytest.main(["-c", "tests/gpu/pytest.ini", "tests/gpu", "-k", "samples_are"]))
 """
