@@ -17,11 +17,13 @@ from editorapp.drafting.versions import NoModelError
 from editorapp.jobs.running import run_batch
 from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.weights import DecodingWeights
-from summarizer.device import batch_size, best_device
+from summarizer.device import batch_size, best_device, works_in_bulk
 from summarizer.verifier.verdicts import Assessor, Verdict
 
 _BATCH_SECONDS = 3
 """A larger batch than usual should take no longer than this, since breaking news waits for it."""
+_VERIFIED_ON_A_GPU = 16
+"""Articles. More would keep the head of the queue waiting."""
 _next_size = BATCH_SIZE
 
 
@@ -38,6 +40,11 @@ def draft_next_batch(revision_id: int | None = None) -> bool:
     if had_work and verifiers.ready():
         VERIFY_TASK.send()
     return had_work
+
+
+def articles_to_verify() -> int:
+    """Return how many articles the verifier's worker takes at once."""
+    return _VERIFIED_ON_A_GPU if works_in_bulk(best_device()) else 1
 
 
 def make_drafts(

@@ -13,17 +13,17 @@ from summarizer.corpus import Article
 _BEFORE_STUDIES = 30
 """This many articles at the head of the queue are verified before any of a study's."""
 _MAX_AHEAD = 500
-_ARTICLES_ON_A_GPU = 16
-"""So many are verified together. More would keep the head of the queue waiting."""
 
 
 def work_one_step() -> bool:
     """Do the most pressing work that no editor is waiting for, and tell whether there was any."""
+    from editorapp.drafting.batches import articles_to_verify
+
     if run_next(MeaningCheck.objects.filter(edit__claim__review=Claim.Review.PENDING), _check):
         return True
     # The gate sends one request at a time, so it takes turns with the queue.
     has_answered = run_next(VerifyRequest.objects.filter(is_urgent=False).order_by("pk"), _assess)
-    articles = _articles_at_once()
+    articles = articles_to_verify()
     _order(articles, _BEFORE_STUDIES)
     claimed = claim_verification(articles)
     if not claimed and _order(articles, _MAX_AHEAD):
@@ -38,12 +38,6 @@ def check_claim(claim_id: int) -> None:
 
 def answer_urgent_requests() -> None:
     run_all(VerifyRequest.objects.filter(is_urgent=True).order_by("pk"), _assess)
-
-
-def _articles_at_once() -> int:
-    from summarizer.device import best_device, works_in_bulk
-
-    return _ARTICLES_ON_A_GPU if works_in_bulk(best_device()) else 1
 
 
 def _order(articles: int, depth: int) -> int:

@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from benchmarks.launches import LaunchCounter
+from summarizer.backends.pointer.storage import from_files
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.drafter import Drafter
@@ -106,6 +107,7 @@ def test_training_on_cuda_learns(tmp_path, cuda):
     files = train(toy_examples(48), toy_examples(8, seed=1), tmp_path, toy_settings())
     first, last = files.description["scores"]["valid_loss"]
     assert last < first
+    assert from_files(files, torch.device("cpu")).device.type == "cpu"
 
 
 def test_samples_are_the_same_however_seldom_their_end_is_checked(gpu):

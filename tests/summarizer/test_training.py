@@ -4,7 +4,6 @@ import pytest
 import torch
 
 from summarizer.backends.pointer.passage import read_passage
-from summarizer.backends.pointer.storage import from_files
 from summarizer.backends.pointer.vocabulary import Vocabulary, build_vocabulary
 from summarizer.corpus import Article, Example, Reference
 from summarizer.errors import InputError
@@ -119,8 +118,3 @@ def test_an_exercise_is_a_clean_ending_of_a_sentence_and_a_garbled_source():
     lost = {word.key for source in sources for word in sentence if word not in source}
     assert set() < lost <= {"が", "を", "。"}  # Only what can be generated is ever lost.
     assert any(len(source) > len(sentence) for source in sources)
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_a_model_trained_on_cuda_loads_on_the_cpu(unbroken):
-    assert from_files(unbroken, torch.device("cpu")).device.type == "cpu"
