@@ -17,14 +17,17 @@ _MAX_AHEAD = 500
 
 def work_one_step() -> bool:
     """Do the most pressing work that no editor is waiting for, and tell whether there was any."""
+    from editorapp.drafting.batches import articles_to_verify
+
     if run_next(MeaningCheck.objects.filter(edit__claim__review=Claim.Review.PENDING), _check):
         return True
     # The gate sends one request at a time, so it takes turns with the queue.
     has_answered = run_next(VerifyRequest.objects.filter(is_urgent=False).order_by("pk"), _assess)
-    verified_drafts.order_next(_BEFORE_STUDIES)
-    claimed = claim_verification()
-    if not claimed and verified_drafts.order_next(_MAX_AHEAD):
-        claimed = claim_verification()
+    articles = articles_to_verify()
+    _order(articles, _BEFORE_STUDIES)
+    claimed = claim_verification(articles)
+    if not claimed and _order(articles, _MAX_AHEAD):
+        claimed = claim_verification(articles)
     return run_batch(claimed, _verify_drafts) or has_answered
 
 
@@ -35,6 +38,14 @@ def check_claim(claim_id: int) -> None:
 
 def answer_urgent_requests() -> None:
     run_all(VerifyRequest.objects.filter(is_urgent=True).order_by("pk"), _assess)
+
+
+def _order(articles: int, depth: int) -> int:
+    """Order verified drafts for up to so many articles within `depth`, and return for how many."""
+    ordered = 0
+    while ordered < articles and verified_drafts.order_next(depth):
+        ordered += 1
+    return ordered
 
 
 def _verify_drafts(jobs: Sequence[DraftJob]) -> None:
