@@ -182,7 +182,6 @@ class Drafter:
         beam: list[Candidate],
         evidence: Evidence,
     ) -> Outcome | _Ranked:
-        weights = self.backend.decoding
         if not self.language.can_read(evidence.article.text[:MAX_CLEANED_CHARACTERS]):
             return Outcome(None, failures.unreadable(self.language))
         if beam and beam[0].fallback and not beam[0].text:

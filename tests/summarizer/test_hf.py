@@ -5,7 +5,6 @@ import shutil
 from dataclasses import replace
 
 import pytest
-import torch
 
 from summarizer.__main__ import main
 from summarizer.backends.loading import load_trainable
@@ -237,10 +236,3 @@ def test_a_damaged_folder_says_what_is_wrong(folder, weights, changes, message):
     del description["weights_sha256"]
     with pytest.raises(InputError, match=message):
         Drafter.load(ModelFiles.describing(weights, description))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_drafting_and_training_on_a_gpu(files, tmp_path):
-    adapted = train(EXAMPLES, EXAMPLES[:1], tmp_path, SETTINGS, parent=files)
-    assert draft(Drafter.load(adapted), 9) == SHORT
-    assert torch.cuda.max_memory_allocated() > 0

@@ -9,7 +9,7 @@ class Hypothesis(NamedTuple):
     """Its whole characters. A byte-level token may have begun one more."""
     log_prob: float = 0
     bank: int = 0
-    """How far it has followed its guide. That costs probability, so each bank has its own places."""
+    """How far it has followed its guide. That costs probability, so each bank has places."""
     pending: int = 0
     """How many of its last tokens have yet to show as a whole character."""
 

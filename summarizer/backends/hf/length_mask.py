@@ -78,7 +78,7 @@ class LengthMask:
         return text, hypothesis.log_prob + log_prob
 
     def _within_prefix(self, parent: Hypothesis, tokens: NextTokens, n: int) -> list[Hypothesis]:
-        """Force the prefix. It may stop within a token, so its last can give way to a longer one."""
+        """Force the prefix. It may stop within a token, so its last may yield to a longer one."""
         token_id = self._prefix_ids[len(parent.token_ids)]
         forced = Hypothesis((*parent.token_ids, token_id), self._prefix)
         if len(forced.token_ids) < len(self._prefix_ids):

@@ -13,7 +13,7 @@ from peft import (
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils import logging
 
-from summarizer.device import best_device
+from summarizer.device import best_device, is_bfloat16_gpu
 from summarizer.messages import Message, gettext_noop
 from summarizer.models.folder import MANIFEST, WEIGHTS, ModelFiles
 from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase
@@ -27,13 +27,12 @@ def load_base(base: PretrainedBase) -> tuple[Any, Any]:
     folder, device = base.folder(), best_device()
     logging.set_verbosity_error()  # Its advice is for a model's authors.
     logging.disable_progress_bar()
-    is_fast = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     try:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
         network, report = kind.from_pretrained(
             folder,
-            dtype=torch.bfloat16 if is_fast else torch.float32,
+            dtype=torch.bfloat16 if is_bfloat16_gpu(device) else torch.float32,
             use_safetensors=True,
             trust_remote_code=False,
             output_loading_info=True,
