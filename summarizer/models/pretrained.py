@@ -16,10 +16,8 @@ from summarizer.text.language import Language
 
 _FILE_PATTERNS = ("*.json", "*.safetensors", "*.txt", "*.model", "*.spm", "*.jinja")
 """Settings, weights and the tokenizer. Code and pickles are never fetched."""
-_DECODING = {
-    Language.ENGLISH: {"beam_size": 5, "per_character": 0.1},
-    Language.JAPANESE: {"beam_size": 5, "per_character": 0.3},
-}
+_DECODING = {"beam_size": 5, "word_agreement": 10, "edit_agreement": 0}
+_PER_CHARACTER = {Language.JAPANESE: 0.3, Language.ENGLISH: 0.1}
 
 
 class BaseUnavailableError(InputError):
@@ -63,7 +61,7 @@ def pretrained_files(name: str, language: Language) -> ModelFiles:
         "language": language,
         "base": base._asdict(),
         "prompt": Prompt.default(language, _read_config(folder, name))._asdict(),
-        "decoding": _DECODING[language],
+        "decoding": _DECODING | {"per_character": _PER_CHARACTER[language]},
         "fingerprints": [],
     }
     return ModelFiles(ModelFiles.describing(b"", description).manifest, b"", f"hf:{name}")

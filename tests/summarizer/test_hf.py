@@ -86,7 +86,7 @@ def test_an_untrained_model_is_held_to_the_limit_too(tmp_path):
     folder = tiny_hf.decoder_only(tmp_path, [ARTICLE.body], merges=60)
     backend = load_trainable(pretrained_files(str(folder), Language.JAPANESE))
     asked = [DraftConstraints(4, Form.HEADLINE, rule) for rule in Rule]
-    for constraints, found in zip(asked, backend.generate([ARTICLE] * 3, asked, 3), strict=True):
+    for constraints, found in zip(asked, backend.generate([ARTICLE] * 3, asked, 12), strict=True):
         assert found
         assert all(constraints.fits(c.text) and c.text.isprintable() for c in found)
 

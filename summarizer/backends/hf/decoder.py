@@ -31,15 +31,21 @@ class Decoder:
             log_probs = self._run(opening)
         self.log_probs = log_probs[:, -1]
         """For each row's next token: (rows, vocabulary)."""
+        self._prompts = list(distinct.values())
         self.select([distinct[prompt] for prompt in prompts])
 
     def select(self, rows: Sequence[int]) -> None:
         """Go on with these rows. One may be named several times."""
-        if list(rows) == list(range(len(self._mask))):
+        if list(rows) == list(range(len(self._prompts))):
             return
         index = torch.tensor(rows, device=self.device)
+        self.log_probs = self.log_probs[index]
+        before, self._prompts = self._prompts, [self._prompts[row] for row in rows]
+        if self._encoded is not None and self._prompts == before:
+            self._cache.self_attention_cache.reorder_cache(index)  # The prompts' is far larger.
+            return
         self._cache.reorder_cache(index)
-        self._mask, self.log_probs = self._mask[index], self.log_probs[index]
+        self._mask = self._mask[index]
         if self._encoded is not None:
             self._encoded = self._encoded[index]
 

@@ -19,9 +19,11 @@ from summarizer.text.form import Form, fault, trails_off
 from summarizer.text.language import Language
 from summarizer.text.wrapping import unwrapped
 
-_MIN_LOG_RATIO = math.log(1e-3)
+_MIN_TOKEN_RATIO, _MIN_ENDING_RATIO = math.log(0.001), math.log(0.02)
 """A token or an ending must be this likely, beside the model's first choice. So a text that has
 run out of room is dropped, where a plain mask would force it to stop in mid-phrase."""
+_MIN_CHARACTERS = {Language.JAPANESE: 5, Language.ENGLISH: 20}
+"""Or a third of the limit. A bare name is likelier than any headline, and is no use."""
 _MAX_PENDING = 3
 """A character has at most four bytes."""
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  ")
@@ -53,9 +55,15 @@ class LengthMask:
         if self._guide.allows_others:
             # The first choice may be markup, or a word that the prefix rules out.
             is_first = len(written) == len(self._prefix_ids)
-            floor = -math.inf if is_first else tokens.first[1] + _MIN_LOG_RATIO
+            floor = -math.inf if is_first else tokens.first[1] + _MIN_TOKEN_RATIO
             others = {k: v for k, v in tokens.likeliest.items() if v >= floor and k not in wanted}
-            found += islice(self._allowed(hypothesis, others), n)
+            ending_floor = hypothesis.log_prob + tokens.first[1] + _MIN_ENDING_RATIO
+            unforced = (
+                child
+                for child in self._allowed(hypothesis, others)
+                if child.log_prob >= ending_floor or not child.text.endswith((".", "。"))
+            )
+            found += islice(unforced, n)
         return found
 
     def ending(self, hypothesis: Hypothesis, tokens: NextTokens) -> tuple[str, float] | None:
@@ -64,11 +72,12 @@ class LengthMask:
         if hypothesis.pending or len(hypothesis.token_ids) < len(self._prefix_ids):
             return None
         log_prob = tokens.first[1] if self._ends_sentence(hypothesis, tokens) else tokens.end
-        if not self._guide.may_end(hypothesis, log_prob >= tokens.first[1] + _MIN_LOG_RATIO):
+        if not self._guide.may_end(hypothesis, log_prob >= tokens.first[1] + _MIN_ENDING_RATIO):
             return None
         text = self._finished(hypothesis.text)
         if (
             not constraints.fits(text)
+            or len(text) < min(_MIN_CHARACTERS[language], self.limit / 3)
             or not text.startswith(self._prefix)
             or constraints.missing(text)
             or fault(text, constraints.form, language)
@@ -133,6 +142,6 @@ class LengthMask:
         constraints = self._constraints
         given = constraints.prefix or constraints.shorten
         text = unwrapped(text.strip(), constraints.form, self._language, given)
-        if self._language == Language.ENGLISH and constraints.shorten[:1].isupper():
+        if self._language == Language.ENGLISH and not self._prefix and text.split(" ")[0].islower():
             text = text[:1].upper() + text[1:]
         return text

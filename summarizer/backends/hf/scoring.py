@@ -8,6 +8,9 @@ from torch import Tensor
 
 from summarizer.backends.hf.decoder import Decoder, padded
 
+_SHRINK_BELOW = 0.6
+"""Finished samples leave the batch once the others are only this share of it."""
+
 
 class TokenScores(NamedTuple):
     """Each is (texts, tokens)."""
@@ -31,19 +34,22 @@ def token_scores(decoder: Decoder, targets: Sequence[Sequence[int]]) -> TokenSco
 def sample(decoder: Decoder, end_ids: Sequence[int], max_tokens: int) -> list[list[int]]:
     """Draw one text for each of the decoder's rows, however long it gets."""
     texts: list[list[int]] = [[] for _ in decoder.log_probs]
-    unfinished = texts
+    active: list[list[int] | None] = list(texts)
     for _ in range(max_tokens):
         # One draw for each row. torch.multinomial makes one for each token.
         cumulative = decoder.log_probs.exp().cumsum(-1)
         draws = (1 - torch.rand_like(cumulative[:, -1:])) * cumulative[:, -1:]
         token_ids = torch.searchsorted(cumulative, draws).clamp(max=cumulative.size(1) - 1)
-        drawn = token_ids[:, 0].tolist()
-        rows = [row for row, token_id in enumerate(drawn) if token_id not in end_ids]
+        for row, token_id in enumerate(token_ids[:, 0].tolist()):
+            if token_id in end_ids:
+                active[row] = None
+            elif (text := active[row]) is not None:
+                text.append(token_id)
+        rows = [row for row, text in enumerate(active) if text is not None]
         if not rows:
             break
-        for row in rows:
-            unfinished[row].append(drawn[row])
-        unfinished = [unfinished[row] for row in rows]
-        decoder.select(rows)
-        decoder.feed(token_ids[rows])
+        if len(rows) <= _SHRINK_BELOW * len(active):
+            decoder.select(rows)
+            active, token_ids = [active[row] for row in rows], token_ids[rows]
+        decoder.feed(token_ids)
     return texts
