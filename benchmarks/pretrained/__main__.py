@@ -69,8 +69,8 @@ class Experiment:
 
 
 def tables(experiment: Experiment) -> Iterator[str]:
-    for base in (_BASE, _SMALL):
-        free = [experiment.system(base, objective, free=True) for objective in Objective]
+    for base, objectives in ((_SMALL, list(Objective)), (_BASE, [Objective.MLE, Objective.GOLC])):
+        free = [experiment.system(base, objective, free=True) for objective in objectives]
         yield table(free, experiment.examples)
     choices = [(_BART, None), (_BASE, None), (_BASE, Objective.MLE), (_BASE, Objective.GOLC)]
     masked = [experiment.system(base, objective, free=False) for base, objective in choices]
