@@ -51,7 +51,7 @@ def is_held_out(key: str) -> bool:
 
 
 def usable_summaries(version: ModelVersion) -> QuerySet[Summary]:
-    return _published(version).filter(withdrawn_at=None, stale_at=None).exclude(_in_a_study())
+    return _published(version).filter(withdrawn_at=None, stale_at=None).exclude(in_a_study())
 
 
 def archives_for(version: ModelVersion) -> QuerySet[Archive]:
@@ -68,10 +68,10 @@ def build_dataset(version: ModelVersion, until: datetime, seed: int) -> Dataset:
     dataset.left_out.update(
         withdrawn=published.exclude(withdrawn_at=None).count(),
         stale=live.exclude(stale_at=None).count(),
-        study=live.filter(_in_a_study(), stale_at=None).values("article").distinct().count(),
+        study=live.filter(in_a_study(), stale_at=None).values("article").distinct().count(),
     )
     summaries = usable_summaries(version).filter(published_at__lte=until)
-    studied = {key for _, key in _fingerprints(Revision.objects.filter(_in_a_study()))}
+    studied = {key for _, key in _fingerprints(Revision.objects.filter(in_a_study()))}
     training, held_out, known = _split_desk(summaries, studied, dataset.left_out)
     dataset.training += _desk_cases(summaries.filter(article__in=training))
     dataset.held_out += _desk_cases(summaries.filter(article__in=held_out))
@@ -106,7 +106,7 @@ def _published(version: ModelVersion) -> QuerySet[Summary]:
     return found.filter(slot__in=slots_of(version))
 
 
-def _in_a_study() -> Q:
+def in_a_study() -> Q:
     """Match rows whose `article` is in a study, even a planned one, which would else lose it."""
     planned = Study.objects.filter(state=Study.State.PLANNING, candidates__isnull=False)
     return (

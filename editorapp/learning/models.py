@@ -1,6 +1,6 @@
 """When to retrain, from what, and how each run went."""
 
-from datetime import time
+from datetime import time, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -9,9 +9,12 @@ from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.core.reasons import in_language
-from editorapp.drafting.models import ModelVersion
+from editorapp.drafting.models import ModelVersion, Slot
 from editorapp.drafting.reasons import translate_reason
-from editorapp.jobs.models import Job
+from editorapp.jobs.models import Job, JobQuerySet
+
+TRIAL_DAYS = 30
+"""How long a trial is kept."""
 
 
 class Schedule(models.Model):
@@ -82,6 +85,48 @@ class ModelDownload(Job):
 
     def __str__(self) -> str:
         return self.name or gettext("English starter")
+
+    @property
+    def reason(self) -> str:
+        """Return why it failed, in the reader's language."""
+        return in_language(self.fault, get_language()) or translate_reason(self.error)
+
+
+class ModelTrial(Job):
+    """An admin's order to try a model beside a slot's current one, and afterwards the results."""
+
+    slot = models.ForeignKey(Slot, models.CASCADE, related_name="+")
+    candidate = models.ForeignKey(ModelVersion, models.PROTECT, related_name="+")
+    current = models.ForeignKey(
+        ModelVersion, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    """None if the slot had no model."""
+    requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    limit = models.PositiveSmallIntegerField(default=0)
+    rule = models.CharField(max_length=16, blank=True)
+    """The slot's limit and rule when it ran. An admin may have changed them since."""
+    articles = models.JSONField(default=list)
+    """A `TrialArticle` for each, which holds ids and no text."""
+    drafts = models.JSONField(default=list)
+    """For each of `versions`, and each article: `text`, `error`, `fallback` and `seconds`."""
+    figures = models.JSONField(default=list)
+    """For each of `versions`, the comparison's `Figure` by measure."""
+    fault = models.JSONField(default=str, blank=True)
+    """Why a model could not be loaded, in every language."""
+
+    def __str__(self) -> str:
+        return f"trial {self.pk}"
+
+    @classmethod
+    def expired(cls) -> JobQuerySet["ModelTrial"]:
+        return cls.objects.filter(created_at__lt=timezone.now() - timedelta(days=TRIAL_DAYS))
+
+    @property
+    def versions(self) -> list[ModelVersion]:
+        """Return the models, with the current one first as the baseline."""
+        return [self.current, self.candidate] if self.current else [self.candidate]
 
     @property
     def reason(self) -> str:

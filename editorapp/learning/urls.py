@@ -1,7 +1,7 @@
 from django.urls import path
 
 from editorapp.learning.promotion import choose, go_back_to
-from editorapp.learning.views import adding, runs, settings, versions
+from editorapp.learning.views import adding, runs, settings, trials, versions
 
 urlpatterns = [
     path("models/", versions.models, name="models"),
@@ -11,6 +11,10 @@ urlpatterns = [
     path("models/add-english/", adding.add_english, name="add_english"),
     path("models/downloads/<id:pk>/remove/", adding.remove_download, name="remove_download"),
     path("models/slots/<id:pk>/", versions.assign, name="assign_model"),
+    path("models/slots/<id:pk>/try/", trials.start, name="try_model"),
+    path("models/trials/", trials.history, name="model_trials"),
+    path("models/trials/<id:pk>/", trials.detail, name="model_trial"),
+    path("models/trials/<id:pk>/remove/", trials.remove, name="remove_model_trial"),
     path("models/runs/", runs.history, name="runs"),
     path("models/runs/<id:pk>/", runs.detail, name="run"),
     path("models/runs/<id:pk>/live/", runs.live, name="live_run"),

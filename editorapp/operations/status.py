@@ -27,7 +27,7 @@ from editorapp.drafting.models import (
 )
 from editorapp.jobs.models import BEAT, JobQuerySet, JobState, Worker
 from editorapp.jobs.queues import Queue, broker_fault
-from editorapp.learning.models import ModelDownload, Run
+from editorapp.learning.models import ModelDownload, ModelTrial, Run
 from editorapp.sources.models import Source, Upload
 
 _PAGE_SIZE = 25
@@ -51,9 +51,10 @@ def status(request: HttpRequest) -> HttpResponse:
             *_verify_rows(),
             _queue_row(
                 Queue.TRAIN,
-                _("Retraining and adding models"),
+                _("Adding, trying and retraining models"),
                 Run.objects.all(),
                 ModelDownload.objects.all(),
+                ModelTrial.objects.all(),
             ),
             _queue_row(
                 Queue.IMPORT, _("Uploads and feeds"), Upload.objects.all(), Source.objects.all()

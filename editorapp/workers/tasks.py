@@ -18,7 +18,7 @@ from editorapp.drafting.remote_verifier import ASSESS_TASK
 from editorapp.jobs.recovery import delete_expired
 from editorapp.jobs.running import is_stopping, run_all, run_next
 from editorapp.learning import checkpoints, schedule
-from editorapp.learning.models import ModelDownload, Run
+from editorapp.learning.models import ModelDownload, ModelTrial, Run
 from editorapp.learning.runs import TRAIN_TASK
 from editorapp.sources import importing, polling, uploads
 from editorapp.sources.models import Source, Upload
@@ -94,9 +94,13 @@ def assess() -> None:
 def train() -> None:
     from editorapp.learning.downloading import download
     from editorapp.learning.training import retrain
+    from editorapp.learning.trying import try_models
 
     downloads, runs = ModelDownload.objects.order_by("pk"), Run.objects.order_by("pk")
-    while not is_stopping() and (run_next(downloads, download) or run_next(runs, retrain)):
+    trials = ModelTrial.objects.order_by("pk")
+    while not is_stopping() and (
+        run_next(downloads, download) or run_next(trials, try_models) or run_next(runs, retrain)
+    ):
         pass
     checkpoints.delete_ended()  # A run whose worker died could not. An idle worker gets here too.
 

@@ -10,7 +10,7 @@ from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
 from editorapp.desk.models import FeedToken, HelpUse, Summary
 from editorapp.drafting.models import DraftJob, HelpRequest, ModelVersion
-from editorapp.learning.models import Archive, ModelDownload, Run
+from editorapp.learning.models import Archive, ModelDownload, ModelTrial, Run
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
@@ -64,6 +64,9 @@ def ids(add_article, editor, colleague, review_is_on):
         "job": DraftJob.objects.first(),
         "model": ModelVersion.objects.first(),
         "download": ModelDownload.objects.create(name=MARKUP, state="failed", fault=MARKUP),
+        "model_trial": ModelTrial.objects.create(
+            slot=edit.slot, candidate=ModelVersion.objects.first(), requested_by=colleague
+        ),
         "run": Run.objects.create(),
         "archive": Archive.objects.create(name=MARKUP, articles=0, summaries=0),
         "feed_token": FeedToken.objects.get(),

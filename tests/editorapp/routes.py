@@ -70,6 +70,10 @@ GET,POST /models/add/                                    admins
 GET,POST /models/add-english/                            admins
 GET,POST /models/downloads/{download}/remove/            admins
 GET,POST /models/slots/{slot}/                           admins
+GET,POST /models/slots/{slot}/try/                       admins
+GET,POST /models/trials/                                 admins
+GET,POST /models/trials/{model_trial}/                   admins
+GET,POST /models/trials/{model_trial}/remove/            admins
 GET,POST /models/runs/                                   admins
 GET,POST /models/runs/{run}/                             admins
 GET,POST /models/runs/{run}/live/                        admins
