@@ -112,6 +112,8 @@ def _measure_row(trial: ModelTrial, name: str, pairs: int) -> dict[str, Any]:
         return row
     if last.low is None or last.high is None or pairs < _MIN_PAIRS:
         return row | {"verdict": _("Too few articles to tell")}
+    if last.low == last.high == 0:
+        return row | {"verdict": _("The same")}
     numbers = (f"{value:+z.{measure.digits}f}" for value in (last.difference, last.low, last.high))
     row["interval"] = "{} ({} … {})".format(*numbers)
     if last.low <= 0 <= last.high:

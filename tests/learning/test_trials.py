@@ -23,6 +23,7 @@ from summarizer.backends.base import Candidate
 from summarizer.backends.fallback import Fallback
 from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.models.fingerprints import fingerprint
+from summarizer.models.folder import STARTER, read_folder
 from summarizer.models.pretrained import BaseUnavailableError
 from tests.learning.steps import arrive, default, model_files, publish
 from tests.news import story
@@ -81,7 +82,7 @@ def test_a_trial_compares_the_models_and_leaves_the_desk_alone(
     shown = page()
     table = {str(row["label"]): row for row in shown.context["measures"]}
     assert table["Drafts that fit (%)"]["means"] == ["100.0", "100.0"]
-    assert table["Drafts that fit (%)"]["verdict"] == "No clear difference"
+    assert table["Drafts that fit (%)"]["verdict"] == "The same"
     assert table["Edit distance to the published text"]["means"] == ["5.0", "0.0"]
     assert table["Edit distance to the published text"]["interval"] == "-5.0 (-5.0 … -5.0)"
     assert table["Edit distance to the published text"]["verdict"] == "Better"
@@ -93,6 +94,14 @@ def test_a_trial_compares_the_models_and_leaves_the_desk_alone(
     admin_client.post(f"/models/slots/{Slot.objects.first().pk}/", {"model": new.pk})
     assert "This model now drafts for the slot." in page().text
     assert "new</a>" in admin_client.get("/models/trials/").text
+
+
+def test_the_starter_drafts_in_a_trial(start, page):
+    starter = add_version(read_folder(STARTER), "real")
+    ModelVersion.objects.update(is_current=False)  # A slot without a model has no baseline.
+    arrive(story(0))
+    start(starter.pk)
+    assert page().context["measures"][0]["means"] == ["100.0"]
 
 
 def test_published_articles_come_first_and_of_those_the_unlearnt(
@@ -158,13 +167,6 @@ def test_a_trial_waits_for_a_download_until_it_is_cancelled(
     monkeypatch.setattr(trying, "time", clock)
     tasks.train()
     assert not ModelTrial.objects.exists()
-
-
-def test_a_slot_without_a_model_shows_the_tried_one_alone(script, start, page):
-    ModelVersion.objects.update(is_current=False)
-    arrive(story(0))
-    start()
-    assert page().context["measures"][0]["means"] == ["100.0"]
 
 
 def test_a_pointless_trial_is_refused(start, new):
