@@ -102,7 +102,7 @@ class Incoming:
 
     @cached_property
     def checksum(self) -> str:
-        return hashlib.sha256(json.dumps([self.title, self.body]).encode()).hexdigest()
+        return text_checksum(self.title, self.body)
 
     @property
     def key(self) -> str:
@@ -156,6 +156,10 @@ class ParseResult:
     """A sentence for each thing left out, which says where it is and why."""
     aliases: dict[str, list[str]] = field(default_factory=dict)
     """By an item's key, all the keys under which its feed may have brought it before."""
+
+
+def text_checksum(title: str, body: str) -> str:
+    return hashlib.sha256(json.dumps([title, body]).encode()).hexdigest()
 
 
 def _check_text(name: str, value: str, limit: int) -> None:

@@ -19,7 +19,7 @@ def is_unrelated(one: Content, other: Content) -> bool:
     """Tell whether two texts share nearly nothing: not their headline, and few of their terms."""
     if (one.title and one.title == other.title) or is_same_opening(one, other):
         return False
-    fewer, more = sorted((_terms(one), _terms(other)), key=len)
+    fewer, more = sorted((terms(one), terms(other)), key=len)
     return len(fewer & more) < max(_MIN_SHARE * len(fewer), min(_MIN_TERMS, len(fewer)))
 
 
@@ -28,6 +28,6 @@ def is_same_opening(one: Content, other: Content) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _terms(text: Content) -> set[str]:
+def terms(text: Content) -> set[str]:
     opening = normalised(f"{text.title}\n{text.body[:OPENING_LENGTH]}")
     return {pair or word for pair, word in _TERM.findall(opening)}

@@ -141,4 +141,4 @@ def _shown_draft(edit: Edit, revision: Revision) -> dict[str, Any] | None:
 
 
 def _draft_to_json(draft: Draft) -> dict[str, Any]:
-    return {"id": draft.pk, "text": draft.text}
+    return {"id": draft.pk, "text": draft.text} | ({"note": draft.note} if draft.note else {})

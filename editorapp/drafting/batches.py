@@ -2,47 +2,64 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from functools import partial
 from itertools import chain
-from typing import Any
 
 from editorapp.drafting import verifiers
 from editorapp.drafting.drafters import ChosenModel, drafter_for, load_model
 from editorapp.drafting.jobs import claim_batch, store_drafts
-from editorapp.drafting.models import Draft, DraftJob, ModelVersion, Recipe, Slot
+from editorapp.drafting.models import Draft, DraftJob, Recipe
 from editorapp.drafting.orders import VERIFY_TASK
-from editorapp.drafting.reasons import BASE_UNAVAILABLE, NO_OVERRUN
+from editorapp.drafting.outcomes import draft_or_fail, provenance
+from editorapp.drafting.reasons import BASE_UNAVAILABLE
+from editorapp.drafting.server_batches import ask_server, choose_again
 from editorapp.drafting.versions import NoModelError
 from editorapp.jobs.models import JobState
 from editorapp.jobs.running import run_batch
-from summarizer.decoding.drafter import Drafter, Outcome
-from summarizer.decoding.weights import DecodingWeights
+from summarizer.decoding.drafter import Drafter
 from summarizer.models.pretrained import BaseUnavailableError
-from summarizer.verifier.verdicts import Assessor, Verdict
+from summarizer.verifier.verdicts import Assessor
 
 
 def draft_next_batch(revision_id: int | None = None) -> bool:
     """Claim a batch of jobs, make and store their drafts, and tell whether there was one."""
-    had_work = run_batch(claim_batch(revision_id), lambda jobs: store_drafts(make_drafts(jobs)))
+    make = partial(make_drafts, is_awaited=revision_id is not None)
+    had_work = run_batch(claim_batch(revision_id), lambda jobs: store_drafts(make(jobs)))
     if had_work and verifiers.ready():
         VERIFY_TASK.send()
     return had_work
 
 
 def make_drafts(
-    jobs: Sequence[DraftJob], verifier_id: int | None = None, verifier: Assessor | None = None
+    jobs: Sequence[DraftJob],
+    verifier_id: int | None = None,
+    verifier: Assessor | None = None,
+    *,
+    is_awaited: bool = False,
 ) -> dict[DraftJob, Draft]:
     """Return the unsaved drafts. A job that can get none is failed, with the reason."""
     drafts: dict[DraftJob, Draft] = {}
+    for_servers: dict[tuple[ChosenModel, Recipe | None], list[DraftJob]] = defaultdict(list)
     for group in _group_alike(jobs):
         try:
-            drafts.update(_draft_group(group, verifier_id, verifier))
+            model = _model_for(group[0][0])
+            if drafter_for(model.version_id).is_remote:
+                for_servers[model, group[0][0].recipe] += chain(*group)
+            else:
+                drafts.update(_draft_group(group, model, verifier))
         except NoModelError as error:  # Another attempt would find none either.
             for job in chain(*group):
                 job.fail(str(error))
         except BaseUnavailableError:  # Nothing may stand in for a study's model.
             for job in chain(*group):
                 job.finish(JobState.FAILED, error=BASE_UNAVAILABLE, attempts=job.max_attempts)
+    for (model, recipe), alike in for_servers.items():
+        if verifier and not recipe:
+            drafts.update(choose_again(alike, model, verifier))
+        else:
+            drafts.update(ask_server(alike, model, verifier, is_awaited=is_awaited))
+    for draft in drafts.values():
+        draft.verifier_id = verifier_id
     return drafts
 
 
@@ -59,39 +76,26 @@ def _group_alike(jobs: Sequence[DraftJob]) -> list[list[list[DraftJob]]]:
     return list(groups.values())
 
 
+def _model_for(job: DraftJob) -> ChosenModel:
+    if job.recipe:
+        return ChosenModel(job.recipe.model_version_id)
+    return load_model(job.slot.language, job.slot_id)
+
+
 def _draft_group(
-    group: Sequence[Sequence[DraftJob]], verifier_id: int | None, verifier: Assessor | None
+    group: Sequence[Sequence[DraftJob]], model: ChosenModel, verifier: Assessor | None
 ) -> Iterator[tuple[DraftJob, Draft]]:
-    first_job = group[0][0]
-    if recipe := first_job.recipe:
-        model = ChosenModel(recipe.model_version_id)
-    else:
-        model = load_model(first_job.slot.language, first_job.slot_id)
-        recipe = Recipe(model_version_id=model.version_id, decoding=Recipe.Decoding.CONSTRAINED)
     if model.stands_in_for and verifier:
         group = [jobs for article_jobs in group if (jobs := _unless_drafted(article_jobs, model))]
         if not group:
             return
-    provenance = _provenance(model)
-    backend = drafter_for(recipe.model_version_id).backend
+    record = provenance(model)
+    backend = drafter_for(model.version_id).backend
     articles = [article_jobs[0].revision.content for article_jobs in group]
-    constraints = [recipe.constraints(job.slot) for job in group[0]]
+    constraints = [job.constraints for job in group[0]]
     outcomes = Drafter(backend, verifier).draft_each(articles, constraints)
     for job, outcome in zip(chain(*group), chain(*outcomes), strict=True):
-        if outcome.text is None:
-            job.fail(outcome.error)
-        elif recipe.decoding == Recipe.Decoding.FREE and job.slot.constraints.fits(outcome.text):
-            job.fail(NO_OVERRUN)
-        else:
-            draft = Draft(
-                revision=job.revision,
-                slot=job.slot,
-                model_version_id=recipe.model_version_id,
-                verifier_id=verifier_id,
-                settings=_decoding_settings(job.slot, recipe, outcome, backend.decoding)
-                | provenance,
-                text=outcome.text,
-            )
+        if draft := draft_or_fail(job, outcome, model.version_id, backend.decoding, record):
             yield job, draft
 
 
@@ -105,32 +109,3 @@ def _unless_drafted(jobs: Sequence[DraftJob], model: ChosenModel) -> list[DraftJ
         if job.slot_id in drafted:
             job.finish()
     return [job for job in jobs if job.slot_id not in drafted]
-
-
-def _provenance(model: ChosenModel) -> dict[str, Any]:
-    """Return what a draft records of its model: the base, and the model that it stands in for."""
-    versions = ModelVersion.objects.only("name", "base")
-    record = {}
-    if base := versions.get(pk=model.version_id).base:
-        record["base"] = base
-    if model.stands_in_for:
-        record["stands_in_for"] = versions.get(pk=model.stands_in_for).name
-    return record
-
-
-def _decoding_settings(
-    slot: Slot, recipe: Recipe, outcome: Outcome, weights: DecodingWeights
-) -> dict[str, Any]:
-    budget = outcome.candidate.budget if outcome.candidate else None
-    record = {
-        "decoding": recipe.decoding,
-        "limit": slot.limit,
-        "rule": slot.rule,
-        "budget": budget.characters if budget else None,
-        "excess": slot.excess(outcome.text or ""),
-    }
-    if recipe.decoding != Recipe.Decoding.FREE:
-        record["weights"] = asdict(weights)
-    if outcome.assessment:
-        record["verdicts"] = {name: round(getattr(outcome.assessment, name), 3) for name in Verdict}
-    return record

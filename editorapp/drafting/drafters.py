@@ -3,7 +3,8 @@
 import logging
 import time
 from contextlib import suppress
-from typing import NamedTuple
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import psutil
 
@@ -15,9 +16,13 @@ from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
 from summarizer.device import free_memory
 from summarizer.errors import InputError
-from summarizer.models.folder import PRETRAINED, ModelFiles
+from summarizer.models.folder import PRETRAINED, SERVED, ModelFiles
 from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase
+from summarizer.models.served import ServerSettings
 from summarizer.text.language import Language
+
+if TYPE_CHECKING:
+    from editorapp.drafting.served import ServedModel
 
 _MAX_FALLBACKS = 10
 _MAX_MODELS = 6
@@ -38,7 +43,10 @@ class _Loaded(NamedTuple):
 
 
 class DrafterCache:
-    """Loads models by id, and drops the least recently used to make room."""
+    """Loads models by id, and drops the least recently used to make room.
+
+    A server's drafter keeps held articles back, and no other model stands in for it.
+    """
 
     def __init__(self) -> None:
         self.unavailable: dict[int, BaseUnavailableError] = {}
@@ -72,7 +80,7 @@ class DrafterCache:
         if not self._is_due(version_id):
             raise BaseUnavailableError(*self.unavailable[version_id].args)
         try:
-            loaded = self._load_files(files_of(version_id))
+            loaded = self._load_files(version_id, files_of(version_id))
         except BaseUnavailableError as error:
             self.unavailable[version_id] = BaseUnavailableError(*error.args)  # Without its frames.
             if not isinstance(error, bases.StillDownloadingError):
@@ -87,14 +95,18 @@ class DrafterCache:
             orders.retry(orders.failed_jobs().filter(error=BASE_UNAVAILABLE))
         return loaded
 
-    def _load_files(self, files: ModelFiles) -> _Loaded:
+    def _load_files(self, version_id: int, files: ModelFiles) -> _Loaded:
         size = 0
         if files.kind == PRETRAINED:
             size = bases.weights_size(bases.local_folder(PretrainedBase.of(files)))
             self._make_room(size)
         if len(self._loaded) >= _MAX_MODELS:
             del self._loaded[next(iter(self._loaded))]
-        return _Loaded(Drafter.load(files), size)
+        if files.kind == SERVED:
+            from editorapp.drafting.served import ServedModel  # openai loads slowly.
+
+            return _Loaded(Drafter(ServedModel(version_id, ServerSettings.of(files))), 0)
+        return _Loaded(_load_local(files), size)
 
     def _make_room(self, size: int) -> None:
         for version_id in [pk for pk, held in self._loaded.items() if held.base_size]:
@@ -145,8 +157,31 @@ def load_model(language: str, slot_id: int | None = None) -> ChosenModel:
     return ChosenModel(current_version_id(language))
 
 
+def stand_in_id(language: str) -> int | None:
+    """Return the model that stands in for a server: the default, unless that is a server too."""
+    with suppress(NoModelError):
+        if not drafter_for(version_id := load_model(language).version_id).is_remote:
+            return version_id
+    return None
+
+
+def served_for_job(version_id: int, local_id: int | None, seconds: float = inf) -> "ServedModel":
+    """Return a server's backend for one job, which waits for it no longer than `seconds`."""
+    local = drafter_for(local_id).backend if local_id else None
+    return cast("ServedModel", drafter_for(version_id).backend).for_job(local, seconds)
+
+
 def prove(files: ModelFiles) -> None:
     """Load a model and have it draft once, so that one that cannot run here is never offered."""
+    if files.kind == SERVED:
+        ServerSettings.of(files)
+        return
     if files.kind == PRETRAINED:
         bases.require_memory(bases.weights_size(PretrainedBase.of(files).folder()))
-    next(Drafter.load(files).draft([_TRIAL_ARTICLES[files.language]], 17))
+    next(_load_local(files).draft([_TRIAL_ARTICLES[files.language]], 17))
+
+
+def _load_local(files: ModelFiles) -> Drafter:
+    if files.kind == SERVED:  # The library's own backend knows nothing of embargoes.
+        raise TypeError("A model server is reached only through ServedModel.")
+    return Drafter.load(files)

@@ -1,5 +1,7 @@
 """Asking the model for help, and waiting for the answer."""
 
+from datetime import datetime
+
 from django.utils import timezone
 
 from editorapp.drafting.models import HelpRequest
@@ -7,6 +9,8 @@ from editorapp.jobs.models import JobState
 from editorapp.jobs.queues import Queue, Task
 
 HELP_TASK = Task("tanzaku.help", Queue.HELP)
+_SERVER_SHARE = 0.6
+"""Of the time that an editor waits. The rest is for the local model and the verifier."""
 
 
 def ask(request: HelpRequest) -> None:
@@ -16,6 +20,11 @@ def ask(request: HelpRequest) -> None:
     request.save()
     if request.is_unfinished:
         HELP_TASK.send()
+
+
+def seconds_for_server(asked_at: datetime) -> float:
+    """Return how long the `help` worker may still wait for a model server."""
+    return max(1, (asked_at + _SERVER_SHARE * HelpRequest.timeout - timezone.now()).total_seconds())
 
 
 def wait_for(request: HelpRequest, seconds: float) -> None:

@@ -1,13 +1,20 @@
 """Which draft jobs a worker takes next, and storing the drafts that it makes."""
 
 from collections import defaultdict
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
 
 from django.db import transaction
 from django.db.models import F, Max, Q, prefetch_related_objects
 
 from editorapp.core.locks import lock_names, lock_rows
 from editorapp.drafting.models import Draft, DraftJob, ModelVersion, Recipe, Slot
+from editorapp.drafting.servers import settings_of
+from editorapp.drafting.versions import NoModelError, version_id_for
 from editorapp.jobs.models import JobQuerySet, JobState
+from summarizer.errors import InputError
+from summarizer.models.folder import SERVED
 
 BATCH_SIZE = 32
 """The jobs that are claimed at once, unless the worker asks for more."""
@@ -22,35 +29,51 @@ def claim_batch(revision_id: int | None = None, size: int = BATCH_SIZE) -> list[
     wait for a large study, nor a study for yesterday's import. Slow models come after all others.
     """
     waiting = DraftJob.objects.waiting().filter(kind=DraftJob.Kind.DRAFT)
-    if is_slow := _needs_slow_model():
-        quick = _claim_next(waiting.exclude(is_slow), revision_id, size)
-        return quick or _claim_next(waiting.filter(is_slow), revision_id, size // _SLOW_BATCH_SHARE)
-    return _claim_next(waiting, revision_id, size)
+    claim_quick = partial(_claim, size=size)
+    if slow := list(ModelVersion.objects.slow().values_list("pk", flat=True)):
+        quick = _claim_next(waiting.exclude(_needs(slow)), revision_id, claim_quick)
+        claim_slow = partial(_claim_slow, size=size // _SLOW_BATCH_SHARE)
+        return quick or _claim_next(waiting.filter(_needs(slow)), revision_id, claim_slow)
+    return _claim_next(waiting, revision_id, claim_quick)
 
 
-def _needs_slow_model() -> Q | None:
-    if not (slow := list(ModelVersion.objects.slow().values_list("pk", flat=True))):
-        return None
-    defaults = ModelVersion.objects.filter(pk__in=slow, is_current=True).values("language")
+def _needs(version_ids: Collection[int]) -> Q:
+    """Match the jobs that one of these models is to do."""
+    defaults = ModelVersion.objects.filter(pk__in=version_ids, is_current=True).values("language")
     slots = Slot.objects.filter(
-        Q(model_version__in=slow) | Q(model_version=None, language__in=defaults)
+        Q(model_version__in=version_ids) | Q(model_version=None, language__in=defaults)
     )
-    recipes = Recipe.objects.filter(model_version__in=slow)
+    recipes = Recipe.objects.filter(model_version__in=version_ids)
     return Q(recipe=None, slot__in=slots) | Q(recipe__in=recipes)
 
 
 def _claim_next(
-    waiting: JobQuerySet[DraftJob], revision_id: int | None, size: int
+    waiting: JobQuerySet[DraftJob],
+    revision_id: int | None,
+    claim: Callable[[JobQuerySet[DraftJob]], list[DraftJob]],
 ) -> list[DraftJob]:
     # Both orders follow the index, so a backlog does not slow this.
     for_desk = waiting.filter(recipe=None).order_by("-recipe", "-revision_id", "slot_id")
     if revision_id is not None:
-        return _claim(for_desk.filter(revision=revision_id), size)
+        return claim(for_desk.filter(revision=revision_id))
     for_studies = waiting.filter(recipe__gt=0).order_by("recipe", "revision_id", "slot_id")
     last_study_job = for_studies.aggregate(last=Max("pk"))["last"]
     if last_study_job and not for_desk.filter(pk__gt=last_study_job).exists():
-        return _claim(for_studies, size) or _claim(for_desk, size)
-    return _claim(for_desk, size) or _claim(for_studies, size)
+        return claim(for_studies) or claim(for_desk)
+    return claim(for_desk) or claim(for_studies)
+
+
+def _claim_slow(waiting: JobQuerySet[DraftJob], size: int) -> list[DraftJob]:
+    """Claim for the first job's model. A server gets as many jobs as it takes at a time."""
+    if (first := waiting.select_related("slot", "recipe").first()) is None:
+        return []
+    version_id = first.recipe.model_version_id if first.recipe else None
+    with suppress(NoModelError, InputError):  # The worker deals with a missing or damaged model.
+        version_id = version_id or version_id_for(first.slot)
+        waiting = waiting.filter(_needs([version_id]))
+        if ModelVersion.objects.filter(pk=version_id, kind=SERVED).exists():
+            size = settings_of(version_id).concurrency
+    return _claim(waiting, size)
 
 
 def claim_verification(articles: int = 1) -> list[DraftJob]:

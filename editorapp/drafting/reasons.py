@@ -4,10 +4,14 @@ import re
 
 from django.utils.translation import gettext, gettext_noop
 
+from summarizer.backends.fallback import Fallback
+
 NO_OVERRUN = gettext_noop("The draft did not run over the limit.")
 BASE_UNAVAILABLE = gettext_noop(
     "The worker cannot get or run the model’s base. An admin can see why under Status."
 )
+MODEL_UNAVAILABLE = {BASE_UNAVAILABLE, *(fault.english for fault in Fallback if fault.is_outage)}
+"""The reasons that say nothing of the article, and may be gone at the next try."""
 _FROM_SUMMARIZER = (
     gettext_noop("The article does not begin with Japanese text."),
     gettext_noop("The article does not begin with English text."),

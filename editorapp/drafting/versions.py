@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from editorapp.core.locks import exclusive
 from editorapp.drafting.languages import why_no_model
-from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.drafting.models import ModelServer, ModelVersion, Slot
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import learnt_by
 from summarizer.models.folder import MANIFEST, PRETRAINED, SERVED, STARTER, ModelFiles, read_folder
@@ -167,6 +167,7 @@ def _store(files: ModelFiles, name: str, **details: Any) -> ModelVersion:
         language=files.language.value,
         kind=files.kind if files.kind in (PRETRAINED, SERVED) else "",
         base=PretrainedBase.of(files)._asdict() if files.kind == PRETRAINED else {},
+        server=ModelServer.objects.create() if files.kind == SERVED else None,
         manifest=files.manifest,
         weights=files.weights,
         **details,

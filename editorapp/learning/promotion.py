@@ -10,14 +10,15 @@ from editorapp.core.locks import exclusive
 from editorapp.core.refusal import RefusalError
 from editorapp.desk.drafts_ahead import order_for_queue
 from editorapp.desk.models import Claim, QueueEntry
-from editorapp.drafting import languages, orders, versions
-from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.drafting import languages, orders, servers, versions
+from editorapp.drafting.models import ModelServer, ModelVersion, Slot
 from editorapp.learning.lineage import can_go_back_to, successor_ids
 from editorapp.learning.models import Run, Schedule
 from editorapp.learning.pruning import prune
 from editorapp.learning.runs import runs_of
 from summarizer.errors import InputError
 from summarizer.models.folder import ModelFiles
+from summarizer.models.served import ServerSettings
 from summarizer.text.language import Language
 
 _MAX_REDRAFTED = 500
@@ -112,6 +113,22 @@ def assign(slot: Slot, version: ModelVersion | None) -> None:
         raise RefusalError(_("That model’s files have been removed."))
     with _switching_to(version):
         versions.give_slots(version, Slot.objects.filter(pk=slot.pk))
+
+
+@exclusive(versions.MODELS_LOCK)
+def change_server(
+    version: ModelVersion, settings: ServerSettings, access: servers.Access
+) -> ModelVersion:
+    """Change a model on a server. If that makes a new version, it takes the old one's places."""
+    version = ModelVersion.objects.without_files().get(pk=version.pk)
+    with _switching_to(None):
+        changed = servers.change(version, settings, access)
+        if changed != version:
+            versions.give_slots(changed, version.slots.all())
+            if version.is_current:
+                versions.make_current(changed)
+    servers.end_outage(ModelServer.objects.get(versions=changed))  # Until a request fails again.
+    return changed
 
 
 def _parent_in_use(run: Run) -> ModelVersion | None:

@@ -1,13 +1,15 @@
 from django.urls import path
 
 from editorapp.learning.promotion import choose, go_back_to
-from editorapp.learning.views import adding, runs, settings, versions
+from editorapp.learning.views import adding, runs, servers, settings, versions
 
 urlpatterns = [
     path("models/", versions.models, name="models"),
     path("models/<id:pk>/go-back/", versions.switch, {"action": go_back_to}, name="go_back"),
     path("models/<id:pk>/choose/", versions.switch, {"action": choose}, name="choose_model"),
     path("models/add/", adding.add_model, name="add_model"),
+    path("models/add/server/", servers.add_server, name="add_server"),
+    path("models/<id:pk>/server/", servers.edit_server, name="edit_server"),
     path("models/add-english/", adding.add_english, name="add_english"),
     path("models/downloads/<id:pk>/remove/", adding.remove_download, name="remove_download"),
     path("models/slots/<id:pk>/", versions.assign, name="assign_model"),

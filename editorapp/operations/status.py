@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from editorapp.core.pages import admin_page
 from editorapp.desk.models import MeaningCheck, QueueEntry, Reservation
-from editorapp.drafting import bases, languages, orders, verifiers
+from editorapp.drafting import bases, languages, orders, servers, verifiers
 from editorapp.drafting.models import (
     Draft,
     DraftJob,
@@ -69,6 +69,7 @@ def status(request: HttpRequest) -> HttpResponse:
         ).count(),
         "damaged": ModelVersion.objects.without_files().exclude(fault=""),
         "unavailable": bases.unavailable_models(),
+        "failing_servers": servers.in_trouble(),
         "no_model": languages.missing_english_model(),
         "failed_run": last_run if last_run and last_run.state == Run.State.FAILED else None,
         "failing_sources": Source.failing(),

@@ -195,6 +195,7 @@ export class Field {
     for (const problem of ["empty", "over"]) {
       if (this.problem !== problem) showNotice(this.section, problem, false);
     }
+    showNotice(this.section, "fallback", Boolean(this.draft?.note), this.draft?.note);
     showNotice(this.section, "withdrawn", Boolean(this.withdrawal), this.withdrawal?.note);
     showNotice(this.section, "conflict", this.conflict !== null, this.conflict?.text);
   }

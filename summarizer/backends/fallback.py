@@ -12,6 +12,8 @@ class Fallback(StrEnum):
     RATE_LIMITED = "rate_limited"
     SERVER_ERROR = "server_error"
     UNAUTHORIZED = "unauthorized"
+    NO_KEY = "no_key"
+    """The desk has a key for it that this worker cannot read, so nothing was sent."""
     NOT_FOUND = "not_found"
     BAD_REQUEST = "bad_request"
     MALFORMED = "malformed"
@@ -39,6 +41,7 @@ _OUTAGES = {
     Fallback.RATE_LIMITED: gettext_noop("The model server's rate limit or quota was reached."),
     Fallback.SERVER_ERROR: gettext_noop("The model server reported an error of its own."),
     Fallback.UNAUTHORIZED: gettext_noop("The model server did not accept the key."),
+    Fallback.NO_KEY: gettext_noop("The worker cannot read the model server's key."),
     Fallback.NOT_FOUND: gettext_noop("The model server has no such model or address."),
     Fallback.BAD_REQUEST: gettext_noop(
         "The model server rejected the request. Check the model's name, and the server's log."

@@ -9,12 +9,15 @@ from editorapp.articles.models import Revision, StatusWord
 from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
 from editorapp.desk.models import FeedToken, HelpUse, Summary
+from editorapp.drafting import servers
 from editorapp.drafting.models import DraftJob, HelpRequest, ModelVersion
 from editorapp.learning.models import Archive, ModelDownload, Run
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
 from editorapp.studies.running import lifecycle, participation
+from summarizer.models.served import ServerSettings
+from summarizer.text.language import Language
 from tests.editorapp.routes import MARKUP
 from tests.editorapp.work import finish
 from tests.studies import steps
@@ -49,6 +52,7 @@ def ids(add_article, editor, colleague, review_is_on):
     Study.objects.update(name=MARKUP)
     feed_tokens.issue(MARKUP)
     api_tokens.issue(MARKUP, colleague)
+    served = ServerSettings(MARKUP, "http://127.0.0.1/v1", Language.JAPANESE)
     things = {
         "claim": own,
         "help": asked,
@@ -63,6 +67,7 @@ def ids(add_article, editor, colleague, review_is_on):
         "closed": closed,
         "job": DraftJob.objects.first(),
         "model": ModelVersion.objects.first(),
+        "served": servers.add(MARKUP, served, servers.Access()),
         "download": ModelDownload.objects.create(name=MARKUP, state="failed", fault=MARKUP),
         "run": Run.objects.create(),
         "archive": Archive.objects.create(name=MARKUP, articles=0, summaries=0),

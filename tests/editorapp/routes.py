@@ -67,6 +67,8 @@ GET,POST /models/                                        admins
 GET,POST /models/{model}/go-back/                        admins
 GET,POST /models/{model}/choose/                         admins
 GET,POST /models/add/                                    admins
+GET,POST /models/add/server/                             admins
+GET,POST /models/{served}/server/                        admins
 GET,POST /models/add-english/                            admins
 GET,POST /models/downloads/{download}/remove/            admins
 GET,POST /models/slots/{slot}/                           admins

@@ -18,7 +18,7 @@ from editorapp.desk.reservations import record_views
 from editorapp.drafting.help_requests import HELP_TASK
 from editorapp.drafting.languages import why_no_model, why_no_model_for
 from editorapp.drafting.models import Draft, ModelVersion, Slot, TextRequest
-from editorapp.drafting.reasons import BASE_UNAVAILABLE
+from editorapp.drafting.reasons import MODEL_UNAVAILABLE
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Queue
 from summarizer.text.counting import Rule, count
@@ -100,7 +100,7 @@ class Summarize(BaseView):
         with limits.SUMMARIZING:
             is_done = job.call(HELP_TASK)
         if not is_done:
-            if job.error == BASE_UNAVAILABLE:
+            if job.error in MODEL_UNAVAILABLE:
                 raise ApiError("no_model", job.error, wait=60)
             if reason := why_no_model_for(slot) if slot else why_no_model(language):
                 raise ApiError("no_model", reason, wait=60)

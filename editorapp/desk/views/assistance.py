@@ -18,9 +18,10 @@ from editorapp.desk.views.serializers import CheckSerializer, HelpSerializer
 from editorapp.drafting import help_requests, verifiers
 from editorapp.drafting.languages import why_no_model_for
 from editorapp.drafting.models import HelpRequest
-from editorapp.drafting.reasons import BASE_UNAVAILABLE
+from editorapp.drafting.reasons import MODEL_UNAVAILABLE
 from editorapp.jobs.models import JobState, Worker
 from editorapp.jobs.queues import Queue
+from summarizer.backends.fallback import Fallback
 
 _WAIT_SECONDS = 1
 """Then the page asks again, so that a slow worker cannot tie up the server's threads."""
@@ -100,8 +101,8 @@ def _wait_and_answer(help_request: HelpRequest) -> Response:
     if help_request.is_unfinished:
         return Response({"status": "waiting", "id": help_request.pk})
     status = "done" if help_request.state == JobState.DONE else "failed"
-    if help_request.error == BASE_UNAVAILABLE:
-        return Response({"status": "no-model", "reason": _(BASE_UNAVAILABLE)})
+    if help_request.error in (*MODEL_UNAVAILABLE, Fallback.WITHHELD.english):
+        return Response({"status": "no-model", "reason": _(help_request.error)})
     if status == "failed" and (reason := why_no_model_for(help_request.slot)):
         return Response({"status": "no-model", "reason": _(reason)})
     return Response({"status": status, "texts": help_request.answers})

@@ -4,10 +4,13 @@ import math
 from dataclasses import replace
 
 from django.db import models
+from django.utils.translation import gettext
 
 from editorapp.articles.models import Immutable, Revision
 from editorapp.drafting.models.slots import Slot
 from editorapp.drafting.models.versions import ModelVersion, VerifierVersion
+from editorapp.drafting.reasons import translate_reason
+from summarizer.backends.fallback import Fallback
 from summarizer.decoding.constraints import DraftConstraints
 
 
@@ -40,6 +43,16 @@ class Draft(Immutable):
                 name="one_current_draft",
             ),
         )
+
+    @property
+    def note(self) -> str:
+        """Return why a model server did not write it all, if so, in the reader's language."""
+        if not (fallback := self.settings.get("fallback")):
+            return ""
+        reason = translate_reason(Fallback(fallback).english)
+        if fallback == Fallback.SHORTENED:
+            return reason
+        return gettext("%(reason)s The local model wrote this draft.") % {"reason": reason}
 
 
 class Recipe(Immutable):

@@ -61,6 +61,10 @@ class DraftJob(Job):
         return f"{self.kind} {self.revision_id}/{self.slot_id}: {self.state}"
 
     @property
+    def constraints(self) -> DraftConstraints:
+        return self.recipe.constraints(self.slot) if self.recipe else self.slot.constraints
+
+    @property
     def reason(self) -> str:
         """Return why it failed, in the reader's language."""
         return translate_reason(self.error)

@@ -3,6 +3,7 @@
 from django.db import models
 
 from editorapp.articles.models import Immutable
+from editorapp.drafting.models.servers import ModelServer
 from summarizer.models.folder import PRETRAINED, SERVED
 
 
@@ -36,6 +37,10 @@ class ModelVersion(Immutable):
     """`PRETRAINED`, `SERVED`, or empty for one of our own networks."""
     base = models.JSONField(default=dict, blank=True)
     """The `name` and `revision` of a Hugging Face model's base."""
+    server = models.ForeignKey(
+        ModelServer, models.PROTECT, null=True, blank=True, related_name="versions"
+    )
+    """The key and permissions of a model on a server."""
     manifest = models.BinaryField()
     """`model.json`: vocabulary, settings, training data and scores."""
     weights = models.BinaryField()

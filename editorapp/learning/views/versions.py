@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from editorapp.core.pages import admin_page, showing_refusal
 from editorapp.core.roles import signed_in
-from editorapp.drafting import bases, languages
+from editorapp.drafting import bases, languages, servers
 from editorapp.drafting.models import ModelVersion, Slot
 from editorapp.jobs.models import BEAT, UNFINISHED, JobState, Worker
 from editorapp.jobs.queues import Queue
@@ -65,6 +65,7 @@ def models(request: HttpRequest) -> HttpResponse:
         or languages.in_use() != {Language.JAPANESE},
         "no_model": languages.missing_english_model(),
         "unavailable": bases.unavailable_models(),
+        "failing_servers": servers.in_trouble(),
         "assignments": [(slot, AssignmentForm(slot)) for slot in languages.active_slots()],
         "can_add_english": downloads.can_add_english(),
         "downloads": ModelDownload.objects.exclude(state=JobState.DONE).order_by("pk"),
