@@ -1,5 +1,7 @@
 """What a server's prompt says of the newsroom's style. The desk has it, and answers the signals."""
 
+from typing import Any
+
 from django.dispatch import Signal
 
 from editorapp.drafting.models import Slot
@@ -12,10 +14,11 @@ examples_wanted = Signal()
 
 
 def house_words() -> list[HouseWord]:
-    return [word for _, words in house_words_wanted.send(None) for word in words]
+    answers: list[Any] = house_words_wanted.send(None)
+    return [word for _, words in answers for word in words]
 
 
 def examples(article: Article, slot: Slot) -> list[tuple[Article, str]]:
     """Return other articles with their published summaries, most similar first."""
-    answers = examples_wanted.send(None, article=article, slot=slot)
+    answers: list[Any] = examples_wanted.send(None, article=article, slot=slot)
     return [example for _, found in answers for example in found]
