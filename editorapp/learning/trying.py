@@ -12,7 +12,7 @@ from editorapp.core.reasons import in_every_language
 from editorapp.desk.checking import check
 from editorapp.desk.models import Summary
 from editorapp.drafting.bases import StillDownloadingError
-from editorapp.drafting.drafters import drafter_for
+from editorapp.drafting.drafters import drafter_for, served_for_job, stand_in_id
 from editorapp.drafting.models import ModelVersion, Slot
 from editorapp.jobs.models import JobState
 from editorapp.jobs.running import stop_if_asked
@@ -89,7 +89,9 @@ def _load(trial: ModelTrial, version: ModelVersion) -> Drafter:
         raise InputError(_("That model’s files have been removed."))
     while True:
         try:
-            return drafter_for(version.pk)
+            if (drafter := drafter_for(version.pk)).is_remote:
+                return Drafter(served_for_job(version.pk, stand_in_id(version.language)))
+            return drafter
         except StillDownloadingError:
             stop_if_asked()
             trial.save_progress()  # It raises if the trial has been cancelled.
