@@ -1,9 +1,8 @@
 """From articles to drafts, with any backend."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from summarizer.backends.base import Backend, Candidate, Remote
@@ -12,9 +11,11 @@ from summarizer.backends.loading import load_backend
 from summarizer.corpus import Article
 from summarizer.decoding import failures
 from summarizer.decoding.constraints import DraftConstraints
-from summarizer.decoding.filters import Evidence, is_sound
-from summarizer.decoding.ranking import rank, without_last_sentence
-from summarizer.decoding.verified import Selection, assess_round, selections_at_once
+from summarizer.decoding.filters import Evidence
+from summarizer.decoding.ranking import rank
+from summarizer.decoding.rounds import select_in_rounds
+from summarizer.decoding.variants import Shortlist, variants
+from summarizer.decoding.verified import selections_at_once
 from summarizer.device import batch_size, best_device, in_batches
 from summarizer.models.folder import ModelFiles
 from summarizer.text.cleaning import MAX_CLEANED_CHARACTERS
@@ -22,10 +23,6 @@ from summarizer.text.form import Form
 from summarizer.verifier.verdicts import Assessment, Assessor
 
 _FREE_BEAM_SIZE, WIDE_BEAM_SIZE = 5, 20
-_SHORTER_LIMITS = (0.85, 0.7)
-"""Shares of the limit. Told these, a model finds other wordings."""
-_ROUND_SIZES = (1, 4, 7)
-"""How many candidates the verifier is shown at a time."""
 
 
 class Outcome(NamedTuple):
@@ -41,15 +38,6 @@ class Outcome(NamedTuple):
     def fallback(self) -> Fallback | None:
         """Return why a model server did not write the draft, whether or not another model did."""
         return self.candidate.fallback if self.candidate else None
-
-
-class _Ranked(NamedTuple):
-    """A draft's sound candidates, best first, for a verifier to choose from."""
-
-    article: Article
-    constraints: DraftConstraints
-    evidence: Evidence
-    candidates: list[Candidate]
 
 
 class Drafter:
@@ -95,76 +83,33 @@ class Drafter:
         if (ranked := rank(beam, constraints, evidence, weights)) or self.is_remote:
             return ranked
         [wider] = self.backend.generate([article], [constraints], WIDE_BEAM_SIZE)
-        ranked = rank(wider, constraints, evidence, weights)
-        return ranked or self.variants(article, constraints, evidence, WIDE_BEAM_SIZE)
-
-    def variants(
-        self, article: Article, constraints: DraftConstraints, evidence: Evidence, beam_size: int
-    ) -> list[Candidate]:
-        """Return other wordings, from the body alone and for lower limits, taking turns.
-
-        A beam's own candidates differ by a word or two, so they often share one fault.
-        """
-        [found] = self._variants_each([_Ranked(article, constraints, evidence, [])], beam_size)
-        return found
-
-    def _variants_each(self, drafts: Sequence[_Ranked], beam_size: int) -> list[list[Candidate]]:
-        wanted = [_variant_requests(draft.article, draft.constraints) for draft in drafts]
-        requests = [request for own in wanted for request in own]
-        beams = iter(
-            self.backend.generate([a for a, _ in requests], [c for _, c in requests], beam_size)
+        shortlist = Shortlist(
+            article, constraints, evidence, rank(wider, constraints, evidence, weights)
         )
-        variants = []
-        for (_, constraints, evidence, _), own in zip(drafts, wanted, strict=True):
-            rankings = [
-                rank(next(beams), constraints, evidence, self.backend.decoding) for _ in own
-            ]
-            variants.append([found for place in zip_longest(*rankings) for found in place if found])
-        return variants
+        return shortlist.candidates or variants(self.backend, [shortlist], WIDE_BEAM_SIZE)[0]
 
     def _unverified(
         self, articles: Sequence[Article], slots: Sequence[DraftConstraints], size: int
-    ) -> Iterator[Outcome | _Ranked]:
+    ) -> Iterator[Outcome | Shortlist]:
         found = in_batches(partial(self._generate, slots=slots), articles, size)
         for article, beams in zip(articles, found, strict=True):
             evidence = {c.given: Evidence(article, self.language, c.given) for c in slots}
             for constraints, beam in zip(slots, beams, strict=True):
                 yield self._outcome(article, constraints, beam, evidence[constraints.given])
 
-    def _verified(self, group: Sequence[Outcome | _Ranked], size: int) -> Iterator[Outcome]:
-        drafts = [one for one in group if isinstance(one, _Ranked)]
-        selections = iter(self._select(self.verifier, drafts, size) if self.verifier else [])
+    def _verified(self, group: Sequence[Outcome | Shortlist], size: int) -> Iterator[Outcome]:
+        drafts = [one for one in group if isinstance(one, Shortlist)]
+        verifier = self.verifier
+        selections = iter(
+            select_in_rounds(verifier, self.backend, drafts, size) if verifier else []
+        )
         for one in group:
             if isinstance(one, Outcome):
                 yield one
-            elif self.verifier and (chosen := next(selections).best):
+            elif verifier and (chosen := next(selections).best):
                 yield Outcome(chosen.candidate.text, "", chosen.candidate, chosen.assessment)
             else:
                 yield Outcome(one.candidates[0].text, candidate=one.candidates[0])
-
-    def _select(self, verifier: Assessor, drafts: Sequence[_Ranked], size: int) -> list[Selection]:
-        """Show the verifier the leaders, then where needed their rivals, then other wordings."""
-        first, second, third = _ROUND_SIZES
-        selections = [Selection(d.article, d.constraints, self.backend.decoding) for d in drafts]
-        pairs = list(zip(selections, drafts, strict=True))
-        assess_round(verifier, [(one, draft.candidates[:first]) for one, draft in pairs])
-
-        pairs = [(one, draft) for one, draft in pairs if not one.is_settled]
-        offers = [(one, draft.candidates[: first + second] + _cut(draft)) for one, draft in pairs]
-        assess_round(verifier, offers)
-
-        if self.is_remote:  # Another call would cost time and money.
-            return selections
-        # A guided draft has an editor waiting for it.
-        pairs = [(one, d) for one, d in pairs if not (one.is_settled or d.constraints.is_guided)]
-        generate = partial(self._variants_each, beam_size=self.backend.decoding.beam_size)
-        variants = in_batches(generate, [draft for _, draft in pairs], size)
-        offers = []
-        for (one, _), found in zip(pairs, variants, strict=True):
-            texts = {choice.candidate.text for choice in one.assessed.values()}
-            offers.append((one, list({c.text: c for c in found if c.text not in texts}.values())))
-        assess_round(verifier, [(one, offered[:third]) for one, offered in offers])
-        return selections
 
     def _generate(
         self, batch: Sequence[Article], slots: Sequence[DraftConstraints]
@@ -181,7 +126,7 @@ class Drafter:
         constraints: DraftConstraints,
         beam: list[Candidate],
         evidence: Evidence,
-    ) -> Outcome | _Ranked:
+    ) -> Outcome | Shortlist:
         if not self.language.can_read(evidence.article.text[:MAX_CLEANED_CHARACTERS]):
             return Outcome(None, failures.unreadable(self.language))
         if beam and beam[0].fallback and not beam[0].text:
@@ -192,21 +137,4 @@ class Drafter:
         ranked = self.sound_beam(article, constraints, beam, evidence)
         if not ranked:
             return Outcome(None, failures.nothing_fits(constraints))
-        return _Ranked(article, constraints, evidence, ranked)
-
-
-def _variant_requests(
-    article: Article, constraints: DraftConstraints
-) -> list[tuple[Article, DraftConstraints]]:
-    requests = [(Article("", article.body), constraints)] if all(article) else []
-    for share in _SHORTER_LIMITS:
-        limit = round(share * constraints.limit)
-        if limit >= max(1, constraints.shortest, constraints.least):
-            requests.append((article, replace(constraints, limit=limit)))
-    return requests
-
-
-def _cut(draft: _Ranked) -> list[Candidate]:
-    """Return the leader without its last sentence, if that is still a sound draft."""
-    cut = without_last_sentence(draft.candidates[0])
-    return [cut] if cut and is_sound(cut, draft.constraints, draft.evidence) else []
+        return Shortlist(article, constraints, evidence, ranked)
