@@ -59,6 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.init and kind_named(options.init) == SERVED:
         raise InputError(f"{options.init}: a model on a server cannot be trained.")
+    _require_summaries(options.train)
     language = arguments.language_of(options, options.train)
     if options.init and kind_named(options.init) and not options.language:
         language = main_language([article_in(row) for row in read_corpus(options.train)])
@@ -72,9 +73,7 @@ def run(options: Namespace) -> int:
     )
     for examples, path in ((training, options.train), (validation, options.valid)):
         arguments.check_language(language, [example.article for example in examples], path)
-    trained = set(fingerprints(example.article.body for example in training))
-    if shared := len(trained.intersection(fingerprints(e.article.body for e in validation))):
-        print(f"warning: {shared} articles are in both --train and --valid.", file=sys.stderr)
+    _warn_of_leaks(training, validation)
 
     if arguments.wants_verifier(options) and language != Language.JAPANESE:
         raise InputError("The verifier reads only Japanese, so --verify cannot be used here.")
@@ -103,6 +102,29 @@ def run(options: Namespace) -> int:
     if parent:
         _compare(parent, files, options.valid, verifier)
     return 0
+
+
+def _require_summaries(path: Path) -> None:
+    """Refuse a file of plain articles before any download, and say how to train on it."""
+    for row in islice(read_corpus(path), 1):
+        if row.fields.get("title") and not row.fields.keys() & {"summary", "summaries"}:
+            raise row.error(
+                'there is neither "summaries" nor "summary". '
+                'To learn to write the titles, rename "title" to "summary".'
+            )
+
+
+def _warn_of_leaks(training: list[Example], validation: list[Example]) -> None:
+    trained = set(fingerprints(example.article.body for example in training))
+    if shared := len(trained.intersection(fingerprints(e.article.body for e in validation))):
+        print(f"warning: {shared} articles are in both --train and --valid.", file=sys.stderr)
+    copies = sum(all(r.text == e.article.title.strip() for r in e.references) for e in training)
+    if 2 * copies > len(training):
+        print(
+            f"warning: in {copies} rows the summary is the title, so the model will learn to copy "
+            'it. Leave out "title".',
+            file=sys.stderr,
+        )
 
 
 def _preset_name(asked: str | None, parent: ModelFiles | None) -> str:
@@ -165,7 +187,8 @@ def _compare(
     rows = islice((row for row in read_corpus(valid) if any(article_in(row))), MAX_ARTICLES)
     cases = [case for row in rows for case in cases_in(row, parent.language)]
     print(f"Comparing it with its parent on {len(cases)} summaries.", file=sys.stderr)
-    attempts = evaluate([parent, candidate], cases)
+    with tqdm(total=2 * len(cases), unit=" drafts", mininterval=1) as bar:
+        attempts = evaluate([parent, candidate], cases, lambda *_: bar.update())
     current, new = with_verdicts(verifier, cases, attempts) if verifier else attempts
     verdict = judge(cases, current, new)
     for name, (before, after, low, high) in verdict.scores.items():

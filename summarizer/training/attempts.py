@@ -15,7 +15,7 @@ from summarizer.models.folder import PRETRAINED, ModelFiles
 from summarizer.text.house_words import HouseWord
 from summarizer.verifier.verdicts import Assessor
 
-ProgressCallback = Callable[[int, int], None]
+ProgressCallback = Callable[[int, int], object]
 """Called with how much is done, and the total."""
 
 

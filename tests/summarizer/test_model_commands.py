@@ -103,6 +103,17 @@ def test_a_hugging_face_models_rows_have_its_revision(run, starter, tmp_path, mo
     assert parse_lines(run("draft", f"--model=hf:{tmp_path}")[1])[0]["revision"] == revision
 
 
+def test_train_says_how_to_learn_titles_before_it_fetches_a_model(tmp_path, capsys):
+    def train(row, *options):
+        path = write_lines(tmp_path / "rows.jsonl", [row])
+        assert main(["train", f"--train={path}", f"--valid={path}", f"--out={path}", *options]) == 1
+        return capsys.readouterr().err
+
+    row = {"title": TITLE, "body": BODY}
+    assert 'rename "title" to "summary"' in train(row, "--init=hf:./absent")
+    assert "will learn to copy it" in train(row | {"summary": TITLE}, "--language=en")
+
+
 def test_python_takes_the_same_names(model_server):
     articles = [Article("", story(0)["body"])]
     model_server.script(GOOD, Raw(401))
