@@ -11,7 +11,8 @@ from summarizer.backends.pointer.networks.architecture import Architecture
 from summarizer.backends.pointer.storage import from_files, to_files
 from summarizer.corpus import Article
 from summarizer.decoding.drafter import Drafter
-from summarizer.models.folder import read_folder
+from summarizer.models.folder import ModelFiles, read_folder
+from summarizer.models.served import ServerSettings
 from summarizer.training import presets
 from summarizer.training.run import train
 from tests.files import write_lines
@@ -36,6 +37,20 @@ MINIMAL_SETTINGS = toy_settings(architecture=Architecture(embedding=2, hidden=4)
 def test_a_stored_model_still_writes_what_it_did(folder, text):
     [draft] = Drafter.load(read_folder(HERE / folder)).draft([ARTICLE], 8, free=True)
     assert draft.text == text
+
+
+def test_a_stored_adapter_still_writes_what_it_did():
+    files = read_folder(HERE / "format-4/adapter")
+    base = files.description["base"] | {"name": str(HERE / "format-4/base")}  # It is absolute.
+    moved = ModelFiles.describing(files.weights, files.description | {"base": base})
+    [draft] = Drafter.load(moved).draft([ARTICLE], 8)
+    assert draft.text == "台風と雨と山"
+
+
+def test_a_stored_server_keeps_its_settings():
+    settings = ServerSettings.of(read_folder(HERE / "format-4/server"))
+    assert (settings.model, settings.base_url) == ("qwen", "http://localhost:11434/v1")
+    assert (settings.candidates, settings.timeout) == (2, 10)
 
 
 def test_a_model_that_knows_only_exact_lengths_still_drafts_within_a_limit():
