@@ -192,6 +192,33 @@ def test_the_commands_train_an_adapter_and_record_the_revision(folders, tmp_path
     assert printed == [{"id": "a", "text": LONG, "length": 17, "revision": revision}] * 2
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["google/flan-t5-small", "distilbert/distilgpt2"])
+def test_a_real_model_keeps_to_the_limit_and_to_the_editors_words(name):
+    try:
+        drafter = Drafter.load(pretrained_files(name, Language.ENGLISH))
+    except BaseUnavailableError as error:
+        pytest.skip(str(error))
+    article = Article("", "Shinzō Abe met the Turkish president in Kyōto on Monday.")
+    [outcome] = drafter.draft([article], 60, prefix="Abe me", keep=["Kyōto"])
+    assert outcome.text.startswith(("Abe met ", "Abe meets "))
+    assert ("Kyōto" in outcome.text, len(outcome.text) <= 60) == (True, True)
+
+
+def test_a_network_that_cannot_be_searched_is_refused_when_it_is_loaded(tmp_path):
+    tiny_hf.of_type(tmp_path, "rwkv", hidden_size=8, num_hidden_layers=2)
+    with pytest.raises(BaseUnavailableError, match=r"cannot run \(rwkv\)"):
+        load_trainable(pretrained_files(str(tmp_path), Language.JAPANESE))
+
+
+@pytest.mark.filterwarnings("error")
+def test_gpt2_takes_an_adapter_without_a_warning(tmp_path):
+    tiny_hf.of_type(tmp_path / "base", "gpt2", n_embd=8, n_layer=1, n_head=1, bos_token_id=1)
+    files = pretrained_files(str(tmp_path / "base"), Language.JAPANESE)
+    settings = replace(SETTINGS, objective=Objective.MLE, epochs=1)
+    assert train(EXAMPLES[:1], EXAMPLES[:1], tmp_path / "out", settings, parent=files).weights
+
+
 @pytest.fixture
 def folder(folders, tmp_path):
     return shutil.copytree(folders["decoder_only"], tmp_path / "base")

@@ -1,6 +1,6 @@
 """Tiny random Hugging Face models in folders, which need no network.
 
-Both have a byte-level tokenizer, so they can write Japanese, at three tokens a character.
+They have a byte-level tokenizer, so they can write Japanese, at three tokens a character.
 """
 
 import torch
@@ -28,6 +28,24 @@ def byte_tokenizer(texts=(), merges=0, **options):
     tokenizer.train_from_iterator(texts, trainer)
     return PreTrainedTokenizerFast(
         tokenizer_object=tokenizer, pad_token="<|pad|>", eos_token="<|end|>", **options
+    )
+
+
+def sentencepiece_tokenizer(characters, *, byte_fallback):
+    """Return one that applies NFKC. Any other character becomes its bytes, or is unknown."""
+    from tokenizers import Tokenizer, decoders, models, normalizers
+    from transformers import PreTrainedTokenizerFast
+
+    pieces = ["<|pad|>", "<|end|>", "<unk>", *sorted(set(characters))]
+    pieces += [f"<0x{byte:02X}>" for byte in range(256) if byte_fallback]
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    tokenizer = Tokenizer(
+        models.BPE(vocabulary, [], unk_token="<unk>", byte_fallback=byte_fallback)
+    )
+    tokenizer.normalizer = normalizers.NFKC()
+    tokenizer.decoder = decoders.Sequence([decoders.ByteFallback(), decoders.Fuse()])
+    return PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer, pad_token="<|pad|>", eos_token="<|end|>", unk_token="<unk>"
     )
 
 
@@ -65,6 +83,14 @@ def decoder_only(folder, texts=(), merges=0):
         eos_token_id=1,
     )
     return _save(LlamaForCausalLM, config, tokenizer, folder)
+
+
+def of_type(folder, model_type, **sizes):
+    """Write any other decoder-only architecture to the folder."""
+    from transformers import AutoConfig, AutoModelForCausalLM
+
+    config = AutoConfig.for_model(model_type, vocab_size=270, eos_token_id=1, **sizes)
+    return _save(AutoModelForCausalLM.from_config, config, byte_tokenizer(), folder)
 
 
 def _save(kind, config, tokenizer, folder):

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import accumulate
 
 from summarizer.backends.hf.hypotheses import Hypothesis
+from summarizer.backends.hf.stand_ins import StandIns
 from summarizer.backends.hf.tokenization import INCOMPLETE, Tokenizer
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text import english
@@ -41,21 +42,24 @@ class Guide:
         return is_likely
 
 
-def guide_for(tokenizer: Tokenizer, constraints: DraftConstraints) -> Guide:
+def guide_for(tokenizer: Tokenizer, constraints: DraftConstraints, stand_ins: StandIns) -> Guide:
     if constraints.shorten:
-        return Deletions(tokenizer, constraints)
-    return WordsToKeep(tokenizer, constraints) if constraints.keep else Guide()
+        return Deletions(tokenizer, constraints, stand_ins)
+    return WordsToKeep(tokenizer, constraints, stand_ins) if constraints.keep else Guide()
 
 
 class WordsToKeep(Guide):
     """Offers each missing word at every step, and reserves room for it."""
 
-    def __init__(self, tokenizer: Tokenizer, constraints: DraftConstraints) -> None:
+    def __init__(
+        self, tokenizer: Tokenizer, constraints: DraftConstraints, stand_ins: StandIns
+    ) -> None:
         self._constraints = constraints
         before = "a " if tokenizer.language == Language.ENGLISH else "、"
         skipped = len(tokenizer.encode(before.strip()))
-        self._first = {word: tokenizer.encode(word) for word in constraints.keep}
-        self._later = {word: tokenizer.encode(before + word)[skipped:] for word in constraints.keep}
+        spellings = {word: stand_ins.writable(word) for word in constraints.keep}.items()
+        self._first = {word: tokenizer.encode(text) for word, text in spellings}
+        self._later = {word: tokenizer.encode(before + text)[skipped:] for word, text in spellings}
         self.token_ids = [i for ids in (*self._first.values(), *self._later.values()) for i in ids]
 
     def wanted(self, hypothesis: Hypothesis) -> Iterable[int]:
@@ -87,9 +91,11 @@ class Deletions(Guide):
 
     allows_others = False
 
-    def __init__(self, tokenizer: Tokenizer, constraints: DraftConstraints) -> None:
-        language = tokenizer.language
-        self.token_ids = token_ids = tokenizer.encode(constraints.shorten)
+    def __init__(
+        self, tokenizer: Tokenizer, constraints: DraftConstraints, stand_ins: StandIns
+    ) -> None:
+        self._language = language = tokenizer.language
+        self.token_ids = token_ids = tokenizer.encode(stand_ins.writable(constraints.shorten))
         excess = 1 - constraints.limit / count(constraints.shorten, constraints.rule)
         self._excess = max(1, excess * _size(constraints.shorten))
         # A position is a number of the text's tokens, and an offset one of its visible characters.
@@ -113,7 +119,13 @@ class Deletions(Guide):
 
     def may_end(self, hypothesis: Hypothesis, is_likely: bool) -> bool:
         positions = self._positions(hypothesis.token_ids)
-        return len(self.token_ids) in (self._reachable(positions) if is_likely else positions)
+        if len(self.token_ids) in positions:
+            return True
+        if not is_likely or len(self.token_ids) not in self._reachable(positions):
+            return False
+        # A headline may end in "steps in", but "meets in" has lost its object.
+        last = self._language.words(hypothesis.text)[-1:]
+        return all(word.tag != english.FUNCTION for word in last)
 
     def _follow(self, written: tuple[int, ...]) -> frozenset[int]:
         """Return where in the text these tokens may have led. A word can occur twice."""

@@ -11,6 +11,7 @@ from itertools import islice
 
 from summarizer.backends.hf.guides import guide_for
 from summarizer.backends.hf.hypotheses import Hypothesis, NextTokens
+from summarizer.backends.hf.stand_ins import StandIns
 from summarizer.backends.hf.tokenization import INCOMPLETE, Tokenizer
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text import english
@@ -26,7 +27,8 @@ _MIN_CHARACTERS = {Language.JAPANESE: 5, Language.ENGLISH: 20}
 """Or a third of the limit. A bare name is likelier than any headline, and is no use."""
 _MAX_PENDING = 3
 """A character has at most four bytes."""
-_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  ")
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  |\bUNK\b")
+"""Control characters, broken bytes, markup, and the UNK that FLAN learnt from old corpora."""
 
 
 class LengthMask:
@@ -34,7 +36,8 @@ class LengthMask:
         self.limit = constraints.limit
         self._tokenizer, self._constraints = tokenizer, constraints
         self._language = tokenizer.language
-        self._guide = guide_for(tokenizer, constraints)
+        self._stand_ins = StandIns(tokenizer, "\n".join([constraints.shorten, *constraints.keep]))
+        self._guide = guide_for(tokenizer, constraints, self._stand_ins)
         # A space belongs to the token after it.
         self._prefix = constraints.prefix.rstrip(" ")
         self._prefix_ids = tokenizer.encode(self._prefix)
@@ -103,6 +106,8 @@ class LengthMask:
             token_ids = (*parent.token_ids, token_id)
             decoded = self._text(token_ids)
             text = decoded.rstrip(INCOMPLETE)
+            if text != decoded and parent.text.startswith(text):
+                text = parent.text  # Byte fallback garbles a whole run of bytes until it is valid.
             pending = parent.pending + 1 if text == parent.text else int(text != decoded)
             child = Hypothesis(token_ids, text, parent.log_prob + log_prob, pending=pending)
             if pending <= _MAX_PENDING and self._can_fit(child):
@@ -122,11 +127,11 @@ class LengthMask:
         )
 
     def _text(self, token_ids: tuple[int, ...]) -> str:
-        """Decode, but keep the prefix as the editor wrote it."""
+        """Decode, but keep the prefix and the editor's other words as they were written."""
         decoded = self._tokenizer.decode(token_ids).lstrip()
         if not decoded.startswith(self._decoded_prefix):
             return decoded
-        return self._prefix + decoded[len(self._decoded_prefix) :]
+        return self._prefix + self._stand_ins.restored(decoded[len(self._decoded_prefix) :])
 
     def _ends_sentence(self, hypothesis: Hypothesis, tokens: NextTokens) -> bool:
         """Tell whether the model's first choice would begin a new sentence, unlike 1.5 or U.S."""

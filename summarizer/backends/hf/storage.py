@@ -11,8 +11,10 @@ from peft import (
     set_peft_model_state_dict,
 )
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.pytorch_utils import Conv1D
 from transformers.utils import logging
 
+from summarizer.backends.hf.decoder import Decoder
 from summarizer.device import best_device, is_bfloat16_gpu
 from summarizer.messages import Message, gettext_noop
 from summarizer.models.folder import MANIFEST, WEIGHTS, ModelFiles
@@ -46,7 +48,23 @@ def load_base(base: PretrainedBase) -> tuple[Any, Any]:
     if report["missing_keys"] or _is_encoder_only(config):
         template = gettext_noop("{name} is not a model that writes text.")
         raise BaseUnavailableError(Message(template, name=base.name))
+    _require_decodable(network, base)
     return network, tokenizer
+
+
+@torch.no_grad()
+def _require_decodable(network: Any, base: PretrainedBase) -> None:
+    """Take each kind of step once. Recurrent networks, such as Mamba and RWKV, cannot."""
+    try:
+        decoder = Decoder(network, [(0, 0, 0)])
+        decoder.select([0, 0])
+        decoder.feed(torch.zeros(2, 2, dtype=torch.long, device=decoder.device))
+    except torch.OutOfMemoryError:
+        raise
+    except (AttributeError, RuntimeError, TypeError, ValueError) as error:
+        template = gettext_noop("{name} is of a kind that Tanzaku cannot run ({kind}).")
+        message = Message(template, name=base.name, kind=network.config.model_type)
+        raise BaseUnavailableError(message) from error
 
 
 def _is_encoder_only(config: Any) -> bool:
@@ -64,7 +82,12 @@ def adapter_shape(files: ModelFiles) -> dict[str, int]:
 def with_adapter(network: Any, files: ModelFiles) -> Any:
     """Add the folder's adapter to the network, or a new one if the folder has none."""
     shape = adapter_shape(files)
-    config = LoraConfig(r=shape["rank"], lora_alpha=shape["alpha"], target_modules="all-linear")
+    config = LoraConfig(
+        r=shape["rank"],
+        lora_alpha=shape["alpha"],
+        target_modules="all-linear",
+        fan_in_fan_out=any(isinstance(layer, Conv1D) for layer in network.modules()),  # GPT-2's.
+    )
     adapted = get_peft_model(network, config).eval()
     if files.weights:
         try:

@@ -1,6 +1,7 @@
 """Between texts and a pretrained model's tokens."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -46,6 +47,13 @@ class Tokenizer:
         """Tell whether the language survives tokenizing. FLAN-T5, for one, has no Japanese."""
         sample = _SAMPLES[self.language]
         return bool(self.end_ids) and self.decode(self.encode(sample)).strip() == sample
+
+    def nearest_writable(self, word: str) -> str:
+        """Return what the word becomes when tokenized, without its accents if any is unknown."""
+        if self._tokenizer.unk_token_id in self.encode(word):
+            letters = unicodedata.normalize("NFD", word)
+            word = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        return self.decode(self.encode(f"a{word}a")).strip()[1:-1]  # A space survives only inside.
 
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
