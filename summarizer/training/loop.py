@@ -51,6 +51,9 @@ def optimise(
     if checkpoint.exists():
         progress = load_checkpoint(checkpoint, fingerprint, model, optimizers)
     saved, stepper = time.monotonic(), Stepper(model, settings.clip, bfloat16=settings.bfloat16)
+    for stage, optimizer in optimizers.items():
+        if stage in RISK_STAGES and settings.risk_micro_batch:
+            stepper.limit_on_cpu(optimizer, settings.risk_micro_batch)
     for step in steps[progress.step :]:
         # Seeded step by step, so that a resumed run draws what an unbroken one would.
         seed = zlib.crc32(f"{settings.seed} {progress.step}".encode())

@@ -66,6 +66,7 @@ PRESETS = {
         clip=1,
         risk_steps=100,
         risk_batch=4,
+        risk_micro_batch=1,
         risk_learning_rate=1e-4,
         rewards_f=True,
     ),

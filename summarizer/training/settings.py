@@ -62,6 +62,11 @@ class Settings:
     """GOLC rewards ROUGE's F in place of its recall, which padding can only raise."""
     faithfulness: float = 0
     """The weight of a verifier's verdict in the cost of MRT and GOLC."""
+    risk_micro_batch: int | None = None
+    """On a CPU, MRT and GOLC add up the gradients of this many articles at a time.
+
+    A GPU reports that its memory is full, and then gets smaller pieces. A CPU's process is killed.
+    """
 
     def recorded(self) -> dict[str, Any]:
         values, defaults = asdict(self), asdict(Settings())

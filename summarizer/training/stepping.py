@@ -29,6 +29,10 @@ class Stepper:
         self._is_mixed = on_cpu or is_bfloat16_gpu(self._device)
         self._max_batch_size: dict[object, int] = {}
 
+    def limit_on_cpu(self, optimizer: Optimizer, micro_batch_size: int) -> None:
+        if self._device.type == "cpu":
+            self._max_batch_size[optimizer] = micro_batch_size
+
     def step(self, optimizer: Optimizer, loss: Loss, items: Sequence[Example]) -> float:
         """Take a step and return the loss. After running out of memory, accumulate gradients."""
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
@@ -162,6 +163,15 @@ def test_an_adapter_resumes_to_the_same_weights_and_names_its_base(files, tmp_pa
     ]
     assert resumed.weights == whole.weights
     assert PretrainedBase.of(resumed) == PretrainedBase.of(files)
+
+
+@pytest.mark.parametrize("files", ["encoder_decoder"], indirect=True)
+def test_a_cpu_samples_for_one_article_at_a_time(files, tmp_path):
+    from summarizer.backends.hf.backend import HuggingFaceBackend as Backend
+
+    with patch.object(Backend, "sample", autospec=True, side_effect=Backend.sample) as sample:
+        train(EXAMPLES, EXAMPLES[:1], tmp_path, replace(SETTINGS, epochs=0), parent=files)
+    assert [len(call.args[1]) for call in sample.call_args_list] == [1, 1, 1, 1]
 
 
 def test_an_adapter_learns_and_can_be_trained_further(files, tmp_path):
