@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from typing import Self
 
@@ -84,7 +85,7 @@ class ServedModel:
             local=self.local,
             house_words=house_words(),
             examples=self._examples,
-            may_send=lambda article: server.may_receive_held or not is_held_text(article),
+            may_send=partial(_may_send, server.pk),
             max_seconds=self.max_seconds,
         )
 
@@ -105,6 +106,11 @@ class ServedModel:
         ).order_by("-is_active", "pk")
         slot = alike.filter(model_version=self.version_id).first() or alike.first()
         return examples(article, slot) if slot else []
+
+
+def _may_send(server_id: int, article: Article) -> bool:
+    is_trusted = ModelServer.objects.filter(pk=server_id, may_receive_held=True).exists()
+    return is_trusted or not is_held_text(article)
 
 
 def _key_of(server: ModelServer) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from summarizer.backends.base import Backend, Candidate
 from summarizer.backends.fallback import Fallback
-from summarizer.backends.server.client import Answer, Client, Request
+from summarizer.backends.server.client import Answer, Client, Messages, Request
 from summarizer.backends.server.conversation import Conversation
 from summarizer.backends.server.prompting import MAX_EXAMPLES, opening_messages
 from summarizer.corpus import MAX_SUMMARY_LENGTH, Article
@@ -28,6 +28,8 @@ _MAX_REPEATS = 2
 _MAX_SHORTENED_TEXTS = 2
 
 ExampleFinder = Callable[[Article, DraftConstraints], Iterable[tuple[Article, str]]]
+_Wanted = Sequence[tuple[Conversation, int]]
+"""Conversations, and how many answers to ask for in each."""
 
 
 def _no_examples(article: Article, constraints: DraftConstraints) -> list[tuple[Article, str]]:
@@ -97,34 +99,43 @@ class ServerBackend:
 
     def _converse(self, talks: Sequence[Conversation], deadline: float) -> None:
         for talk in talks:
-            talk.messages = opening_messages(
-                self.settings, talk.article, talk.constraints, self.house_words, self._shown(talk)
-            )
+            talk.examples = self._shown(talk)
         for repeat in range(1 + _MAX_REPEATS):
-            requests = [
-                Request(talk.messages, 1 if talk.constraints.free else self.settings.candidates)
-                for talk in talks
-            ]
-            replies = self.client.ask(requests, deadline)
+            wanted = [(t, 1 if t.constraints.free else self.settings.candidates) for t in talks]
+            replies = self._ask(wanted, deadline)
             if not repeat:
-                self._fill_up(requests, replies, deadline)
+                self._fill_up(wanted, replies, deadline)
             for talk, answers in zip(talks, replies, strict=True):
                 talk.receive(answers)
             talks = [talk for talk in talks if talk.is_open]
 
-    def _fill_up(
-        self, requests: Sequence[Request], replies: Sequence[list[Answer]], deadline: float
-    ) -> None:
+    def _fill_up(self, wanted: _Wanted, replies: Sequence[list[Answer]], deadline: float) -> None:
         """Ask one by one for the candidates that a server left out because it ignores `n`."""
         lacking = [
-            (request._replace(n=1), answers)
-            for request, answers in zip(requests, replies, strict=True)
+            (talk, answers)
+            for (talk, n), answers in zip(wanted, replies, strict=True)
             if not isinstance(answers[0], Fallback)
-            for _ in range(request.n - len(answers))
+            for _ in range(n - len(answers))
         ]
-        more = self.client.ask([request for request, _ in lacking], deadline)
+        more = self._ask([(talk, 1) for talk, _ in lacking], deadline)
         for (_, answers), added in zip(lacking, more, strict=True):
             answers += added
+
+    def _ask(self, wanted: _Wanted, deadline: float) -> list[list[Answer]]:
+        """Send what may be sent now, since an article can be held between two requests."""
+        allowed = {
+            talk: self._messages(talk) for talk in dict(wanted) if self.may_send(talk.article)
+        }
+        requests = [Request(allowed[talk], n) for talk, n in wanted if talk in allowed]
+        replies = iter(self.client.ask(requests, deadline))
+        return [next(replies) if talk in allowed else [Fallback.WITHHELD] for talk, _ in wanted]
+
+    def _messages(self, talk: Conversation) -> Messages:
+        examples = [(other, summary) for other, summary in talk.examples if self.may_send(other)]
+        opening = opening_messages(
+            self.settings, talk.article, talk.constraints, self.house_words, examples
+        )
+        return [*opening, *talk.messages]
 
     def _shown(self, talk: Conversation) -> list[tuple[Article, str]]:
         """Return the examples to show. One that is too long would teach the wrong length."""

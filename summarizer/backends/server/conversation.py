@@ -29,7 +29,9 @@ class Conversation:
         self.article, self.constraints, self._language = article, constraints, language
         source = Article("", constraints.shorten) if constraints.shorten else article
         self.evidence = Evidence(source, language, constraints.given)
+        self.examples: list[tuple[Article, str]] = []
         self.messages: Messages = []
+        """The reminders and corrections that follow the opening messages."""
         self.candidates: list[Candidate] = []
         self.fault = Fallback.WITHHELD
         """Why there are no candidates. Until something is sent, it is that nothing was."""
