@@ -5,6 +5,7 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 
 import psutil
+from django.dispatch import Signal
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +15,9 @@ from editorapp.jobs.models import Worker
 from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase
 
 _WAIT_SECONDS = 5
+
+base_loaded = Signal()
+"""Sent with the `version_id` of a model whose base a worker has just loaded."""
 
 _downloads: dict[PretrainedBase, Future[Path]] = {}
 

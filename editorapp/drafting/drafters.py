@@ -93,6 +93,7 @@ class DrafterCache:
         self.unavailable.pop(version_id, None)
         if loaded.base_size:
             orders.retry(orders.failed_jobs().filter(error=BASE_UNAVAILABLE))
+            bases.base_loaded.send(None, version_id=version_id)
         return loaded
 
     def _load_files(self, version_id: int, files: ModelFiles) -> _Loaded:

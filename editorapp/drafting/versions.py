@@ -11,6 +11,7 @@ from django.utils import timezone
 from editorapp.core.locks import exclusive
 from editorapp.drafting.languages import why_no_model
 from editorapp.drafting.models import ModelServer, ModelVersion, Slot
+from summarizer.backends.pointer.networks.architecture import Kind
 from summarizer.errors import InputError
 from summarizer.models.fingerprints import learnt_by
 from summarizer.models.folder import MANIFEST, PRETRAINED, SERVED, STARTER, ModelFiles, read_folder
@@ -104,11 +105,19 @@ def mark_damaged(version_id: int, fault: str) -> None:
 @lru_cache(maxsize=16)
 def training_fingerprints(checksum: str) -> frozenset[str] | None:
     """Return the fingerprints of a model's training articles, or `None` if they are unknown."""
-    manifest = ModelVersion.objects.values_list("manifest", flat=True).get(checksum=checksum)
     try:
-        return learnt_by(json.loads(bytes(manifest)))
+        return learnt_by(_description(checksum))
     except ValueError:  # Damaged.
         return None
+
+
+@lru_cache(maxsize=16)
+def is_told_a_length(checksum: str) -> bool:
+    """Tell whether a model is given its limit, as all are but the paper's baseline, `pg`."""
+    try:
+        return bool(_description(checksum)["kind"] != Kind.PG)
+    except (ValueError, KeyError):  # Damaged, which a worker finds and records.
+        return True
 
 
 def current_version_id(language: str) -> int:
@@ -138,6 +147,11 @@ def files_of(version_id: int) -> ModelFiles:
     if files.checksum != version.checksum:
         raise files.error(MANIFEST, "damaged: its checksum has changed since it was stored.")
     return files
+
+
+def _description(checksum: str) -> Any:
+    manifest = ModelVersion.objects.values_list("manifest", flat=True).get(checksum=checksum)
+    return json.loads(bytes(manifest))
 
 
 def _check_manifest(files: ModelFiles) -> None:

@@ -9,20 +9,17 @@ from django.utils.translation import gettext as _
 from editorapp.core.locks import exclusive
 from editorapp.core.refusal import RefusalError
 from editorapp.desk.drafts_ahead import order_for_queue
-from editorapp.desk.models import Claim, QueueEntry
 from editorapp.drafting import languages, orders, servers, versions
 from editorapp.drafting.models import ModelServer, ModelVersion, Slot
 from editorapp.learning.lineage import can_go_back_to, successor_ids
 from editorapp.learning.models import Run, Schedule
 from editorapp.learning.pruning import prune
+from editorapp.learning.redrafting import redraft_unopened
 from editorapp.learning.runs import runs_of
 from summarizer.errors import InputError
 from summarizer.models.folder import ModelFiles
 from summarizer.models.served import ServerSettings
 from summarizer.text.language import Language
-
-_MAX_REDRAFTED = 500
-"""Articles at the head of the queue."""
 
 
 @exclusive(versions.MODELS_LOCK)
@@ -87,7 +84,8 @@ def go_back_to(version: ModelVersion) -> None:
 
 def can_be_chosen(version: ModelVersion) -> bool:
     """Tell whether an admin may make it the default: an English model that no run has made."""
-    return version.language == Language.ENGLISH and not (version.is_current or version.parent_id)
+    is_retrained = version.parent_id and not version.server_id
+    return version.language == Language.ENGLISH and not (version.is_current or is_retrained)
 
 
 @exclusive(versions.MODELS_LOCK)
@@ -165,18 +163,10 @@ def _switching_to(version: ModelVersion | None) -> Iterator[None]:
         if version_id not in (None, before.get(slot)):
             if before.get(slot) is None:
                 orders.retry(orders.failed_jobs().filter(recipe=None, slot=slot))
-            _redraft_unopened(slot)
+            redraft_unopened(slot)
 
 
 def _models_by_slot() -> dict[Slot, int | None]:
     defaults = dict(ModelVersion.objects.filter(is_current=True).values_list("language", "pk"))
     slots = languages.active_slots()
     return {slot: slot.model_version_id or defaults.get(slot.language) for slot in slots}
-
-
-def _redraft_unopened(slot: Slot) -> None:
-    """Order new drafts for unopened articles. An edit keeps the draft that it began with."""
-    opened = Claim.objects.daily().filter(state=Claim.State.EDITING).values("article")
-    waiting = QueueEntry.objects.exclude(article__in=opened).order_by("-priority", "-revision_id")
-    waiting = waiting.filter(revision__language=slot.language)
-    orders.order_again(list(waiting.values_list("revision", flat=True)[:_MAX_REDRAFTED]), [slot])

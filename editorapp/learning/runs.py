@@ -10,7 +10,13 @@ from django.utils.translation import gettext_noop
 from editorapp.core.locks import exclusive
 from editorapp.core.refusal import RefusalError
 from editorapp.drafting.models import ModelVersion
-from editorapp.drafting.versions import MODELS_LOCK, NoModelError, current_version_id, slots_of
+from editorapp.drafting.versions import (
+    MODELS_LOCK,
+    NoModelError,
+    current_version_id,
+    is_told_a_length,
+    slots_of,
+)
 from editorapp.jobs.models import JobQuerySet, Worker
 from editorapp.jobs.queues import Queue, Task
 from editorapp.learning.dataset import archives_for, usable_summaries
@@ -24,10 +30,14 @@ _NOT_IN_USE = gettext_noop("Its model is no longer in use.")
 
 
 def retrainable() -> list[ModelVersion]:
-    """Return the models that draft for an active slot and can be trained here."""
+    """Return the models that draft for an active slot and can be trained here, with GOLC."""
     versions = ModelVersion.objects.in_use().exclude(kind=SERVED).without_files()
     in_order = versions.order_by("-language", "-is_current", "pk")
-    return [version for version in in_order if slots_of(version).exists()]
+    return [
+        version
+        for version in in_order
+        if slots_of(version).exists() and is_told_a_length(version.checksum)
+    ]
 
 
 def runs_of(version: ModelVersion) -> JobQuerySet[Run]:
@@ -70,6 +80,11 @@ def request(admin: User | None, version_id: int | None = None) -> None:
 
 def is_under_way(version: ModelVersion) -> bool:
     return runs_of(version).unfinished().exists()
+
+
+def running() -> Run | None:
+    """Return the retraining that keeps the train worker from downloads and trials."""
+    return Run.objects.running().order_by("pk").first()
 
 
 def cancel(run: Run) -> None:

@@ -1,5 +1,6 @@
 """A finished trial's table and drafts, in the reader's language."""
 
+from statistics import mode
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.articles.models import Revision
 from editorapp.desk.checking import check
 from editorapp.desk.models import Edit, Purpose, Summary
+from editorapp.drafting.models import ModelVersion
 from editorapp.drafting.reasons import translate_reason
 from editorapp.learning.models import ModelTrial
 from editorapp.learning.trial_articles import TrialArticle, visible_to
@@ -68,9 +70,21 @@ def trial_report(trial: ModelTrial, user: User) -> dict[str, Any]:
         "rows": rows,
         "published": len(summaries),
         "flattered": [(model, number) for model, number in begun if number],
+        "stand_ins": _stand_ins(trial),
         "learnt": sum(article.is_learnt for article in articles),
         "hidden": len(articles) - len(rows),
     }
+
+
+def _stand_ins(trial: ModelTrial) -> list[tuple[ModelVersion, int, str]]:
+    """Return each model that was stood in for, in how many drafts, and the commonest reason."""
+    found = []
+    for version, drafts in zip(trial.versions, trial.drafts, strict=True):
+        if reasons := [
+            draft["fallback"] for draft in drafts if draft["text"] and draft["fallback"]
+        ]:
+            found.append((version, len(reasons), gettext(Fallback(mode(reasons)).english)))
+    return found
 
 
 def _first_drafted_by(summary: Summary) -> str | None:

@@ -17,7 +17,7 @@ from editorapp.drafting.models import Draft, DraftJob, HelpRequest, ModelVersion
 from editorapp.drafting.versions import add_version, install_starter
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Queue
-from editorapp.learning import downloading, promotion
+from editorapp.learning import downloading, promotion, runs
 from editorapp.learning.dataset import is_held_out
 from editorapp.learning.models import ModelDownload, Run
 from editorapp.studies.models import Study
@@ -27,14 +27,14 @@ from summarizer.backends.base import Candidate
 from summarizer.decoding.drafter import Drafter, Outcome
 from summarizer.decoding.weights import DecodingWeights
 from summarizer.models.fingerprints import fingerprint
-from summarizer.models.folder import read_folder, write_folder
+from summarizer.models.folder import ModelFiles, read_folder, write_folder
 from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase, pretrained_files
 from summarizer.text.language import Language
 from summarizer.training.presets import PRESETS
 from tests.editorapp.work import finish
 from tests.english import BODY, add_english_article, add_english_slots
 from tests.files import ROOT
-from tests.learning.steps import archive, model_files, stories
+from tests.learning.steps import archive, begin, default, model_files, stories
 from tests.summarizer import tiny_hf
 
 JAPANESE = {"Accept-Language": "ja"}
@@ -122,6 +122,19 @@ def test_a_failure_is_told_in_the_readers_language_until_it_is_closed(toy, tmp_p
     assert "not added" not in admin_client.post(address, follow=True).text
 
 
+def test_a_download_says_that_it_waits_for_a_retraining(toy, base, admin_client):
+    Worker.objects.create(name="worker", queues=Queue.TRAIN, seen_at=timezone.now())
+    assert "to be free" in add(admin_client, base).text
+    begin()
+    assert "This starts when that ends" in admin_client.get("/models/").text
+
+
+def test_a_network_that_cannot_be_told_a_length_is_not_retrained(toy, slots):
+    description = model_files("pg").description | {"kind": "pg"}
+    promotion.assign(slots[0], add_version(ModelFiles.describing(b"pg", description), "pg"))
+    assert runs.retrainable() == [default()]
+
+
 def test_a_cancelled_download_adds_nothing(toy, base, admin_client, monkeypatch):
     add(admin_client, base)
     monkeypatch.setattr(downloading, "prove", lambda _: ModelDownload.objects.all().delete())
@@ -195,6 +208,22 @@ def test_the_default_stands_in_while_the_base_is_away(
     report_as_a_worker()
     assert texts(second) == ["hf", "toy"]
     assert not any("cannot use" in admin_client.get(page).text for page in PAGES)
+
+
+def test_a_stand_ins_unopened_drafts_are_replaced_when_the_base_is_back(
+    model, base, add_article, editor, monkeypatch
+):
+    monkeypatch.setattr(drafters, "_RETRY_SECONDS", 0)
+    away = base.rename(base.with_name("away"))
+    opened, unopened = add_article(drafts={}), add_article("b", "北瀬町で火事があった。", drafts={})
+    tasks.draft()
+    claims.switch_to(editor, opened.article)
+    away.rename(base)
+    tasks.draft()
+    assert (texts(opened), texts(unopened)) == (["toy", "toy"], ["hf", "toy"])
+    drafters.drafter_for.cache_clear()
+    drafters.drafter_for(model.pk)
+    assert not DraftJob.objects.unfinished().exists()
 
 
 def test_a_verify_worker_without_the_base_keeps_the_models_draft(model, base, add_article, slots):

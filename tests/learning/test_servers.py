@@ -28,7 +28,9 @@ from editorapp.drafting.models import (
 from editorapp.drafting.remote_verifier import NoAnswerError, RemoteVerifier
 from editorapp.drafting.versions import install_shipped_starter
 from editorapp.learning import promotion
+from editorapp.workers import tasks
 from summarizer.backends.fallback import Fallback
+from summarizer.backends.server.client import Client
 from summarizer.corpus import Article
 from tests.editorapp.work import finish
 from tests.model_server import HANG, Raw
@@ -174,6 +176,56 @@ def test_a_held_article_is_sent_on_no_path_until_that_is_allowed(
     assert "may not be sent to the model server" in client.get(f"/desk/{claim.pk}/").text
     edit(may_receive_held="on")
     assert helped(revision).model_version == served
+
+
+@pytest.fixture
+def after_each_request(monkeypatch):
+    def do(action):
+        ask = Client.ask
+        monkeypatch.setattr(Client, "ask", lambda *arguments: (ask(*arguments), action())[0])
+
+    return do
+
+
+@pytest.mark.parametrize("reply", [BODY, [BODY], Raw(500)])
+def test_an_article_that_is_held_between_two_requests_is_not_sent_again(
+    served, model_server, after_each_request, reply
+):
+    model_server.script(reply)
+    after_each_request(lambda: hold("a"))
+    assert drafted().settings["fallback"] in ("withheld", "shortened")
+    assert len(model_server.requests) == 1
+
+
+def test_an_example_that_is_held_between_two_requests_is_not_sent_again(
+    served, model_server, after_each_request, editor
+):
+    finish(claims.switch_to(editor, arrive("b", "", "青葉町の祭りが開幕した。").article), "祭り")
+    model_server.script(BODY, [GOOD, OTHER])
+    after_each_request(lambda: hold("b"))
+    assert summarized().model_name == "llm"
+    assert ["青葉町" in str(request) for request in model_server.requests] == [True, False]
+
+
+@pytest.mark.parametrize(("reply", "is_warned"), [([GOOD, OTHER], False), (Raw(401), True)])
+def test_a_trial_says_above_its_table_that_the_server_failed(
+    served, model_server, admin_client, slots, reply, is_warned
+):
+    model_server.script(reply)
+    arrive()
+    promotion.assign(slots[0], None)
+    address = admin_client.post(f"/models/slots/{slots[0].pk}/try/", {"model": served.pk}).url
+    tasks.train()
+    above, _ = admin_client.get(address).text.split("<table")
+    assert ("count in its figures: 1. The model server did not accept" in above) == is_warned
+    assert model_server.keys == [KEY]
+
+
+def test_an_english_one_can_become_the_default_after_a_change(slots, admin_client, form):
+    admin_client.post("/models/add/server/", form | {"language": "en"})
+    admin_client.post(f"/models/{ModelVersion.objects.get().pk}/server/", form | {"model": "n"})
+    promotion.choose(ModelVersion.objects.get(name="llm (2)"))
+    assert ModelVersion.objects.get(is_current=True).name == "llm (2)"
 
 
 def test_status_tells_of_an_outage_while_it_lasts_and_a_study_waits(

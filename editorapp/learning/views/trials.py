@@ -13,7 +13,7 @@ from editorapp.drafting.models import Slot
 from editorapp.drafting.versions import slots_of
 from editorapp.jobs.models import JobState, Worker
 from editorapp.jobs.queues import Queue
-from editorapp.learning import trials
+from editorapp.learning import runs, trials
 from editorapp.learning.forms import AssignmentForm
 from editorapp.learning.models import TRIAL_DAYS, ModelTrial
 from editorapp.learning.trial_report import trial_report
@@ -45,6 +45,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "trial": trial,
         "has_train_worker": Worker.alive(Queue.TRAIN).exists(),
+        "running_run": runs.running(),
         "is_assigned": slots_of(trial.candidate).filter(pk=trial.slot_id).exists(),
     }
     if trial.state == JobState.DONE:

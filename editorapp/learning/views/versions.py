@@ -70,6 +70,7 @@ def models(request: HttpRequest) -> HttpResponse:
         "can_add_english": downloads.can_add_english(),
         "downloads": ModelDownload.objects.exclude(state=JobState.DONE).order_by("pk"),
         "has_train_worker": Worker.alive(Queue.TRAIN).exists(),
+        "running_run": runs.running(),
         "latest_edits": MAX_EDITS,
     }
     return render(request, "learning/models.html", context | _retraining_context())
