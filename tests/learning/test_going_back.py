@@ -11,7 +11,7 @@ from editorapp.desk.models import Claim
 from editorapp.desk.state import draft_statuses
 from editorapp.drafting import jobs
 from editorapp.drafting.models import Draft, DraftJob, ModelVersion, VerifierVersion
-from editorapp.learning import promotion
+from editorapp.learning import promotion, redrafting
 from tests.learning.steps import arrive, begin, current, end
 from tests.news import story
 from tests.studies.steps import make_drafts
@@ -62,7 +62,7 @@ def test_the_next_editor_gets_a_new_draft(way, run, revision, editor, chief, ope
     elif way == "verified":
         Draft.objects.update(verifier=VerifierVersion.objects.create(name="v"))
     else:
-        monkeypatch.setattr(promotion, "_MAX_REDRAFTED", 0)
+        monkeypatch.setattr(redrafting, "_MAX_REDRAFTED", 0)
         monkeypatch.setattr(drafts_ahead, "_MAX_AHEAD", 0)
     promotion.go_back_to(run.parent)
     if way == "skipped":
