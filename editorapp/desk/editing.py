@@ -12,8 +12,10 @@ from django.utils.translation import gettext as _
 from editorapp.articles.models import Revision
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import meaning, queue
+from editorapp.desk.figures import store_text_figures
 from editorapp.desk.models import RATINGS, Claim, Edit, Preferences, QueueEntry
 from editorapp.desk.publishing import publish, withdrawals
+from editorapp.desk.shown_warnings import count_acted_on
 from editorapp.desk.texts import trim, validate
 from editorapp.drafting.models import Draft
 
@@ -85,6 +87,8 @@ def submit(
         if edit.text != trimmed[edit.pk]:
             edit.text = trimmed[edit.pk]
             edit.save(update_fields=["text"])
+        count_acted_on(edit)
+    store_text_figures(edits)
     claim.edits.update(state=Edit.State.SUBMITTED)
     claim.state, claim.submitted_at = Claim.State.RATING, timezone.now()
     if claim.is_daily:

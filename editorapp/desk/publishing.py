@@ -15,6 +15,7 @@ from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, held_back
 from editorapp.core.locks import exclusive, lock_rows
 from editorapp.desk import queue
+from editorapp.desk.figures import store_publication_times
 from editorapp.desk.models import Claim, Edit, Purpose, Summary
 from editorapp.desk.models.summaries import SummaryQuerySet
 
@@ -85,6 +86,7 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
             summary.hold = (old.hold or Summary.Hold.RECALLED) if old else Summary.Hold.UNSEEN
         summaries.append(summary)
     Summary.objects.bulk_create(summaries)
+    store_publication_times([new for new in summaries if new.slot_id not in by_slot])
 
 
 @transaction.atomic

@@ -11,11 +11,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.core.batches import id_batches
+from editorapp.desk.figures import TEXT_FIGURES, measure_texts
 from editorapp.desk.models import RATINGS, Edit, HelpUse, Purpose
 from editorapp.drafting.models import HelpRequest
 from editorapp.studies.models import Study, counted_judgements
-from summarizer.evaluation.distance import edit_distance
-from summarizer.text.counting import Rule, count
+from summarizer.text.counting import Rule
 
 Record = dict[str, Any]
 
@@ -25,7 +25,7 @@ _EDIT_FIELDS = (
     "started_at", "state", "purpose", "slot_order", "edit_seconds", "first_key_seconds",
     "idle_seconds", "paused_seconds", "hidden_seconds", "waiting_seconds", "rating_seconds",
     "input_events", "characters_inserted", "characters_deleted", "help_taken", "help_undone",
-    *RATINGS,
+    *RATINGS, *TEXT_FIGURES,
 )  # fmt: skip
 _FIELD_PATHS = {name: name for name in _EDIT_FIELDS} | {
     "edit": "pk",
@@ -104,16 +104,15 @@ def _help_count(kind: str) -> Coalesce:
 
 
 def _lengths(record: Record) -> Record:
-    rule = Rule(record["rule"])
-    draft = record["draft"]
-    final = record["final"]
-    lengths: Record = {"final_length": count(final, rule)}
-    if draft is not None:
-        lengths["draft_length"] = length = count(draft, rule)
+    """Return the figures of the texts: those stored, or else measured now."""
+    lengths = {name: record[name] for name in TEXT_FIGURES}
+    if record["final_length"] is None:
+        lengths = measure_texts(record["draft"], record["final"], Rule(record["rule"]))
+    if (length := lengths["draft_length"]) is not None:
         lengths["draft_over"] = int(length > record["limit"])
         lengths["draft_excess"] = max(0, length - record["limit"])
-        lengths["edit_distance"] = edit_distance(draft, final)
-    return lengths
+    # Stored as floats, but a whole length is written without a point.
+    return {name: int(n) if n is not None and n == int(n) else n for name, n in lengths.items()}
 
 
 def _break_seconds(record: Record) -> float | None:

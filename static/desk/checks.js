@@ -13,8 +13,8 @@ export class Checks {
   #timer = null;
   #active = null;
 
-  constructor({ address, article, fields, revision, shouldRun, onAvailability }) {
-    Object.assign(this, { address, article, fields, revision });
+  constructor({ address, article, fields, revision, shown, shouldRun, onAvailability }) {
+    Object.assign(this, { address, article, fields, revision, shown });
     const onAnswer = (field) => {
       this.#show(field);
       this.highlightFor(this.#active);
@@ -74,6 +74,7 @@ export class Checks {
     const report = this.#reports.get(field) ?? EMPTY_REPORT;
     const meaning = report.text === field.text ? this.meaning.resultFor(field) : null;
     const warnings = [...report.warnings, ...(meaning?.warnings ?? [])];
+    this.shown.update(field, report.text, report.warnings, meaning?.warnings ?? []);
     field.mark(report.text, [
       ...report.newWords.map(([start, end]) => ({ start, end, name: "is-new" })),
       ...warnings.map(({ span: [start, end] }) => ({ start, end, name: "is-doubtful" })),

@@ -10,6 +10,7 @@ import { Help } from "./help.js";
 import { showClaimNotices, showNotice, showSaveFailure } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { Ratings } from "./ratings.js";
+import { ShownWarnings } from "./shown.js";
 import { Submitter } from "./submitter.js";
 
 const AFTER_PAINT_MS = 30;
@@ -57,11 +58,14 @@ export class Desk {
     const revision = () => this.outbox.revision;
     const isEditing = () => this.state === "editing" && !this.#isLeaving;
     const update = () => this.#update();
+    const isInSight = () => ["editing", "waiting"].includes(this.#phase);
+    const warnings = new ShownWarnings(fields, isInSight, this.#listeners.signal);
     this.outbox = new Outbox({
       address,
       editor,
       clock,
       fields,
+      warnings,
       revision: this.initial.revision,
       onAnswer: (answer) => this.#onAnswer(answer),
       onStatus: (status) => {
@@ -75,6 +79,7 @@ export class Desk {
       article,
       fields,
       revision,
+      shown: warnings,
       shouldRun: isEditing,
       onAvailability: (isAvailable) => showNotice(root, "unchecked", !isAvailable),
     });

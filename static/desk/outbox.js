@@ -17,8 +17,8 @@ export class Outbox {
   revision;
 
   /** `onAnswer` gets each answer from the server; `onStatus` gets "saved", "saving" or a failure. */
-  constructor({ address, editor, revision, clock, fields, onAnswer, onStatus }) {
-    Object.assign(this, { address, revision, clock, fields, onAnswer, onStatus });
+  constructor({ address, editor, revision, clock, fields, warnings, onAnswer, onStatus }) {
+    Object.assign(this, { address, revision, clock, fields, warnings, onAnswer, onStatus });
     this.prefix = `tanzaku:1:${editor}:`;
   }
 
@@ -154,7 +154,8 @@ export class Outbox {
   #report() {
     const changes = this.fields.map((field) => field.change).filter(Boolean);
     const { page, now: age, unsent } = this.clock;
-    return { page, age, revision: this.revision, events: [...unsent], changes };
+    const warnings = this.warnings.report;
+    return { page, age, revision: this.revision, events: [...unsent], changes, warnings };
   }
 
   #backUp() {

@@ -3,9 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from editorapp.desk.models import Edit
 from editorapp.drafting.models import Slot
 from tests.browser.steps import headline, notice, submit, summary
 from tests.editorapp.work import published
+from tests.servers import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 BODY = (
@@ -34,6 +36,28 @@ def test_warnings_come_and_go_as_the_editor_types_and_never_block(page, open_des
         expect(warnings).to_have_text(expected)
     submit(page)
     assert published()[17] == "地裁、請求認める"
+
+
+def test_the_warnings_that_stayed_on_screen_are_counted_across_a_reload(page, open_desk):
+    page.clock.install()
+    open_desk(body=BODY, drafts={17: "120人が避難", 54: "1200人が避難した。"})
+    warnings = page.locator(".warnings").first
+    expect(warnings).to_contain_text("120人")
+    page.clock.run_for(1000)
+    edit = Edit.objects.filter(slot__limit=17)
+    headline(page).fill("1200人が避難")
+    wait_for(lambda: edit.get().text == "1200人が避難")
+    page.reload()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
+    for text, warning in (("12人が避難", "12人"), ("運賃を値上げ", "値上げ")):
+        headline(page).fill(text)
+        page.clock.run_for(200)
+        expect(warnings).to_contain_text(warning)
+    page.clock.run_for(1000)
+    page.clock.resume()
+    submit(page)
+    counts = Edit.objects.order_by("slot__limit").values_list("warnings_shown", "warnings_acted_on")
+    assert list(counts) == [(2, 1), (0, 0)]  # "12人" only flashed by.
 
 
 def test_used_passages_follow_the_slot_and_new_words_stand_out(page, open_desk):

@@ -51,6 +51,20 @@ class Edit(models.Model):
     help_taken = models.PositiveIntegerField(default=0)
     help_undone = models.PositiveIntegerField(default=0)
 
+    # Stored by `desk/figures.py`, once the text is final.
+    draft_length = models.FloatField(null=True, blank=True)
+    final_length = models.FloatField(null=True, blank=True)
+    edit_distance = models.PositiveIntegerField(null=True, blank=True)
+    publication_seconds = models.FloatField(null=True, blank=True)
+    """From the article's arrival, if this edit became the slot's first summary."""
+
+    warnings_shown = models.PositiveSmallIntegerField(null=True, blank=True)
+    """None if no page has said what it showed."""
+    warnings_acted_on = models.PositiveSmallIntegerField(null=True, blank=True)
+    warned_words = models.JSONField(null=True, blank=True)
+    """Until submission: the words warned of, which quote the text. Each has the id of the revision
+    that a rule compared it with, or None if the verifier gave the warning."""
+
     draft_readability = models.PositiveSmallIntegerField(null=True, blank=True)
     draft_informativeness = models.PositiveSmallIntegerField(null=True, blank=True)
     final_readability = models.PositiveSmallIntegerField(null=True, blank=True)

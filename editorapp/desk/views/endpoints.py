@@ -25,6 +25,7 @@ from editorapp.core.roles import Ability, needs, signed_in
 from editorapp.desk import claims, editing
 from editorapp.desk.events import record_events
 from editorapp.desk.models import Claim, Edit
+from editorapp.desk.shown_warnings import record_shown
 from editorapp.desk.state import claim_state, desk_context, draft_statuses
 from editorapp.desk.views import serializers
 from summarizer.text.language import Language
@@ -127,6 +128,8 @@ def _storing_report(
             report = validated_data(request, claim, schema)
         opened_at = received_at - timedelta(milliseconds=report["age"])
         record_events(claim, report["page"], opened_at, report["events"])
+        for row in report["warnings"]:
+            record_shown(row["edit"], row["shown"])
         report["conflicts"] = []
         for change in report["changes"]:
             if not editing.save_text(change):

@@ -9,6 +9,7 @@ from rest_framework import serializers
 from editorapp.articles.models import MAX_BODY_LENGTH, Revision
 from editorapp.desk.editing import TextChange
 from editorapp.desk.models import RATINGS, Claim, Edit, Event
+from editorapp.desk.shown_warnings import ShownWarning
 from editorapp.desk.timing import Action, Phase
 from editorapp.drafting.models import Draft, HelpRequest
 from summarizer.corpus import MAX_SUMMARY_LENGTH
@@ -77,6 +78,21 @@ class ChangeSerializer(serializers.Serializer[TextChange]):
         return change
 
 
+class WarningSerializer(serializers.Serializer[ShownWarning]):
+    words = serializers.CharField(
+        allow_blank=True, trim_whitespace=False, max_length=MAX_BODY_LENGTH
+    )
+    verifier = serializers.BooleanField()
+
+    def validate(self, attrs: dict[str, Any]) -> ShownWarning:
+        return ShownWarning(attrs["words"], attrs["verifier"])
+
+
+class EditWarningsSerializer(serializers.Serializer[None]):
+    edit = EditField()
+    shown = WarningSerializer(many=True)
+
+
 class ReportSerializer(serializers.Serializer[None]):
     """Everything a page has not yet had confirmed."""
 
@@ -85,6 +101,7 @@ class ReportSerializer(serializers.Serializer[None]):
     revision = RevisionField(required=False)
     events = EventSerializer(many=True, default=list)
     changes = ChangeSerializer(many=True, default=list)
+    warnings = EditWarningsSerializer(many=True, default=list)
 
 
 class TextSerializer(serializers.Serializer[None]):

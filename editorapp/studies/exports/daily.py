@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import Case, Exists, OuterRef, Q, Value, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from editorapp.articles.models import Revision
@@ -14,6 +15,7 @@ from editorapp.desk.models import RATINGS, Claim
 from editorapp.studies.exports import spreadsheets
 from editorapp.studies.records import HELP_COLUMNS, edit_records
 from editorapp.studies.results.daily import daily_edits, start_of
+from editorapp.studies.results.outcomes import published_unchanged
 
 COLUMNS = (
     "edit", "started_at", "submitted_at", "state", "purpose", "editor", "article", "revision",
@@ -24,6 +26,7 @@ COLUMNS = (
     "input_events", "characters_inserted", "characters_deleted",
     *RATINGS, "ratings_asked", "rule", "origin", "review", "skip_reason",
     *HELP_COLUMNS, "help_taken", "help_undone", "ended_at",
+    "published_unchanged", "publication_seconds", "warnings_shown", "warnings_acted_on",
 )  # fmt: skip
 
 
@@ -34,6 +37,8 @@ def csv_lines(first: date | None, last: date | None, editor: User | None = None)
     extra: dict[str, Any] = {
         "editor": "claim__editor__username",
         "ended_at": Coalesce("claim__submitted_at", "claim__finished_at"),
+        "published_unchanged": published_unchanged(),
+        **{name: name for name in ("publication_seconds", "warnings_shown", "warnings_acted_on")},
     }
     if last and last < timezone.localdate():
         extra |= _columns_as_of(start_of(last) + timedelta(days=1))
@@ -63,4 +68,10 @@ def _columns_as_of(time: datetime) -> dict[str, Any]:
     )
     rated_later = Q(claim__finished_at__gte=time)
     ratings = {name: Case(When(rated_later, then=None), default=name) for name in RATINGS}
-    return {"review": review, **ratings}
+    was_pending = Q(Exact(review, Claim.Review.PENDING.value))
+    return {
+        "review": review,
+        "published_unchanged": published_unchanged(was_pending),
+        "publication_seconds": Case(When(was_pending, then=None), default="publication_seconds"),
+        **ratings,
+    }

@@ -4,20 +4,26 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from statistics import fmean, median
+from operator import add
+from statistics import median
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import LessThan
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.desk.models import ENDED_AT, RATINGS, Claim, Edit, Purpose
 from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.studies.results.outcomes import OUTCOME_COLUMNS, Mean, Outcomes
 
 _PERIODS = {1: _("Today"), 7: _("Last 7 days"), 30: _("Last 30 days")}
 _FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)  # Safe in any time zone.
 _DAY = timedelta(days=1)
+_MAX_WEEKS_BY_DAY = 14
+"""Any three months. More days than that could not be told apart in a plot."""
 Columns = list[tuple[Any, ...]]
 
 
@@ -48,16 +54,28 @@ class DailyTotals:
     unchanged: int = 0
     minutes: float = 0
     _seconds: list[float] = field(default_factory=list)
-    _scores: list[Counter[int]] = field(default_factory=lambda: [Counter() for _name in RATINGS])
+    _scores: list[Mean] = field(default_factory=lambda: [Mean() for _name in RATINGS])
+    outcomes: Outcomes = field(default_factory=Outcomes)
 
-    def add(self, columns: Columns) -> None:
-        states, unchanged, totals, timed, *ratings = columns
-        self.states.update(states)
-        self.unchanged += sum(unchanged)
-        self.minutes += sum(totals) / 60
-        self._seconds += [seconds for seconds in timed if seconds is not None]
-        for scores, given in zip(self._scores, ratings, strict=True):
-            scores.update(filter(None, given))
+    @classmethod
+    def of(cls, columns: Columns) -> "DailyTotals":
+        states, distances, totals, timed, *rest = columns
+        return cls(
+            states=Counter(states),
+            unchanged=distances.count(0),
+            minutes=sum(totals) / 60,
+            _seconds=[seconds for seconds in timed if seconds is not None],
+            _scores=[Mean.of(scores) for scores in rest[: len(RATINGS)]],
+            outcomes=Outcomes.of(rest[len(RATINGS) :]),
+        )
+
+    def add(self, other: "DailyTotals") -> None:
+        self.states.update(other.states)
+        self.unchanged += other.unchanged
+        self.minutes += other.minutes
+        self._seconds += other._seconds
+        self._scores = list(map(add, self._scores, other._scores))
+        self.outcomes.add(other.outcomes)
 
     @property
     def hours(self) -> float:
@@ -70,23 +88,31 @@ class DailyTotals:
     @property
     def ratings(self) -> list[tuple[float | None, int]]:
         """Return the mean and the count of each of `RATINGS`."""
-        return [(fmean(n.elements()) if n else None, n.total()) for n in self._scores]
+        return [mean.figure() for mean in self._scores]
 
 
 Table = list[tuple[Any, str, DailyTotals]]
 
 
 def daily_report(first: date | None, last: date | None) -> dict[str, Table]:
-    """Return three tables of (group, slot, totals): for the whole range, by week, and by model."""
+    """Return tables of (group, slot, totals): for the whole range, and by day, week and model.
+
+    The table by day is empty for a range of more than three months.
+    """
     tables: dict[str, dict[tuple[Any, int], DailyTotals]] = {
-        name: defaultdict(DailyTotals) for name in ("slots", "weeks", "models")
+        name: defaultdict(DailyTotals) for name in ("slots", "days", "weeks", "models")
     }
     model_names = dict(ModelVersion.objects.values_list("pk", "name"))
-    for monday, start, end in _weeks(first, last):
-        for slot, model, columns in _by_slot_and_model(daily_edits(start, end)):
-            tables["slots"]["", slot].add(columns)
-            tables["weeks"][monday, slot].add(columns)
-            tables["models"][model_names.get(model, ""), slot].add(columns)
+    weeks = list(_weeks(first, last))
+    is_by_day = len(weeks) <= _MAX_WEEKS_BY_DAY
+    for monday, start, end in weeks:
+        days = [start + n * _DAY for n in range((end - start).days + 1)] if is_by_day else [start]
+        for day, slot, model, totals in _grouped(daily_edits(start, end), days):
+            tables["slots"]["", slot].add(totals)
+            tables["weeks"][monday, slot].add(totals)
+            tables["models"][model_names.get(model, ""), slot].add(totals)
+            if is_by_day:
+                tables["days"][day, slot].add(totals)
     return {name: _rows(table) for name, table in tables.items()}
 
 
@@ -96,8 +122,8 @@ def own_figures(editor: User) -> Table:
     table: dict[tuple[int, int], DailyTotals] = defaultdict(DailyTotals)
     for days in _PERIODS:
         edits = daily_edits(today - (days - 1) * _DAY, today).filter(claim__editor=editor)
-        for slot, _model, columns in _by_slot_and_model(edits):
-            table[days, slot].add(columns)
+        for _day, slot, _model, totals in _grouped(edits, [today]):
+            table[days, slot].add(totals)
     return [(_PERIODS[days], slot, totals) for days, slot, totals in _rows(table)]
 
 
@@ -117,25 +143,31 @@ def _weeks(first: date | None, last: date | None) -> Iterator[tuple[date, date, 
         start = monday + 7 * _DAY
 
 
-def _by_slot_and_model(edits: QuerySet[Edit]) -> Iterator[tuple[int, int, Columns]]:
-    """Yield each slot and model, with the columns that `DailyTotals.add` takes."""
+def _grouped(
+    edits: QuerySet[Edit], days: list[date]
+) -> Iterator[tuple[date, int, int, DailyTotals]]:
+    """Yield the totals of each day, slot and model. The last day takes the edits left over."""
+    ended_at = Coalesce("claim__submitted_at", "claim__finished_at")
+    ends = [When(LessThan(ended_at, start_of(day)), then=n) for n, day in enumerate(days[1:])]
     is_submitted = Q(state=Edit.State.SUBMITTED)
     # A correction is another kind of work, and a slot that never had the focus has no time.
     is_timed = is_submitted & Q(claim__origin=Claim.Origin.NEW, slot_order__isnull=False)
     rows = edits.values_list(
+        Case(*ends, default=len(ends)),
         "slot",
         "draft__model_version",
         "state",
-        Case(When(is_submitted & Q(text=F("draft__text")), then=1), default=0),
+        Case(When(is_submitted, then="edit_distance")),
         F("edit_seconds") + F("waiting_seconds") + F("rating_seconds"),
         Case(When(is_timed, then="edit_seconds")),
         *RATINGS,
+        *OUTCOME_COLUMNS,
     )
     groups = defaultdict(list)
     for row in rows:
-        groups[row[:2]].append(row[2:])
-    for (slot, model), group in groups.items():
-        yield slot, model, list(zip(*group, strict=True))
+        groups[row[:3]].append(row)
+    for (day, slot, model), group in groups.items():
+        yield days[day], slot, model, DailyTotals.of(list(zip(*group, strict=True))[3:])
 
 
 def _rows(table: dict[tuple[Any, int], DailyTotals]) -> Table:

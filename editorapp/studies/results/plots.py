@@ -1,10 +1,13 @@
-"""The geometry of the result page's plots. A template draws them as SVG."""
+"""The geometry of the plots of studies and timings. A template draws them as SVG."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import date, timedelta
+from itertools import pairwise
 from math import ceil, floor, log, log10
 from random import Random
 from statistics import median
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -30,7 +33,7 @@ class Plot:
 
     @property
     def height(self) -> int:
-        return self.bottom + _BOTTOM_MARGIN
+        return self.bottom + (_BOTTOM_MARGIN if self.x_label else _BOTTOM_MARGIN // 2)
 
 
 def times_by_condition(edits: Sequence[Observation], conditions: Sequence[str]) -> Plot:
@@ -84,6 +87,52 @@ def time_against_excess(points: Sequence[Sequence[tuple[float, float]]]) -> Plot
         for excess, time in series[:: ceil(len(series) / _MAX_DOTS_PER_CONDITION) or 1]:
             plot.dots.append((x(excess) + rng.uniform(-3, 3), y(time), number % N_MARKERS))
     return plot
+
+
+def values_by_day(series: Sequence[dict[date, float]]) -> Plot:
+    """Lay out a line for each series, over the days that any of them has."""
+    plot = Plot(170, "", left=50)
+    days = [day for points in series for day in points]
+    first, span = min(days), (max(days) - min(days)).days
+    margin = max(0.5, span / 30)
+    x = _linear_scale(-margin, span + margin, plot.left, _RIGHT)
+    label = "%Y-%m-%d" if span > 180 else "%m-%d"
+    for n in range(0, span + 1, span // 5 + 1):
+        plot.x_ticks.append((x(n), f"{first + timedelta(days=n):{label}}"))
+    y, plot.y_ticks = _axis_from_zero(series, plot.bottom, _TOP)
+    for marker, points in enumerate(series):
+        places = [(x((day - first).days), y(value)) for day, value in sorted(points.items())]
+        plot.dots += [(*place, marker) for place in places]
+        plot.lines += [(*start, *end, "trend") for start, end in pairwise(places)]
+    return plot
+
+
+def values_by_model(series: Sequence[dict[str, float]]) -> Plot:
+    """Lay out a dot plot with a row for each model, and in it a dot for each series."""
+    models = sorted({model for points in series for model in points})
+    height = 12 + 5 * len(series)
+    plot = Plot(_TOP + height * len(models), "")
+    x, plot.x_ticks = _axis_from_zero(series, _LEFT, _RIGHT - 10)
+    for row, model in enumerate(models):
+        y = _TOP + height * (row + 0.5)
+        plot.y_ticks.append((y, model or _("No draft")))
+        for marker, points in enumerate(series):
+            if model in points:
+                offset = 5 * (marker - (len(series) - 1) / 2)  # Equal values must not hide.
+                plot.dots.append((x(points[model]), y + offset, marker))
+    return plot
+
+
+def _axis_from_zero(
+    series: Sequence[dict[Any, float]], start: float, end: float
+) -> tuple[Callable[[float], float], list[tuple[float, str]]]:
+    """Return a linear scale from zero that holds the values, and its round ticks."""
+    high = max(1, *(value for points in series for value in points.values()))
+    power = 10.0 ** floor(log10(high / 5))
+    step = next(n * power for n in (1, 2, 5, 10) if high <= 5 * n * power)
+    steps = ceil(high / step)
+    scale = _linear_scale(0, steps * step, start, end)
+    return scale, [(scale(n * step), f"{n * step:g}") for n in range(steps + 1)]
 
 
 def _linear_scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:

@@ -12,6 +12,8 @@ from editorapp.core.roles import Ability, signed_in
 from editorapp.studies.exports.daily import csv_lines
 from editorapp.studies.forms.selection import DateRangeForm
 from editorapp.studies.results.daily import daily_report, own_figures
+from editorapp.studies.results.outcome_plots import MEASURES, plot_sets
+from editorapp.studies.results.plots import values_by_day, values_by_model
 from editorapp.studies.views.pages import CSV, download
 
 
@@ -44,5 +46,12 @@ def own_csv(request: HttpRequest) -> HttpResponseBase:
 
 def _timings_page(request: HttpRequest, form: DateRangeForm) -> HttpResponse:
     tables = daily_report(**form.cleaned_data) if form.is_valid() else None
-    context = {"form": form, "time_zone": settings.TIME_ZONE, "tables": tables}
+    context: dict[str, object] = {"form": form, "time_zone": settings.TIME_ZONE, "tables": tables}
+    if tables:
+        slots = [slot for _all, slot, _totals in tables["slots"]]
+        context |= {
+            "measures": MEASURES,
+            "time_plots": list(plot_sets(tables["days"] or tables["weeks"], slots, values_by_day)),
+            "model_plots": list(plot_sets(tables["models"], slots, values_by_model)),
+        }
     return render(request, "studies/timings.html", context, status=400 if form.errors else 200)
