@@ -1,7 +1,7 @@
 from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import OuterRef, Subquery
 
 from summarizer.evaluation.distance import edit_distance
 
@@ -14,28 +14,24 @@ def fill_figures(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
         apps.get_model(name).objects.using(editor.connection.alias)
         for name in ("desk.Edit", "desk.Summary", "articles.Revision")
     )
-    earlier = summaries.filter(
-        article=OuterRef("article"), slot=OuterRef("slot"), pk__lt=OuterRef("pk")
-    )
-    first_summary = summaries.filter(~Exists(earlier), edit=OuterRef("pk"))
+    # The oldest comes last, and stays. As a subquery, this takes SQLite minutes.
+    newest_first = summaries.order_by("-pk").values_list("article", "slot", "edit", "published_at")
+    firsts = {(article, slot): (edit, time) for article, slot, edit, time in newest_first}
+    published = dict(firsts.values())
     first_revision = revisions.filter(article=OuterRef("claim__article")).order_by("number")
     rows = edits.filter(state="submitted").order_by("pk")
     rows = rows.values_list(
-        "pk",
-        "draft__text",
-        "text",
-        Subquery(first_revision.values("received_at")[:1]),
-        Subquery(first_summary.values("published_at")[:1]),
+        "pk", "draft__text", "text", Subquery(first_revision.values("received_at")[:1])
     )
     last = 0
     while batch := list(rows.filter(pk__gt=last)[:_BATCH_SIZE]):
         figures = [
             (
                 None if draft is None else edit_distance(draft, final),
-                (published_at - arrived_at).total_seconds() if published_at else None,
+                (published[pk] - arrived_at).total_seconds() if pk in published else None,
                 pk,
             )
-            for pk, draft, final, arrived_at, published_at in batch
+            for pk, draft, final, arrived_at in batch
         ]
         with editor.connection.cursor() as cursor:  # bulk_update is many times slower.
             cursor.executemany(
