@@ -38,6 +38,7 @@ def test_warnings_come_and_go_as_the_editor_types_and_never_block(page, open_des
     assert published()[17] == "地裁、請求認める"
 
 
+@pytest.mark.slow
 def test_the_warnings_that_stayed_on_screen_are_counted_across_a_reload(page, open_desk):
     page.clock.install()
     open_desk(body=BODY, drafts={17: "120人が避難", 54: "1200人が避難した。"})
