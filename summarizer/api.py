@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from summarizer.checks.checker import Checker, with_findings
 from summarizer.checks.findings import Finding
-from summarizer.corpus import MAX_SUMMARY_LENGTH, Article, Reference
-from summarizer.decoding.constraints import DraftConstraints
+from summarizer.corpus import Article, Reference
+from summarizer.decoding.constraints import LIMIT_PROBLEM, DraftConstraints, is_limit, without_point
 from summarizer.errors import InputError
 from summarizer.models.folder import STARTER, ModelFiles, read_folder
 from summarizer.models.names import find_model, kind_named
@@ -31,7 +31,7 @@ class Draft(NamedTuple):
 
 def draft(
     articles: Iterable[Article],
-    limit: int,
+    limit: float,
     *,
     rule: str = Rule.CHARACTERS,
     prefix: str = "",
@@ -117,11 +117,11 @@ def main_language(articles: Sequence[Article]) -> Language:
 
 
 def checked_request(
-    limit: int, *, rule: str, prefix: str, keep: tuple[str, ...]
+    limit: float, *, rule: str, prefix: str, keep: tuple[str, ...]
 ) -> DraftConstraints:
     """Return a headline's constraints, or raise `InputError` if no model could meet them."""
-    if not isinstance(limit, int) or not 1 <= limit <= MAX_SUMMARY_LENGTH:
-        raise InputError(f"The limit must be a whole number from 1 to {MAX_SUMMARY_LENGTH}.")
+    if not isinstance(limit, int | float) or not is_limit(limit, rule):
+        raise InputError(LIMIT_PROBLEM)
     if rule not in list(Rule):
         raise InputError(f"The rule must be one of {', '.join(Rule)}, not {rule!r}.")
     if prefix.startswith(tuple(SEPARATORS)):
@@ -130,7 +130,9 @@ def checked_request(
         raise InputError("The prefix and the words to keep cannot have line breaks.")
     if not all(word.strip() for word in keep):
         raise InputError("A word to keep is empty.")
-    return _if_possible(DraftConstraints(limit, Form.HEADLINE, Rule(rule), prefix, keep))
+    return _if_possible(
+        DraftConstraints(without_point(limit), Form.HEADLINE, Rule(rule), prefix, keep)
+    )
 
 
 def constraints_for(files: ModelFiles, request: DraftConstraints) -> DraftConstraints:

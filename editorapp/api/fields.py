@@ -8,6 +8,7 @@ from rest_framework import serializers
 
 from editorapp.articles.models import MAX_KEY_LENGTH
 from editorapp.drafting.models import Slot
+from summarizer.decoding.constraints import without_point
 
 
 class UntrimmedField(serializers.CharField):
@@ -30,6 +31,18 @@ class SlotNameField(UntrimmedField):
         super().run_validators(value)  # First, since PostgreSQL cannot be asked about a NUL.
         if not Slot.objects.filter(name=value).exists():
             raise serializers.ValidationError("There is no slot of this name.")
+
+
+class LimitField(serializers.FloatField):
+    """Takes and gives a whole limit as an integer."""
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):
+            self.fail("invalid")
+        return without_point(super().to_internal_value(data))
+
+    def to_representation(self, value: float) -> float:
+        return without_point(value)
 
 
 class UTCDateTimeField(serializers.DateTimeField):

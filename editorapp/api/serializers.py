@@ -10,7 +10,13 @@ from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from editorapp.api.errors import CODES
-from editorapp.api.fields import ArticleIdField, SlotNameField, UntrimmedField, UTCDateTimeField
+from editorapp.api.fields import (
+    ArticleIdField,
+    LimitField,
+    SlotNameField,
+    UntrimmedField,
+    UTCDateTimeField,
+)
 from editorapp.api.storing import Sent
 from editorapp.articles.formats.html_bodies import without_markup
 from editorapp.articles.incoming import MAX_VERSION, Incoming, Notice, WireStatus
@@ -21,6 +27,7 @@ from editorapp.drafting.models import Slot
 from editorapp.jobs.models import JobState
 from editorapp.studies.models import Condition, Study
 from summarizer.corpus import MAX_SUMMARY_LENGTH
+from summarizer.decoding.constraints import LIMIT_PROBLEM, is_limit
 from summarizer.text.counting import Rule
 from summarizer.text.form import Form
 from summarizer.text.language import Language
@@ -218,11 +225,12 @@ class TextToSummarizeSerializer(StrictSerializer):
         help_text="Its headline. Drafts are better with one.",
     )
     slot = SlotNameField(required=False)
-    limit = serializers.IntegerField(
+    limit = LimitField(
         min_value=1,
         max_value=MAX_SUMMARY_LENGTH,
         required=False,
-        help_text="Required, unless `slot` gives the limit, rule and form.",
+        help_text="Required, unless `slot` gives the limit, rule and form. "
+        "A whole number. With the rule `width`, it may end in .5.",
     )
     rule = serializers.ChoiceField(RULES, default="characters", help_text="How to count.")
     form = serializers.ChoiceField(
@@ -237,6 +245,8 @@ class TextToSummarizeSerializer(StrictSerializer):
             if "limit" not in attrs:
                 required = self.fields["limit"].error_messages["required"]
                 raise serializers.ValidationError({"limit": required}, "required")
+            if not is_limit(attrs["limit"], attrs["rule"]):
+                raise serializers.ValidationError({"limit": LIMIT_PROBLEM})
             return attrs
         if {"limit", "rule", "form"} & self.initial_data.keys():
             problem = "A slot has its own limit, rule and form. Leave those out."
@@ -274,7 +284,7 @@ class EditSerializer(serializers.Serializer[Any]):
 class SlotSerializer(serializers.Serializer[Any]):
     name = SlotNameField()
     language = serializers.ChoiceField(LANGUAGES)
-    limit = serializers.IntegerField()
+    limit = LimitField(help_text="A whole number. With the rule `width`, it may end in .5.")
     rule = serializers.ChoiceField(RULES, help_text="How a text is counted.")
     form = serializers.ChoiceField(FORMS)
     charset = serializers.CharField(help_text="Empty if any character will do.")

@@ -15,6 +15,7 @@ from summarizer.checks.charset import Charset
 from summarizer.checks.checker import Checker
 from summarizer.checks.findings import Finding, Kind
 from summarizer.checks.wordlist import WordList
+from summarizer.text.house_style import HouseStyle, Width
 from summarizer.text.language import Language
 
 _MESSAGES = {
@@ -40,6 +41,11 @@ def word_groups(text: str) -> list[list[str]]:
     return [[word.strip() for word in line if word.strip()] for line in lines]
 
 
+def word_list() -> WordList:
+    preferences = Preferences.current()
+    return _word_list(preferences.equivalents, preferences.spellings)
+
+
 @lru_cache(maxsize=1)
 def _word_list(equivalents: str, spellings: str) -> WordList:
     return WordList(
@@ -53,18 +59,23 @@ def check(revision: Revision, slot: Slot, text: str) -> dict[str, Any]:
 
     Spans count code points: passages in `Revision.content.text`, the others in `text`.
     """
-    preferences = Preferences.current()
-    words = _word_list(preferences.equivalents, preferences.spellings)
+    words, language, width = word_list(), Language(slot.language), Width(slot.width)
     charset = Charset(slot.charset) if slot.charset else None
-    report = _checker(revision.content, Language(slot.language)).check(text, words, charset)
+    report = _checker(revision.content, language).check(text, words, charset, width)
+    style = words.style(language, width)
     return {
-        "warnings": [
-            {"span": finding.span, "message": _message(finding, text)}
-            for finding in report.findings
-        ],
+        "warnings": [_warning(finding, text, style) for finding in report.findings],
         "newWords": report.new_words,
         "passages": report.passages,
     }
+
+
+def _warning(finding: Finding, text: str, style: HouseStyle) -> dict[str, Any]:
+    """Return a warning for the page. Its `fix`, if it has one, is what to write in its span."""
+    warning: dict[str, Any] = {"span": finding.span, "message": _message(finding, text)}
+    if finding.kind in (Kind.SPELLING, Kind.NAME) and finding.instead:
+        warning["fix"] = style.in_width(finding.instead)
+    return warning
 
 
 def meaning_report(check: MeaningCheck, revision: Revision) -> dict[str, Any]:

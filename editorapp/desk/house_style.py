@@ -1,4 +1,4 @@
-"""The house words and published summaries that a model server is shown."""
+"""The house style, and the house words and published summaries that a model server is shown."""
 
 from functools import lru_cache
 from typing import Any
@@ -8,12 +8,14 @@ from django.db.models.functions import Substr
 from editorapp.articles.incoming import text_checksum
 from editorapp.articles.likeness import terms
 from editorapp.articles.models import Revision, held_back
-from editorapp.desk.checking import word_groups
+from editorapp.desk.checking import word_groups, word_list
 from editorapp.desk.models import Preferences, Summary
 from editorapp.drafting.models import Slot
 from summarizer.corpus import Article as Content
 from summarizer.text.form import Form
+from summarizer.text.house_style import HouseStyle, Width
 from summarizer.text.house_words import HouseWord
+from summarizer.text.language import Language
 
 _MAX_COMPARED = 500
 """Only a slot's latest summaries are compared, so the archive's size does not matter."""
@@ -23,6 +25,10 @@ _NEAR_COPY_SHARE = 0.6
 """Of the shorter text's terms. The summary of such an article would give the answer away."""
 
 _terms = lru_cache(maxsize=4 * _MAX_COMPARED)(terms)
+
+
+def house_style(language: str, width: str, **signal: Any) -> HouseStyle:
+    return word_list().style(Language(language), Width(width))
 
 
 def house_words(**signal: Any) -> list[HouseWord]:

@@ -24,7 +24,7 @@ def trim(text: str) -> str:
 
 def validate(text: str, slot: Slot) -> None:
     """Raise `RefusalError` unless the text can be published in this slot."""
-    excess = slot.count(text) - slot.limit
+    excess = slot.excess(text)
     if not _VISIBLE.search(text):
         message = _("The %(limit)s-character summary is empty.")
     elif excess > 0:

@@ -33,7 +33,7 @@ def efforts(version_ids: Collection[int]) -> dict[int, list[Effort]]:
         rows.filter(pk__in=newest_first.filter(model_version=version_id)[:MAX_EDITS])
         for version_id in version_ids
     ]
-    distances: dict[tuple[int, int, str], list[int]] = defaultdict(list)
+    distances: dict[tuple[int, float, str], list[int]] = defaultdict(list)
     for version_id, limit, slot, draft, text in rows.none().union(*of_each, all=True):
         distances[version_id, limit, slot].append(
             0 if draft == text else edit_distance(draft, text)

@@ -60,7 +60,7 @@ def try_models(trial: ModelTrial) -> None:
     ]
     figures = compare(tasks, results, Language(slot.language))
     trial.finish(
-        limit=slot.limit, rule=slot.rule, articles=articles, drafts=drafts, figures=figures
+        limit=int(slot.limit), rule=slot.rule, articles=articles, drafts=drafts, figures=figures
     )
 
 
@@ -68,7 +68,7 @@ def _timed_drafts(
     trial: ModelTrial, version: ModelVersion, revisions: Sequence[Revision]
 ) -> Iterator[dict[str, Any]]:
     """Draft the articles one at a time, so that each has the seconds that an editor would wait."""
-    drafter, slots = _load(trial, version), [trial.slot.constraints]
+    drafter, slots = _load(trial, version), [trial.slot.styled_constraints]
     if not drafter.is_remote:  # The first draft also pays for loading dictionaries and kernels.
         next(drafter.draft_each([revisions[0].content], slots))
     for revision in revisions:

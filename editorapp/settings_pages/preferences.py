@@ -51,7 +51,7 @@ class WordsForm(forms.ModelForm):  # type: ignore[type-arg]
     )
     spellings = _WordGroupsField(
         label=_("House spellings"),
-        help_text=_("On each line, the house spelling and then those to warn of: 子ども, 子供"),
+        help_text=_("On each line, the house spelling and then those to replace: 子ども, 子供"),
     )
 
     class Meta:

@@ -14,8 +14,10 @@ from editorapp.drafting.slots import remove_slot, save_slot
 from editorapp.studies.models import Study
 from summarizer.checks.charset import Charset
 from summarizer.corpus import MAX_SUMMARY_LENGTH
+from summarizer.decoding.constraints import is_limit
 from summarizer.text.counting import Rule
 from summarizer.text.form import Form
+from summarizer.text.house_style import Width
 from summarizer.text.language import Language
 
 _RULES = {
@@ -29,6 +31,11 @@ _FORMS = {
     Form.SENTENCES.value: _("Sentences"),
 }
 _CHARSETS = {"": _("Any"), Charset.JIS_X_0208.value: "JIS X 0208"}
+_WIDTHS = {
+    Width.AS_WRITTEN.value: _("As in the article"),
+    Width.HALF.value: _("Half-width: 12, AI"),
+    Width.FULL.value: _("Full-width: １２, ＡＩ"),
+}
 
 
 class NewSlotForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -45,14 +52,28 @@ class NewSlotForm(forms.ModelForm):  # type: ignore[type-arg]
         required=False,
         help_text=_("An article gets the slots of its own language. Spaces count as characters."),
     )
-    limit = forms.IntegerField(label=_("Limit"), min_value=1, max_value=MAX_SUMMARY_LENGTH)
+    limit = forms.FloatField(
+        label=_("Limit"),
+        min_value=1,
+        max_value=MAX_SUMMARY_LENGTH,
+        widget=forms.NumberInput({"step": 0.5}),
+        help_text=_("A whole number. If half-width characters count 0.5, it may be one like 13.5."),
+    )
     rule = forms.ChoiceField(label=_("Counting"), choices=_RULES)
     form = forms.ChoiceField(label=_("Form"), choices=_FORMS, required=False)
     charset = forms.ChoiceField(label=_("Character set"), choices=_CHARSETS, required=False)
+    width = forms.ChoiceField(label=_("Digits and letters"), choices=_WIDTHS, required=False)
 
     class Meta:
         model = Slot
-        fields = ("name", "language", "limit", "rule", "form", "charset")
+        fields = ("name", "language", "limit", "rule", "form", "charset", "width")
+
+    def clean(self) -> None:
+        super().clean()
+        limit, rule = self.cleaned_data.get("limit"), self.cleaned_data.get("rule")
+        if limit and rule and not is_limit(limit, rule):
+            problem = _("Give a whole number, or one like 13.5 if half-width characters count 0.5.")
+            self.add_error("limit", problem)
 
     def clean_language(self) -> str:
         return str(self.cleaned_data["language"] or Language.JAPANESE)
@@ -67,11 +88,12 @@ class EditSlotForm(forms.ModelForm):  # type: ignore[type-arg]
     """The fields that may change. Stored drafts and timings were measured by the others."""
 
     charset = forms.ChoiceField(label=_("Character set"), choices=_CHARSETS, required=False)
+    width = forms.ChoiceField(label=_("Digits and letters"), choices=_WIDTHS, required=False)
     is_active = forms.BooleanField(label=_("In use"), required=False)
 
     class Meta:
         model = Slot
-        fields = ("charset", "is_active")
+        fields = ("charset", "width", "is_active")
 
     def clean_is_active(self) -> bool:
         if not self.cleaned_data["is_active"] and _is_last_active(self.instance):
@@ -93,6 +115,7 @@ def slots(request: HttpRequest) -> HttpResponse:
             _RULES[slot.rule],
             _FORMS[slot.form],
             _CHARSETS[slot.charset],
+            _WIDTHS[slot.width],
         ]
         for slot in Slot.objects.all()
     }

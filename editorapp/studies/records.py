@@ -14,6 +14,7 @@ from editorapp.core.batches import id_batches
 from editorapp.desk.models import RATINGS, Edit, HelpUse, Purpose
 from editorapp.drafting.models import HelpRequest
 from editorapp.studies.models import Study, counted_judgements
+from summarizer.decoding.constraints import without_point
 from summarizer.evaluation.distance import edit_distance
 from summarizer.text.counting import Rule, count
 
@@ -111,7 +112,7 @@ def _lengths(record: Record) -> Record:
     if draft is not None:
         lengths["draft_length"] = length = count(draft, rule)
         lengths["draft_over"] = int(length > record["limit"])
-        lengths["draft_excess"] = max(0, length - record["limit"])
+        lengths["draft_excess"] = without_point(max(0, length - record["limit"]))
         lengths["edit_distance"] = edit_distance(draft, final)
     return lengths
 

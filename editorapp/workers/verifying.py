@@ -8,7 +8,9 @@ from editorapp.drafting.jobs import claim_verification
 from editorapp.drafting.models import DraftJob, VerifyRequest
 from editorapp.jobs.running import run_all, run_batch, run_next
 from editorapp.workers.verifier_loading import loader
+from summarizer.checks.checker import moved_back
 from summarizer.corpus import Article
+from summarizer.text.house_style import replaced
 
 _BEFORE_STUDIES = 30
 """This many articles at the head of the queue are verified before any of a study's."""
@@ -59,8 +61,10 @@ def _verify_drafts(jobs: Sequence[DraftJob]) -> None:
 
 def _check(check: MeaningCheck) -> None:
     verifier = loader.get(check.edit.claim.verifier_id).for_editors
-    [assessment] = verifier.assess(check.revision.content, [check.text])
-    check.finish(findings=assessment.findings)
+    article = check.revision.content
+    reversions = check.edit.slot.styled_constraints.style.reversions(check.text, article.text)
+    [assessment] = verifier.assess(article, [replaced(check.text, reversions)])
+    check.finish(findings=moved_back(assessment.findings, reversions))
 
 
 def _assess(request: VerifyRequest) -> None:

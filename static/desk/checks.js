@@ -1,6 +1,7 @@
 // Has the server check each text as it changes, and shows what it found.
 
 import { post } from "../http.js";
+import { Fixes } from "./fixes.js";
 import { highlight } from "./marks.js";
 import { MeaningCheck } from "./meaning.js";
 
@@ -10,11 +11,20 @@ const EMPTY_REPORT = { text: "", warnings: [], newWords: [], passages: [] };
 export class Checks {
   #reports = new Map();
   #lastRequested = new Map();
+  #fixes = new Map();
   #timer = null;
   #active = null;
 
-  constructor({ address, article, fields, revision, shouldRun, onAvailability }) {
+  constructor({ address, article, fields, revision, shouldRun, onAvailability, onFix }) {
     Object.assign(this, { address, article, fields, revision });
+    for (const field of fields) {
+      const onFixed = (report) => {
+        this.#lastRequested.delete(field);
+        this.#reports.set(field, report);
+        this.#show(field);
+      };
+      this.#fixes.set(field, new Fixes(field, { write: (text) => onFix(field, text), onFixed }));
+    }
     const onAnswer = (field) => {
       this.#show(field);
       this.highlightFor(this.#active);
@@ -81,9 +91,11 @@ export class Checks {
     field.section.toggleAttribute("data-meaning-checked", meaning !== null);
     const list = field.section.querySelector(".warnings");
     const messages = [...new Set(warnings.map(({ message }) => message))];
-    if (list.textContent === messages.join("")) return; // A screen reader would say it again.
+    const shown = Array.from(list.children, (item) => item.firstChild.textContent);
+    const isNew = shown.join("") !== messages.join(""); // Or a screen reader would say it again.
     const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
-    list.replaceChildren(...messages.map(item));
-    if (field === this.#active) list.scrollIntoView({ block: "nearest" });
+    if (isNew) list.replaceChildren(...messages.map(item));
+    this.#fixes.get(field).offer(report);
+    if (isNew && field === this.#active) list.scrollIntoView({ block: "nearest" });
   }
 }

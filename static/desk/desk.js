@@ -77,6 +77,10 @@ export class Desk {
       revision,
       shouldRun: isEditing,
       onAvailability: (isAvailable) => showNotice(root, "unchecked", !isAvailable),
+      onFix: (field, text) => {
+        this.resume();
+        this.help.get(field).apply(text, false);
+      },
     });
     const options = { address, revision, onWait: update, record: (action) => clock.record(action) };
     this.help = new Map(fields.map((field) => [field, new Help(field, options)]));

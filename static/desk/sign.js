@@ -17,6 +17,6 @@ export function drawSign(sign, text, rule, limit) {
     parts.push(part);
   };
   for (const cell of cells(text, rule)) if (used < limit + MAX_EXCESS_CELLS) add(cell);
-  while (used < limit) add({ text: "", size: 1 - (used % 1) });
+  while (used < limit) add({ text: "", size: Math.min(1 - (used % 1), limit - used) });
   sign.replaceChildren(...parts);
 }

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from summarizer.checks.english.parsed_text import first_key
-from summarizer.checks.findings import Finding, Kind, Span
+from summarizer.checks.findings import Span
 from summarizer.checks.parsed_text import ParsedText, normalised
-from summarizer.text.words import fold
+from summarizer.text.house_style import ONLY_AS_NAMES, HouseStyle, Width
+from summarizer.text.language import Language
 
 _MAX_ENTRY_MORPHEMES = 10
 _USUAL = """
@@ -26,8 +27,6 @@ W杯 ワールドカップ; 首相 総理; 地デジ 地上デジタル; PC パ�
 """
 USUAL_EQUIVALENTS = tuple(tuple(group.split()) for group in _USUAL.split(";"))
 """The abbreviations that every Japanese desk uses."""
-_AMBIGUOUS = frozenset("日中朝台比加")
-"""These stand for a country only as a name: 25日 says nothing of Japan."""
 
 
 @dataclass(frozen=True)
@@ -49,21 +48,14 @@ class WordList:
                 found.setdefault(normalised(word), set()).update(set(group) - {word})
         return found
 
+    def style(self, language: Language, width: Width) -> HouseStyle:
+        """Return the house style for a slot. It is made once, since it indexes the list."""
+        return self._styles[language, width]
+
     @cached_property
-    def _replaced(self) -> list[tuple[str, str, str]]:
-        return [
-            (_caseless(other), other, house)
-            for house, *others in self.spellings
-            for other in others
-        ]
-
-    def replaced_in(self, text: str) -> list[tuple[str, str]]:
-        """Return each replaced spelling that may be in the text, with its house spelling.
-
-        This is quick enough for every line of a long list, which a search by word is not.
-        """
-        caseless = _caseless(text)
-        return [(other, house) for key, other, house in self._replaced if key in caseless]
+    def _styles(self) -> dict[tuple[Language, Width], HouseStyle]:
+        spellings = tuple(map(tuple, self.spellings))
+        return {(lang, w): HouseStyle(spellings, w, lang) for lang in Language for w in Width}
 
     @cached_property
     def by_first_english_word(self) -> dict[str, set[int]]:
@@ -83,18 +75,6 @@ class WordList:
                     if found := _occurrences(other, article, whole=len(other) == 1):
                         yield Span(start, end), found[0]
 
-    def misspellings(self, summary: ParsedText) -> Iterator[Finding]:
-        for other, house in self.replaced_in(summary.folded):
-            # As typed, since a house spelling may differ only in width or case.
-            right = [match.span() for match in re.finditer(re.escape(house), summary.text)]
-            for start, end in _occurrences(other, summary, whole=True):
-                if not any(first <= start and end <= last for first, last in right):
-                    yield Finding(Kind.SPELLING, Span(start, end), house)
-
-
-def _caseless(text: str) -> str:
-    return fold(text).casefold()
-
 
 def _occurrences(word: str, text: ParsedText, *, whole: bool) -> list[Span]:
     """Find a word. With `whole`, only at word boundaries: 京都 is not in 東京都, nor 中 in 中止."""
@@ -102,6 +82,6 @@ def _occurrences(word: str, text: ParsedText, *, whole: bool) -> list[Span]:
     spans = [Span(*match.span()) for match in re.finditer(pattern, text.folded, re.IGNORECASE)]
     if not whole or not spans:
         return spans
-    words = [w for w in text.words if word not in _AMBIGUOUS or "固有名詞" in w.tag]
+    words = [w for w in text.words if word not in ONLY_AS_NAMES or "固有名詞" in w.tag]
     starts, ends = {w.start for w in words}, {w.end for w in words}
     return [span for span in spans if span.start in starts and span.end in ends]

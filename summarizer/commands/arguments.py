@@ -22,6 +22,14 @@ def limit(text: str) -> int:
     return int(text)
 
 
+def limit_or_half(text: str) -> float:
+    """Parse a limit that may end in .5. The command checks that its rule allows one."""
+    whole, _, fraction = text.partition(".")
+    if fraction not in ("0", "5"):
+        return limit(text)
+    return limit(whole) + 0.5 if fraction == "5" else limit(whole)
+
+
 def line(text: str) -> str:
     if any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in text):
         raise ArgumentTypeError(f"{text!r} is not one line of UTF-8 text")

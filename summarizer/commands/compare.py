@@ -28,7 +28,7 @@ _FEW_ROWS = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--limit", type=arguments.limit, required=True, metavar="N")
+    parser.add_argument("--limit", type=arguments.limit_or_half, required=True, metavar="N")
     arguments.add_rule(parser)
     parser.add_argument(
         "--model",
@@ -82,11 +82,11 @@ def run(options: Namespace) -> int:
     return int(not all(any(result.text for result in own) for own in results))
 
 
-def _reference(row: Row, limit: int, language: Language) -> str | None:
+def _reference(row: Row, limit: float, language: Language) -> str | None:
     if not (row.fields.get("summaries") or row.fields.get("summary")):
         return None
     references = references_in(row, language)
-    found = references.get(limit) or references.get(None)
+    found = references.get(int(limit)) or references.get(None)
     return found.text if found else None
 
 

@@ -26,10 +26,11 @@ from summarizer.text.language import Language
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--limit",
-        type=arguments.limit,
+        type=arguments.limit_or_half,
         required=True,
         metavar="N",
-        help="characters: a headline up to 30 (in English, 100), sentences above",
+        help="characters: a headline up to 30 (in English, 100), sentences above; "
+        "with --rule width, also a half such as 13.5",
     )
     arguments.add_rule(parser)
     parser.add_argument(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple, Self
 
@@ -64,7 +64,7 @@ class Drafter:
         return cls(load_backend(files), verifier)
 
     def draft(
-        self, articles: Sequence[Article], limit: int, *, form: Form | None = None, **details: Any
+        self, articles: Sequence[Article], limit: float, *, form: Form | None = None, **details: Any
     ) -> Iterator[Outcome]:
         """Yield one outcome for each article. `details` are other fields of `DraftConstraints`."""
         constraints = DraftConstraints(
@@ -127,9 +127,10 @@ class Drafter:
     ) -> Iterator[Outcome | _Ranked]:
         found = in_batches(partial(self._generate, slots=slots), articles, size)
         for article, beams in zip(articles, found, strict=True):
-            evidence = {c.given: Evidence(article, self.language, c.given) for c in slots}
+            evidence_for = cache(partial(Evidence, article, self.language))
             for constraints, beam in zip(slots, beams, strict=True):
-                yield self._outcome(article, constraints, beam, evidence[constraints.given])
+                evidence = evidence_for(constraints.given, constraints.style)
+                yield self._outcome(article, constraints, beam, evidence)
 
     def _verified(self, group: Sequence[Outcome | _Ranked], size: int) -> Iterator[Outcome]:
         drafts = [one for one in group if isinstance(one, _Ranked)]
@@ -138,9 +139,9 @@ class Drafter:
             if isinstance(one, Outcome):
                 yield one
             elif self.verifier and (chosen := next(selections).best):
-                yield Outcome(chosen.candidate.text, "", chosen.candidate, chosen.assessment)
+                yield _outcome_of(chosen.candidate, one.constraints, chosen.assessment)
             else:
-                yield Outcome(one.candidates[0].text, candidate=one.candidates[0])
+                yield _outcome_of(one.candidates[0], one.constraints)
 
     def _select(self, verifier: Assessor, drafts: Sequence[_Ranked], size: int) -> list[Selection]:
         """Show the verifier the leaders, then where needed their rivals, then other wordings."""
@@ -188,11 +189,17 @@ class Drafter:
             return Outcome(None, beam[0].fallback.english, beam[0])
         if constraints.free and beam:
             best = max(beam, key=lambda c: c.log_prob / (len(c.tokens) + 1))
-            return Outcome(best.text, candidate=best)
+            return _outcome_of(best, constraints)
         ranked = self.sound_beam(article, constraints, beam, evidence)
         if not ranked:
             return Outcome(None, failures.nothing_fits(constraints))
         return _Ranked(article, constraints, evidence, ranked)
+
+
+def _outcome_of(
+    candidate: Candidate, constraints: DraftConstraints, assessment: Assessment | None = None
+) -> Outcome:
+    return Outcome(constraints.styled(candidate.text), "", candidate, assessment)
 
 
 def _variant_requests(

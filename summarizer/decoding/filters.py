@@ -8,6 +8,7 @@ from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text.cleaning import clean_article
 from summarizer.text.facts import amounts, loanwords
 from summarizer.text.form import fault
+from summarizer.text.house_style import HouseStyle, replaced
 from summarizer.text.language import Language
 from summarizer.text.names import cuts_a_name, names_in
 from summarizer.text.politeness import to_plain_style
@@ -24,13 +25,24 @@ _STEM_CHARACTERS = 4
 class Evidence:
     """What a draft may rest on: its article, and whatever the editor asked for."""
 
-    def __init__(self, article: Article, language: Language, given: str = "") -> None:
-        self.language, self._given = language, given
+    def __init__(
+        self, article: Article, language: Language, given: str = "", style: HouseStyle | None = None
+    ) -> None:
+        self.language, self._given, self._style = language, given, style
         self.article = clean_article(article, language)
         title, body = (part[:_MAX_COMPARED_CHARACTERS] for part in self.article)
         opening = f"{title}\n{body}"[:_OPENING_CHARACTERS]
         self.opening = f"{to_plain_style(opening)}\n{given}"
         self.text = f"{title}\n{body}\n{self.opening}"
+        if style and style.width:
+            self.text += f"\n{style.in_width(self.text)}"
+
+    def with_ordinary_text(self, candidate: Candidate) -> Candidate:
+        """Return the candidate, knowing how the article spells any house spelling in it."""
+        text = candidate.ordinary_text
+        if self._style and (reversions := self._style.reversions(text, self.article.text)):
+            return candidate._replace(without_house_words=replaced(text, reversions))
+        return candidate
 
     @cached_property
     def amounts(self) -> set[str]:
@@ -61,12 +73,13 @@ class Evidence:
 
 
 def is_sound(candidate: Candidate, constraints: DraftConstraints, evidence: Evidence) -> bool:
+    candidate = evidence.with_ordinary_text(candidate)
     text, ordinary = candidate.text, candidate.ordinary_text
     return (
         constraints.fits(text)
         and not constraints.missing(text)
-        and amounts(text) <= evidence.amounts
-        and not fault(text, constraints.form, evidence.language)
+        and amounts(ordinary) <= evidence.amounts
+        and not fault(constraints.styled(text), constraints.form, evidence.language)
         and _is_about_article(candidate, evidence)
         and not cuts_a_name(ordinary, evidence.names, evidence.text)
     )

@@ -35,6 +35,7 @@ def rank(
 
     They are judged by their ordinary wording, so that a house word cannot change the choice.
     """
+    candidates = [evidence.with_ordinary_text(candidate) for candidate in candidates]
     distinct = {c.ordinary_text: c for c in sorted(candidates, key=lambda c: c.log_prob)}
     sound = [c for c in distinct.values() if is_sound(c, constraints, evidence)]
     if not sound:

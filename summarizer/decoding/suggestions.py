@@ -34,7 +34,7 @@ def alternatives(
     A model leans on the headline, so it also drafts from the body alone.
     """
     backend, language = drafter.backend, drafter.language
-    evidence = Evidence(article, language)
+    evidence = Evidence(article, language, style=constraints.style)
     checker = Checker(evidence.article, language)
     views = list(dict.fromkeys([article, Article("", article.body)]))
     rounds: Sequence[tuple[int, Sequence[float]]] = _ROUNDS
@@ -61,7 +61,14 @@ def alternatives(
             local = Drafter(backend.local, drafter.verifier)
             return alternatives(local, article, constraints, text)
         rankings = [rank(beam, constraints, evidence, backend.decoding) for beam in beams]
-        ranked += [found for place in zip_longest(*rankings) for found in place if found]
+        ranked += [
+            found._replace(
+                text=constraints.styled(found.text), without_house_words=found.ordinary_text
+            )
+            for place in zip_longest(*rankings)
+            for found in place
+            if found
+        ]
         chosen = _add_distinct([], text, ranked, is_clean, MAX_ALTERNATIVES)
         chosen = _add_distinct(chosen, text, ranked, reads_well, MIN_ALTERNATIVES)
         if len(chosen) >= MIN_ALTERNATIVES:
@@ -96,6 +103,9 @@ def shortened(
     """Return `text` with words left out until it fits. It loses no hedge, and little else."""
     backend = drafter.backend
     language = drafter.language
+    if (styled := constraints.styled(text)) != text and constraints.fits(text):
+        return styled
+    text = styled
     own = Article("", text)
     constraints = replace(constraints, shorten=text)
     evidence, checker = Evidence(own, language, text), Checker(own, language)
@@ -117,6 +127,8 @@ def shortened(
         (c for c in found if warnings[c.text] == min(warnings.values())), key=loss
     )
     if drafter.verifier and others:
-        chosen = choose(drafter.verifier, article, [[best], others], constraints, backend.decoding)
+        ordinary = Evidence(article, language, style=constraints.style).with_ordinary_text
+        rounds = [[ordinary(best)], list(map(ordinary, others))]
+        chosen = choose(drafter.verifier, article, rounds, constraints, backend.decoding)
         best = chosen.candidate if chosen else best
-    return best.text
+    return constraints.styled(best.text)

@@ -8,7 +8,6 @@ from summarizer.backends.base import Candidate
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.weights import DecodingWeights
-from summarizer.text.counting import count
 from summarizer.verifier.verdicts import Assessment, Assessor, BulkAssessor
 
 
@@ -41,7 +40,7 @@ class Selection:
 
     def add(self, candidate: Candidate, assessment: Assessment) -> None:
         text, weights = candidate.ordinary_text, self.weights
-        unused = 1 - count(candidate.text, self.constraints.rule) / self.constraints.limit
+        unused = 1 - self.constraints.length(candidate.text) / self.constraints.limit
         rank_cost = weights.per_rank * len(self.assessed)
         self.costs[text] = assessment.cost + rank_cost + weights.per_unused_limit * unused
         self.assessed[text] = Choice(candidate, assessment)

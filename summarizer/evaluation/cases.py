@@ -33,7 +33,7 @@ class Case(NamedTuple):
 
     @property
     def reference(self) -> Reference:
-        return Reference(self.text, self.constraints.form, self.constraints.limit)
+        return Reference(self.text, self.constraints.form, ceil(self.constraints.limit))
 
 
 def cases_in(row: Row, language: Language = Language.JAPANESE) -> list[Case]:

@@ -89,7 +89,7 @@ def _score(task: Task, result: Result, language: Language, with_rouge: bool) -> 
 
 def _trimmed(text: str, constraints: DraftConstraints) -> str:
     """Return as much of the text as fits, so that running over earns no ROUGE."""
-    kept = graphemes(text)[: 2 * constraints.limit]
+    kept = graphemes(text)[: int(2 * constraints.limit)]
     while count("".join(kept), constraints.rule) > constraints.limit:
         kept.pop()
     return "".join(kept)

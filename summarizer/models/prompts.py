@@ -59,7 +59,7 @@ class Prompt(NamedTuple):
             if language == Language.ENGLISH:
                 source = source.rsplit(" ", 1)[0]
         template = self.headline if constraints.form == Form.HEADLINE else self.sentences
-        return template.format(article=source, limit=limit)
+        return template.format(article=source, limit=int(limit))
 
 
 INSTRUCTIONS = {

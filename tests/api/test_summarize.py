@@ -9,7 +9,7 @@ from django.utils import timezone
 from editorapp.api import limits
 from editorapp.articles.models import Article
 from editorapp.drafting import answering, drafters
-from editorapp.drafting.models import DraftJob, HelpRequest, TextRequest
+from editorapp.drafting.models import DraftJob, HelpRequest, Slot, TextRequest
 from editorapp.drafting.versions import install_starter
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Task
@@ -43,6 +43,18 @@ def test_drafts_differ_and_fit_by_the_rule_and_nothing_of_the_text_is_kept(cms, 
     [sentence] = cms.post("summarize/", asked).json()["results"]
     assert sentence["text"].endswith("。")
     assert not any(table.objects.exists() for table in (Article, DraftJob, TextRequest))
+
+
+def test_a_limit_may_be_a_half_only_by_width(cms, starter):
+    asked = TEXT | {"limit": 13.5, "rule": "width", "count": 1}
+    assert cms.post("summarize/", asked).json()["results"][0]["length"] <= 13.5
+    for wrong in ({"rule": "vertical"}, {"limit": 13.2}, {"limit": "nan"}, {"limit": True}):
+        assert cms.post("summarize/", asked | wrong).status_code == 400
+
+
+def test_a_whole_limit_is_listed_as_an_integer(cms, slots):
+    Slot.objects.filter(name="17").update(limit=13.5, rule="width")
+    assert [repr(row["limit"]) for row in cms.get("slots/").json()["results"]] == ["13.5", "54"]
 
 
 def test_a_text_that_yields_no_draft_or_has_no_model_is_told_why(cms, starter):

@@ -16,6 +16,7 @@ from summarizer.checks import wordlist
 from summarizer.checks.checker import Checker
 from summarizer.checks.english import parsed_text
 from summarizer.corpus import Article
+from summarizer.text import house_style
 from tests.editorapp.work import finish
 from tests.files import ROOT, SAMPLES, write_lines
 from tests.learning.steps import default
@@ -95,14 +96,19 @@ def test_a_passage_with_very_many_changes_is_shown_as_replaced(monkeypatch):
 def test_only_the_lines_of_a_word_list_that_may_apply_are_searched_for(text, spelling, monkeypatch):
     words = wordlist.WordList([], [*([f"house{n}", f"other{n}"] for n in range(500)), spelling])
     searched = []
-    for module, name in ((wordlist, "_occurrences"), (parsed_text, "_phrase")):
+    for module, name in (
+        (wordlist, "_occurrences"),
+        (parsed_text, "_phrase"),
+        (house_style, "_in_japanese"),
+        (house_style, "_in_english"),
+    ):
         real = getattr(module, name)
         monkeypatch.setattr(
-            module, name, lambda w, *a, real=real, **k: searched.append(w) or real(w, *a, **k)
+            module, name, lambda w, *a, real=real, **k: searched.extend([w, *a]) or real(w, *a, **k)
         )
     findings = Checker(Article("", text)).check(text, words).findings
     assert [finding.instead for finding in findings] == spelling[:1]
-    assert not [word for word in searched if word.startswith(("house", "other"))]
+    assert not [word for word in searched if str(word).startswith(("house", "other"))]
 
 
 @pytest.mark.slow

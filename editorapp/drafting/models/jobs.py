@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -9,8 +10,9 @@ from django.db import models
 from django.utils import timezone
 
 from editorapp.articles.models import Revision
+from editorapp.drafting.house_style import house_style
 from editorapp.drafting.models.drafts import Draft, Recipe
-from editorapp.drafting.models.slots import Slot
+from editorapp.drafting.models.slots import LimitField, Slot
 from editorapp.drafting.models.versions import ModelVersion, VerifierVersion
 from editorapp.drafting.reasons import translate_reason
 from editorapp.jobs.models import Job, JobQuerySet, JobState
@@ -60,9 +62,9 @@ class DraftJob(Job):
     def __str__(self) -> str:
         return f"{self.kind} {self.revision_id}/{self.slot_id}: {self.state}"
 
-    @property
+    @cached_property
     def constraints(self) -> DraftConstraints:
-        return self.recipe.constraints(self.slot) if self.recipe else self.slot.constraints
+        return self.recipe.constraints(self.slot) if self.recipe else self.slot.styled_constraints
 
     @property
     def reason(self) -> str:
@@ -107,7 +109,9 @@ class HelpRequest(Job):
     @property
     def constraints(self) -> DraftConstraints:
         prefix = self.text if self.kind == self.Kind.FINISH else ""
-        return replace(self.slot.constraints, prefix=prefix, keep=tuple(self.words))
+        # A study names its model, and its help must not change with the word list.
+        base = self.slot.constraints if self.model_version_id else self.slot.styled_constraints
+        return replace(base, prefix=prefix, keep=tuple(self.words))
 
 
 class TransientRequest(Job):
@@ -149,7 +153,7 @@ class TextRequest(TransientRequest):
     slot = models.ForeignKey(Slot, models.CASCADE, null=True, blank=True, related_name="+")
     """The slot that the call names or matches, whose model answers."""
     language = models.CharField(max_length=8)
-    limit = models.PositiveSmallIntegerField()
+    limit = LimitField()
     rule = models.CharField(max_length=16)
     form = models.CharField(max_length=16)
     count = models.PositiveSmallIntegerField(default=1)
@@ -158,7 +162,8 @@ class TextRequest(TransientRequest):
 
     @property
     def constraints(self) -> DraftConstraints:
-        return DraftConstraints(self.limit, Form(self.form), Rule(self.rule))
+        style = house_style(self.language, self.slot.width if self.slot else "")
+        return DraftConstraints(self.limit, Form(self.form), Rule(self.rule), style=style)
 
 
 class VerifyRequest(TransientRequest):

@@ -1,12 +1,23 @@
 """What is to be written."""
 
+from dataclasses import replace
+
 from django.db import models
 
+from editorapp.drafting.house_style import house_style
 from editorapp.drafting.models.versions import ModelVersion
 from summarizer.checks.charset import Charset
-from summarizer.decoding.constraints import DraftConstraints
+from summarizer.decoding.constraints import DraftConstraints, without_point
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
+from summarizer.text.house_style import Width
+
+
+class LimitField(models.FloatField):  # type: ignore[type-arg]
+    """Holds 13.5 as well as 17, which is read as an `int` so that no export says 17.0."""
+
+    def from_db_value(self, value: float | None, *context: object) -> float | None:
+        return None if value is None else without_point(value)
 
 
 class Slot(models.Model):
@@ -14,7 +25,7 @@ class Slot(models.Model):
 
     name = models.CharField(max_length=50, unique=True)
     language = models.CharField(max_length=8, default="ja")
-    limit = models.PositiveSmallIntegerField()
+    limit = LimitField()
     rule = models.CharField(
         max_length=16, choices=[(rule.value, rule.value) for rule in Rule], default="characters"
     )
@@ -25,6 +36,10 @@ class Slot(models.Model):
         blank=True,
         default="",
     )
+    width = models.CharField(
+        max_length=8, choices=[(w.value, w.value) for w in Width if w], blank=True, default=""
+    )
+    """The width that digits and letters are written in. If empty, they are as in the article."""
     is_active = models.BooleanField(default=True)
     """A retired slot keeps its edits and summaries, and gets no new ones."""
     model_version = models.ForeignKey(
@@ -40,10 +55,16 @@ class Slot(models.Model):
 
     @property
     def constraints(self) -> DraftConstraints:
+        """Return the constraints without house style, as for studies and training."""
         return DraftConstraints(self.limit, Form(self.form), Rule(self.rule))
+
+    @property
+    def styled_constraints(self) -> DraftConstraints:
+        """Return the constraints in today's house style, as for daily work."""
+        return replace(self.constraints, style=house_style(self.language, self.width))
 
     def count(self, text: str) -> float:
         return count(text, Rule(self.rule))
 
     def excess(self, text: str) -> float:
-        return max(0, self.count(text) - self.limit)
+        return without_point(max(0, self.count(text) - self.limit))

@@ -27,7 +27,7 @@ class RatingSheet(NamedTuple):
     """One page of texts to rate: an article's final texts, or its drafts that differ from them."""
 
     revision_id: int
-    limit: int
+    limit: float
     texts: dict[str, str]  # In random order, under keys that say nothing about them.
     is_rated: bool
 
@@ -44,8 +44,8 @@ def rating_sheets(study: Study, rater: User) -> list[RatingSheet]:
     All final texts come before any draft, which would show what they were made from. For the same
     reason, there is nothing more to rate of an article that the rater has opened at the desk.
     """
-    finals: dict[tuple[int, int], set[str]] = defaultdict(set)
-    drafts: dict[tuple[int, int], set[str]] = defaultdict(set)
+    finals: dict[tuple[int, float], set[str]] = defaultdict(set)
+    drafts: dict[tuple[int, float], set[str]] = defaultdict(set)
     rows = _submitted(study).values_list("claim__revision", "slot__limit", "text", "draft__text")
     for revision_id, limit, final, draft in rows.distinct().iterator():
         finals[revision_id, limit].add(final)

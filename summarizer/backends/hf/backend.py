@@ -142,7 +142,8 @@ class HuggingFaceBackend:
     def _decoder(
         self, articles: Sequence[Article], constraints: Sequence[DraftConstraints]
     ) -> Decoder:
-        return Decoder(self._network, list(map(self._tokenizer.prompt, articles, constraints)))
+        styled = map(DraftConstraints.styled_article, constraints, articles)
+        return Decoder(self._network, list(map(self._tokenizer.prompt, styled, constraints)))
 
     def _batches(self, rows: list[int], texts_each: int) -> Iterator[list[int]]:
         size = max(1, _ROWS[self._network.device.type] // texts_each)
@@ -157,5 +158,5 @@ class HuggingFaceBackend:
 
     def _candidate(self, text: str, log_prob: float, constraints: DraftConstraints) -> Candidate:
         words = tuple(word.text for word in self.language.words(text))
-        budget = Budget(constraints.limit, is_limit=True) if self._prompt.tells_limit else None
+        budget = Budget(int(constraints.limit), is_limit=True) if self._prompt.tells_limit else None
         return Candidate(text, log_prob, words, budget, is_paraphrase=True)

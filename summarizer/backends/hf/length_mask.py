@@ -14,7 +14,6 @@ from summarizer.backends.hf.hypotheses import Hypothesis, NextTokens
 from summarizer.backends.hf.tokenization import INCOMPLETE, Tokenizer
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.text import english
-from summarizer.text.counting import count
 from summarizer.text.form import Form, fault, trails_off
 from summarizer.text.language import Language
 from summarizer.text.wrapping import unwrapped
@@ -117,8 +116,8 @@ class LengthMask:
         room = self.limit - self._guide.room_needed(hypothesis)
         # Tokens that join one character, such as accents, could otherwise go on for ever.
         return len(text) <= 4 * self.limit and (
-            count(text, constraints.rule) <= room
-            or (text[-1:] in '.。"”」' and count(self._finished(text), constraints.rule) <= room)
+            constraints.length(text) <= room
+            or (text[-1:] in '.。"”」' and constraints.length(self._finished(text)) <= room)
         )
 
     def _text(self, token_ids: tuple[int, ...]) -> str:

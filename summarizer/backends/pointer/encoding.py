@@ -40,6 +40,7 @@ def passage_for(network: Network, article: Article, constraints: DraftConstraint
     """
     vocabulary = network.vocabulary
     article = _model_input(article, vocabulary.language, vocabulary.is_polite, constraints.given)
+    article = constraints.styled_article(article)
     if text := constraints.shorten:
         is_headline = constraints.form == Form.HEADLINE
         article = Article(text, article.body) if is_headline else Article("", text)
@@ -138,7 +139,7 @@ def training_budgets(network: Network, constraints: Sequence[DraftConstraints]) 
     """Return a budget for each article: its exact length if it has one, or else its limit."""
     leading_space = 0 if network.counts_words else network.vocabulary.language.leading_space
     rows = [
-        [(network.budget_for(one.limit), network.architecture.knows_limits)]
+        [(network.budget_for(int(one.limit)), network.architecture.knows_limits)]
         if one.exact_length is None
         else [(one.exact_length + leading_space, False)]
         for one in constraints

@@ -26,7 +26,7 @@ def mixtures(
     encoded = EncodedPassages(network, [passage], constraints.prefix)
     sources, memory = encoded.select([0], constraints)
     words = segment(draft.text, sources[0], house_words_for(network, constraints))
-    budgets = budget_tensors(network, [[draft.budget or Budget(constraints.limit)]])
+    budgets = budget_tensors(network, [[draft.budget or Budget(int(constraints.limit))]])
     summaries = pad_summaries(network, sources, [[words]])
     shares = network.score(memory, constraints.form, summaries, budgets).mixture[0, 0, :-1]
     return words, shares.tolist()

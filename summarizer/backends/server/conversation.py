@@ -14,7 +14,6 @@ from summarizer.checks.checker import Checker
 from summarizer.corpus import Article
 from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.filters import Evidence, is_sound
-from summarizer.text.counting import count
 from summarizer.text.language import Language
 
 _UNFINISHED = (Fallback.EMPTY, Fallback.CUT_OFF)
@@ -28,7 +27,7 @@ class Conversation:
     def __init__(self, article: Article, constraints: DraftConstraints, language: Language) -> None:
         self.article, self.constraints, self._language = article, constraints, language
         source = Article("", constraints.shorten) if constraints.shorten else article
-        self.evidence = Evidence(source, language, constraints.given)
+        self.evidence = Evidence(source, language, constraints.given, constraints.style)
         self.messages: Messages = []
         self.candidates: list[Candidate] = []
         self.fault = Fallback.WITHHELD
@@ -74,7 +73,8 @@ class Conversation:
         )
 
     def candidate(self, text: str) -> Candidate:
-        warnings = len(self._checker.check(text).findings)
+        ordinary = self.evidence.with_ordinary_text(Candidate(text, 0)).ordinary_text
+        warnings = len(self._checker.check(ordinary).findings)
         return Candidate(text, -_PER_WARNING * warnings, is_paraphrase=True)
 
     def overlength_texts(self) -> list[str]:
@@ -82,7 +82,7 @@ class Conversation:
         return sorted(filter(self._is_only_long, dict.fromkeys(self._rejected)), key=len)
 
     def _is_only_long(self, text: str) -> bool:
-        length = count(text, self.constraints.rule)
+        length = self.constraints.length(text)
         roomier = replace(self.constraints, limit=ceil(length))
         return length > self.constraints.limit and self.accepts(text, roomier)
 

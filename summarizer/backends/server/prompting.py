@@ -9,7 +9,6 @@ from summarizer.decoding.constraints import DraftConstraints
 from summarizer.decoding.filters import Evidence
 from summarizer.models.served import ServerSettings
 from summarizer.text.cleaning import clean_article
-from summarizer.text.counting import count
 from summarizer.text.facts import amounts
 from summarizer.text.house_words import HouseWord, spellings
 from summarizer.text.language import Language
@@ -52,7 +51,7 @@ def opening_messages(
 def correction(text: str, constraints: DraftConstraints, evidence: Evidence) -> Messages:
     """Return the model's text, and a message that says what is wrong with it."""
     wording, limit = WORDING[evidence.language], constraints.limit
-    length, lines = count(text, constraints.rule), []
+    length, lines = constraints.length(text), []
     if length > limit:
         lines.append(wording.too_long.format(length=length, over=length - limit, limit=limit))
     if length < constraints.least:

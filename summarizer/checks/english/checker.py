@@ -4,7 +4,7 @@ from summarizer.checks.english.names import unknown_names
 from summarizer.checks.english.numbers import unknown_numbers
 from summarizer.checks.english.parsed_text import ParsedText
 from summarizer.checks.english.passages import new_words, used_passages
-from summarizer.checks.english.wordlist import misspellings, stand_ins
+from summarizer.checks.english.wordlist import stand_ins
 from summarizer.checks.findings import CheckResult
 from summarizer.checks.wordlist import WordList
 from summarizer.corpus import Article
@@ -19,12 +19,11 @@ class EnglishChecker:
 
     def check(self, text: str, words: WordList) -> CheckResult:
         summary, article = ParsedText(text), self._article
-        findings = list(misspellings(words, summary))
         if not self._is_comparable:  # Every word of a translation would be new.
-            return CheckResult(findings, [], [])
+            return CheckResult([], [], [])
         pairs = list(stand_ins(words, summary, article))
         vouched = [ours for ours, _ in pairs]
-        findings += [*unknown_numbers(summary, article), *unknown_names(summary, article, vouched)]
+        findings = [*unknown_numbers(summary, article), *unknown_names(summary, article, vouched)]
         passages = [
             *used_passages(summary, article, 0, self._headline_end),
             *used_passages(summary, article, self._headline_end, len(article.text)),

@@ -1,10 +1,9 @@
 """The word list, applied to whole English words."""
 
-import re
 from collections.abc import Iterator
 
 from summarizer.checks.english.parsed_text import ParsedText
-from summarizer.checks.findings import Finding, Kind, Span
+from summarizer.checks.findings import Span
 from summarizer.checks.wordlist import WordList
 
 _USUAL = """
@@ -30,18 +29,3 @@ def stand_ins(
         if ours := [span for word in group for span in summary.find(word)]:
             theirs = sorted(span for word in group for span in article.find(word))
             yield from ((span, first) for span in ours for first in theirs[:1])
-
-
-def misspellings(words: WordList, summary: ParsedText) -> Iterator[Finding]:
-    for other, house in words.replaced_in(summary.text):
-        # As typed, since a house spelling may differ only in case or in its full stops.
-        forms = {house, house[:1].upper() + house[1:]}
-        right = [span for form in forms for span in _occurrences(form, summary.text, re.NOFLAG)]
-        flags = re.NOFLAG if other.isupper() else re.IGNORECASE  # US is not us.
-        for start, end in _occurrences(other, summary.text, flags):
-            if not any(first <= start and end <= last for first, last in right):
-                yield Finding(Kind.SPELLING, Span(start, end), house)
-
-
-def _occurrences(word: str, text: str, flags: re.RegexFlag) -> list[Span]:
-    return [Span(*m.span()) for m in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text, flags)]

@@ -33,16 +33,19 @@ def budgets_for(
     """Return one budget for each beam, and none for a draft that could only be padded."""
     limit, available = constraints.limit, source_length(passage, constraints)
     if constraints.free:
-        return [Budget(limit)]
+        return [Budget(int(limit))]
     if constraints.least:
         spread = np.linspace(limit, math.ceil(constraints.least), _OVERLENGTH_BUDGETS)
         budgets = dict.fromkeys(Budget(round(length)) for length in spread)
         return list(budgets) if available >= constraints.least else []
     if not constraints.shorten:  # Never more than it was trained to write.
         available = min(available, architecture.longest)
-    top = min(limit, available + int(count(constraints.prefix, constraints.rule)))
+    available += int(count(constraints.prefix, constraints.rule))
+    top = min(math.ceil(limit), available)
     shortest = max(1, int(constraints.shortest))
     if architecture.knows_limits and not constraints.shorten:
-        return [Budget(max(shortest, top), is_limit=True)]
+        # A network counts in whole cells, so for 13.5 it is told both 13 and 14.
+        tops = sorted({min(int(limit), top), top})
+        return [Budget(max(shortest, length), is_limit=True) for length in tops]
     shortfalls = (_FEWER_SHORTFALLS if constraints.is_guided else _SHORTFALLS)[constraints.form]
     return [Budget(max(shortest, top - shortfall)) for shortfall in shortfalls]
