@@ -79,7 +79,7 @@ def speed(drafter: Drafter, articles: Sequence[Article]) -> None:
         ("batch", _BATCH, 3, _PEER_BATCHES),
     ):
         for constraints in _SLOTS:
-            tokens = _TOKENS_OUT[constraints.limit]
+            tokens = _TOKENS_OUT[int(constraints.limit)]
             rounds = [
                 (ours([constraints], size, calls), theirs(tokens, sizes)) for _ in range(_ROUNDS)
             ]

@@ -41,7 +41,7 @@ class LimitField(serializers.FloatField):
             self.fail("invalid")
         return without_point(super().to_internal_value(data))
 
-    def to_representation(self, value: float) -> float:
+    def to_representation(self, value: float) -> Any:
         return without_point(value)
 
 

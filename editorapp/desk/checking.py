@@ -17,6 +17,7 @@ from summarizer.checks.findings import Finding, Kind
 from summarizer.checks.wordlist import WordList
 from summarizer.text.house_style import HouseStyle, Width
 from summarizer.text.language import Language
+from summarizer.text.words import fold
 
 _MESSAGES = {
     Kind.NUMBER: _("“%(word)s” does not match the article’s numbers."),
@@ -31,6 +32,7 @@ _MESSAGES = {
 _COMPARE_MESSAGE = _("Compare: “%(passage)s”")
 _EXCERPT_LENGTH = 60
 _NEAR_MISS_MESSAGE = _("“%(word)s” is not in the article, which has “%(instead)s”.")
+_WIDTH_MESSAGE = _("“%(word)s” has the wrong width. Write “%(instead)s”.")
 
 _checker = lru_cache(maxsize=64)(Checker)
 
@@ -107,4 +109,6 @@ def _excerpt(passage: str, words: str) -> str:
 def _message(finding: Finding, text: str) -> str:
     kind, (start, end), instead = finding
     message = _NEAR_MISS_MESSAGE if kind == Kind.NAME and instead else _MESSAGES[kind]
+    if kind == Kind.SPELLING and fold(instead) == fold(text[start:end]):
+        message = _WIDTH_MESSAGE
     return message % {"word": text[start:end], "instead": instead}

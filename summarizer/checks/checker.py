@@ -41,7 +41,8 @@ class Checker:
             ordinary = self._checker.check(replaced(text, reversions), words)
             findings = moved_back(ordinary.findings, reversions)
         misspelt = [
-            Finding(Kind.SPELLING, Span(a, b), new) for a, b, new in style.corrections(text)
+            Finding(Kind.SPELLING, Span(a, b), new)
+            for a, b, new in style.corrections(text, in_names=True)
         ]
         findings = _distinct(
             [*findings, *misspelt, *(unsupported_characters(text, charset) if charset else ())]

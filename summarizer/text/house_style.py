@@ -1,6 +1,6 @@
 """A newsroom's spellings, and a slot's width for digits and letters.
 
-One search serves both the drafts and the desk's warnings, so the two never disagree.
+One search serves drafts and warnings. Only a warning reaches into a name: an editor judges it.
 """
 
 import re
@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from summarizer.text.language import Language
@@ -20,9 +21,10 @@ _MAX_ARTICLE_CHARACTERS = 10_000
 _LETTER = "0-9A-Za-zÀ-ÖØ-öø-ɏ"
 # In folded text. A number keeps its point and commas, and a keycap emoji is no digit.
 _RUN = re.compile(rf"(?:[{_LETTER}](?![\ufe0f\u20e3\u0300-\u036f])|(?<=[0-9])[.,](?=[0-9]))+")
+_KANJI = re.compile("[\u3400-\u9fff々]+")
 _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _SENTENCE_START = re.compile(r"(?:^|[.!?:]\s|\n)\W*$")
-_LONG_LOWERCASE_WORD = re.compile(r"\b[a-z]{5}")
+_LONG_LOWERCASE_WORD = re.compile(r"\b[a-z]{4}")
 """A text in Title Case has none."""
 
 
@@ -45,6 +47,10 @@ class HouseStyle:
     width: Width = Width.AS_WRITTEN
     language: Language = Language.JAPANESE
 
+    def __hash__(self) -> int:
+        """Hash only the list's length, since caches ask often and a list may be very long."""
+        return hash((len(self.spellings), self.width, self.language))
+
     def __bool__(self) -> bool:
         return bool(self.spellings or self.width)
 
@@ -57,16 +63,16 @@ class HouseStyle:
         styled = list(self.in_width(text))
         for start, end, own in reversed(typed):
             styled[start:end] = own
-        respelt = [new for new in self._respellings(text) if not _overlaps(new, typed)]
+        respelt = [new for new in self._respellings(text, False) if not _overlaps(new, typed)]
         return replaced("".join(styled), respelt)
 
     def in_width(self, text: str) -> str:
         """Return the text with its digits and letters in this width, one character for one."""
         return replaced(text, self._widths(text))
 
-    def corrections(self, text: str) -> list[Replacement]:
+    def corrections(self, text: str, *, in_names: bool = False) -> list[Replacement]:
         """Return what is not in this style, in order, with what to write there."""
-        respelt = self._respellings(text)
+        respelt = self._respellings(text, in_names)
         return sorted(respelt + [new for new in self._widths(text) if not _overlaps(new, respelt)])
 
     def reversions(self, text: str, article: str) -> list[Replacement]:
@@ -94,7 +100,7 @@ class HouseStyle:
                 index.setdefault(key[0], []).append((key, other, house))
         return index
 
-    def _respellings(self, text: str) -> list[Replacement]:
+    def _respellings(self, text: str, in_names: bool) -> list[Replacement]:
         """Return the word list's replacements, in order. Of two that overlap, the longer wins."""
         caseless, index = fold(text).casefold(), self._by_first_character
         search = _in_english if self.language == Language.ENGLISH else _in_japanese
@@ -103,7 +109,7 @@ class HouseStyle:
             for first in dict.fromkeys(caseless)
             for key, other, house in index.get(first, ())
             if key in caseless
-            for replacement in search(text, other, self.in_width(house))
+            for replacement in search(text, other, self.in_width(house), in_names)
         ]
         chosen: list[Replacement] = []
         for replacement in sorted(found, key=lambda one: one.start - one.end):
@@ -149,7 +155,7 @@ def _kept_words(text: str, keep: Sequence[str]) -> Iterator[Replacement]:
                 yield Replacement(start, end, word if match[0] == fold(word) else text[start:end])
 
 
-def _in_japanese(text: str, other: str, house: str) -> Iterator[Replacement]:
+def _in_japanese(text: str, other: str, house: str, in_names: bool) -> Iterator[Replacement]:
     """Find a spelling as whole words: 京都 is not in 東京都, nor 澤 in 澤選手."""
     folded, words, names = _parsed(text)
     words = [word for word in words if other not in ONLY_AS_NAMES or "固有名詞" in word[2]]
@@ -158,9 +164,12 @@ def _in_japanese(text: str, other: str, house: str) -> Iterator[Replacement]:
     right = _spans(house, text)
     if len(house) > len(other):  # In any width, or ＪＲ東 for 東 would gain another JR.
         right += _spans(fold(house), folded)
-    names = [(start, end) for start, end in names if end - start > len(other) or len(other) == 1]
+    if not in_names:  # The list may respell a whole name, but one character is not meant as one.
+        right += [
+            (start, end) for start, end in names if end - start > len(other) or len(other) == 1
+        ]
     for start, end in _spans(fold(other), folded, re.IGNORECASE):
-        if start in starts and end in ends and not _is_within(start, end, right + names):
+        if start in starts and end in ends and not _is_within(start, end, right):
             yield Replacement(start, end, house)
 
 
@@ -170,22 +179,32 @@ def _parsed(text: str) -> tuple[str, list[tuple[int, int, str]], list[tuple[int,
     text = text.replace("\n", "。")
     folded = fold(text)
     names = [span for name in names_in(split(text)) for span in _spans(name, folded)]
-    return folded, [(word.start, word.end, word.tag) for word in morphemes(folded)], names
+    words = list(morphemes(folded))
+    names += [  # MeCab splits 日本海 into a name and a suffix.
+        (name.start, tail.end)
+        for name, tail in pairwise(words)
+        if "固有名詞-地名" in name.tag
+        and tail.end - tail.start == 1
+        and _KANJI.fullmatch(folded, name.start, tail.end)
+    ]
+    return folded, [(word.start, word.end, word.tag) for word in words], names
 
 
-def _in_english(text: str, other: str, house: str) -> Iterator[Replacement]:
+def _in_english(text: str, other: str, house: str, in_names: bool) -> Iterator[Replacement]:
     """Find a spelling as whole words, but not in a name, as harbor is in Pearl Harbor."""
     capitalised = house[:1].upper() + house[1:] if house.islower() else house
     # As typed, since a house spelling may differ only in case or in its full stops.
-    right = [span for form in (house, capitalised) for span in _word_spans(form, text, re.NOFLAG)]
+    forms = (house, house[:1].upper() + house[1:])
+    right = [span for form in forms for span in _word_spans(form, text, re.NOFLAG)]
     flags = re.NOFLAG if other.isupper() else re.IGNORECASE  # US is not us.
+    is_title_case = not _LONG_LOWERCASE_WORD.search(text)
     for start, end in _word_spans(other, text, flags):
         is_first = _SENTENCE_START.search(text[max(0, start - 10) : start]) is not None
         has_new_capital = text[start].isupper() and other.islower() and house.islower()
         is_name = has_new_capital and (not is_first or text[end : end + 2].istitle())
-        if _is_within(start, end, right) or (is_name and _LONG_LOWERCASE_WORD.search(text)):
+        if _is_within(start, end, right) or (is_name and not (in_names or is_title_case)):
             continue
-        takes_capital = has_new_capital or (is_first and text[start].isupper())
+        takes_capital = text[start].isupper() if is_first else is_title_case and has_new_capital
         shares_stop = house.endswith(".") and text[end : end + 1] == "."
         yield Replacement(start, end + shares_stop, capitalised if takes_capital else house)
 

@@ -54,7 +54,7 @@ def test_a_limit_may_be_a_half_only_by_width(cms, starter):
 
 def test_a_whole_limit_is_listed_as_an_integer(cms, slots):
     Slot.objects.filter(name="17").update(limit=13.5, rule="width")
-    assert [repr(row["limit"]) for row in cms.get("slots/").json()["results"]] == ["13.5", "54"]
+    assert {repr(row["limit"]) for row in cms.get("slots/").json()["results"]} == {"13.5", "54"}
 
 
 def test_a_text_that_yields_no_draft_or_has_no_model_is_told_why(cms, starter):

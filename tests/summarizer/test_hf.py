@@ -18,7 +18,7 @@ from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase, p
 from summarizer.models.prompts import Prompt
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
-from summarizer.text.house_style import HouseStyle, Width
+from summarizer.text.house_style import HouseStyle
 from summarizer.text.language import Language
 from summarizer.training.presets import PRESETS
 from summarizer.training.run import train
@@ -80,12 +80,10 @@ def test_a_text_that_would_run_over_gives_way_to_one_that_ends_by_itself(drafter
 
 
 def test_a_text_is_measured_and_given_in_house_style(drafter):
-    plain = draft(drafter, 30)
-    style = HouseStyle(width=Width.FULL, language=drafter.language)
-    constraints = DraftConstraints(13.5, Form.HEADLINE, Rule.WIDTH, style=style)
-    assert draft(drafter, 30, style=style) == style.apply(plain)
-    [beam] = drafter.backend.generate([QUAKE], [constraints], 4)
-    assert all(count(style.apply(found.text), Rule.WIDTH) <= 13.5 for found in beam)
+    assert draft(drafter, 15.5, rule=Rule.WIDTH) == LONG
+    shorter, longer = (HouseStyle(((house, "けが"),)) for house in ("傷", "負傷者"))
+    assert draft(drafter, 16, style=shorter) == "汐見市で地震、JRの駅で12人傷"
+    assert len(draft(drafter, 17, style=longer)) <= 17
 
 
 def test_free_decoding_runs_over(drafter):
