@@ -82,6 +82,10 @@ export class Desk {
       shown: warnings,
       shouldRun: isEditing,
       onAvailability: (isAvailable) => showNotice(root, "unchecked", !isAvailable),
+      onFix: (field, text) => {
+        this.resume();
+        this.help.get(field).apply(text, false);
+      },
     });
     const options = { address, revision, onWait: update, record: (action) => clock.record(action) };
     this.help = new Map(fields.map((field) => [field, new Help(field, options)]));

@@ -19,6 +19,7 @@ from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase, p
 from summarizer.models.prompts import Prompt
 from summarizer.text.counting import Rule, count
 from summarizer.text.form import Form
+from summarizer.text.house_style import HouseStyle
 from summarizer.text.language import Language
 from summarizer.training.presets import PRESETS
 from summarizer.training.run import train
@@ -77,6 +78,13 @@ def test_a_text_may_fill_the_limit_but_not_pass_it_under_each_rule(drafter, rule
 
 def test_a_text_that_would_run_over_gives_way_to_one_that_ends_by_itself(drafter):
     assert [draft(drafter, limit) for limit in (14, 9)] == [SHORT, SHORT]
+
+
+def test_a_text_is_measured_and_given_in_house_style(drafter):
+    assert draft(drafter, 15.5, rule=Rule.WIDTH) == LONG
+    shorter, longer = (HouseStyle(((house, "けが"),)) for house in ("傷", "負傷者"))
+    assert draft(drafter, 16, style=shorter) == "汐見市で地震、JRの駅で12人傷"
+    assert len(draft(drafter, 17, style=longer)) <= 17
 
 
 def test_free_decoding_runs_over(drafter):
