@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from django.conf import settings
@@ -18,6 +18,7 @@ from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, Revision
 from editorapp.core.locks import lock_names
 from editorapp.core.refusal import RefusalError
+from editorapp.core.roles import Ability, abilities_of
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Dismissal, Edit, QueueEntry
 from editorapp.desk.new_claims import add_slot, save_with_edits
@@ -118,6 +119,29 @@ def skip(claim: Claim, reason: str = Claim.SkipReason.OTHER, note: str = "") -> 
     _give_up(claims, Claim.State.SKIPPED, skip_reason=reason, skip_note=note)
     kept_for_editor = QueueEntry.objects.filter(article=claim.article_id, author=claim.editor_id)
     kept_for_editor.update(author=None, returned_at=None)
+
+
+@transaction.atomic
+def hand_over(claim: Claim, note: str, colleague: User | None = None) -> None:
+    """Pass the article on with its text and a note, to this colleague or to whoever is next."""
+    lock_articles(pk=claim.article_id)
+    editing = Claim.objects.daily().filter(pk=claim.pk, state=Claim.State.EDITING)
+    if not editing.exists():
+        if Claim.objects.get(pk=claim.pk).is_handed_over:  # A repeated request.
+            return
+        raise RefusalError(_("This article is no longer yours, so it cannot be handed over."))
+    if not QueueEntry.objects.filter(article=claim.article_id).exists():
+        raise RefusalError(_("This article is not in the queue, so it cannot be handed over."))
+    if colleague and (
+        colleague == claim.editor
+        or not colleague.is_active
+        or Ability.EDIT not in abilities_of(colleague)
+        or why_hidden(claim.article_id, colleague)
+    ):
+        raise RefusalError(_("That colleague cannot take this article. Choose another."))
+    reason = Claim.SkipReason.HANDED_OVER
+    _give_up(editing, Claim.State.SKIPPED, skip_reason=reason, skip_note=note, handed_to=colleague)
+    queue.refresh([claim.article_id])
 
 
 @transaction.atomic
@@ -246,7 +270,10 @@ def _take(editor: User, revision: Revision, correcting: Slot | None = None) -> C
         article=revision.article, revision=revision, editor=editor, expires_at=_expiry(now)
     )
     submitted = [other for other in others if other.submitted_at]
-    save_with_edits(claim, correcting, submitted, displaced)
+    last_submitted = max((other.pk for other in submitted), default=0)
+    handovers = [other for other in others if other.is_handed_over and other.pk > last_submitted]
+    claim.handover = max(handovers, key=attrgetter("pk"), default=None)
+    save_with_edits(claim, correcting, submitted, displaced or claim.handover)
     return claim
 
 
@@ -255,7 +282,7 @@ def _lock_editor(editor: User) -> None:
     lock_names([f"editor {editor.pk}"])
 
 
-def _give_up(claims: QuerySet[Claim], state: Claim.State, **details: str) -> int:
+def _give_up(claims: QuerySet[Claim], state: Claim.State, **details: object) -> int:
     ids = list(claims.filter(state=Claim.State.EDITING).values_list("pk", flat=True))
     Claim.objects.filter(pk__in=ids).update(state=state, finished_at=timezone.now(), **details)
     Edit.objects.filter(claim__in=ids).update(state=Edit.State(state.value))

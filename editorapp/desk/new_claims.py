@@ -14,8 +14,8 @@ def save_with_edits(
 ) -> None:
     """Save a new daily claim, with an edit for each of its slots, and order any missing drafts.
 
-    `submitted` are the article's earlier submissions, and `displaced` is the unfinished claim that
-    this one replaces. The caller holds the article's lock.
+    `submitted` are the article's earlier submissions, and `displaced` is the lapsed or handed-over
+    claim that this one replaces. The caller holds the article's lock.
     """
     claim.origin, slots = _origin_and_slots(claim, correcting, submitted)
     starts = _last_submitted_edits(claim, slots)

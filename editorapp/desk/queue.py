@@ -50,6 +50,7 @@ def refresh(article_ids: Collection[int]) -> None:
     found = wanted.values_list("pk", "article", "article__is_urgent", Exists(settled), is_stale())
     sent_back = Claim.objects.reopened().filter(article__in=article_ids)
     returns = {claim.article_id: claim for claim in sent_back}
+    handed_over = handovers(article_ids)
     entries = []
     for revision_id, article_id, is_urgent, is_settled, has_stale in found:
         entry = QueueEntry(revision_id=revision_id, article_id=article_id, priority=int(is_urgent))
@@ -59,10 +60,26 @@ def refresh(article_ids: Collection[int]) -> None:
         elif returned:
             entry.priority = QueueEntry.Priority.RETURNED
             entry.author_id, entry.returned_at = returned.editor_id, returned.reviewed_at
+        if handover := handed_over.get(article_id):
+            entry.priority = max(entry.priority, QueueEntry.Priority.RETURNED)
+            entry.author_id = handover.handed_to_id
+            can_wait = handover.handed_to_id and not (is_urgent or has_stale)
+            entry.returned_at = handover.finished_at if can_wait else None
         if returned or not is_settled:
             entries.append(entry)
     QueueEntry.objects.filter(article__in=article_ids).delete()
     QueueEntry.objects.bulk_create(entries)
+
+
+def handovers(article_ids: Collection[int]) -> dict[int, Claim]:
+    """Return each article's handover, unless someone has since submitted or skipped it."""
+    if not article_ids:
+        return {}
+    claims = Claim.objects.daily()
+    is_ended = Q(state=Claim.State.SKIPPED) | Q(submitted_at__isnull=False)
+    later = claims.filter(is_ended, article=OuterRef("article"), pk__gt=OuterRef("pk"))
+    found = claims.filter(article__in=article_ids, skip_reason=Claim.SkipReason.HANDED_OVER)
+    return {claim.article_id: claim for claim in found.filter(~Exists(later))}
 
 
 @transaction.atomic
@@ -90,6 +107,9 @@ def entries_for(editor: User) -> QuerySet[QueueEntry]:
     now = timezone.now()
     is_held = Q(state=Claim.State.EDITING, expires_at__gt=now)
     is_skipped = Q(state=Claim.State.SKIPPED, editor=editor, revision=OuterRef("pk"))
+    is_skipped &= ~Exists(  # Unless a colleague has since handed it to them.
+        Claim.objects.filter(article=OuterRef("article"), pk__gt=OuterRef("pk"), handed_to=editor)
+    )
     blocking_claims = Claim.objects.filter(
         is_held | is_skipped, article=OuterRef("article"), purpose=Purpose.DAILY
     )

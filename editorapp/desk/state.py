@@ -31,7 +31,7 @@ def desk_context(claim: Claim) -> dict[str, Any]:
         "edits": edits,
         "reopened": reopened,
         "can_cancel": can_cancel(claim, reopened),
-        "skip_reasons": Claim.SkipReason.choices,
+        "skip_reasons": Claim.SKIP_CHOICES,
         "state": state,
     }
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from editorapp.desk.views import assistance, endpoints, history, home, pages, reviews
+from editorapp.desk.views import assistance, endpoints, history, home, news, pages, reviews
 from editorapp.desk.views.embargo import embargo
 from editorapp.desk.views.paste import paste
 
@@ -8,6 +8,8 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("paste/", paste, name="paste"),
     path("desk/next/", pages.next_article, name="next"),
+    path("desk/news/", news.latest, name="news"),
+    path("desk/colleagues/", endpoints.colleagues, name="colleagues"),
     path("desk/<id:pk>/", pages.desk, name="desk"),
     path("desk/<id:pk>/drafts/", endpoints.drafts, name="drafts"),
     path("desk/<id:pk>/save/", endpoints.save, name="save"),
@@ -15,6 +17,8 @@ urlpatterns = [
     path("desk/<id:pk>/rate/", endpoints.rate, name="rate"),
     path("desk/<id:pk>/skip/", endpoints.skip, name="skip"),
     path("desk/<id:pk>/cancel/", endpoints.cancel),
+    path("desk/<id:pk>/hand-over/", endpoints.hand_over),
+    path("desk/<id:pk>/park/", endpoints.park),
     path("desk/<id:pk>/check/", assistance.check),
     path("desk/<id:pk>/meaning/", assistance.check_meaning),
     path("desk/<id:pk>/help/", assistance.ask_for_help),

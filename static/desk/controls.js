@@ -1,6 +1,7 @@
 // The desk's buttons, and its keys while rating. keys.js handles the shortcuts that buttons show.
 
 import { belongsToIme, hasModifier } from "../keys.js";
+import { handoverDialog } from "./handover.js";
 import { skipDialog } from "./skip.js";
 
 /** Connects the buttons that have a `data-action` or a `data-help`. */
@@ -16,6 +17,9 @@ export function bindButtons(desk) {
     finish: () => desk.send("rate", { ratings: desk.ratings.given }),
     "skip-ratings": () => desk.send("rate"),
     skip: skipDialog(desk.root.querySelector("dialog"), (why) => desk.send("skip", why)),
+    "hand-over": handoverDialog(desk.root.querySelector("#handover"), (details) =>
+      desk.leave("hand-over", details),
+    ),
     cancel: () => {
       const isChanged = desk.fields.some(({ id, text }) => text !== desk.initial.edits[id].text);
       const hasWork = isChanged || desk.initial.isBegun;

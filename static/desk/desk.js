@@ -128,7 +128,7 @@ export class Desk {
     this.#update();
   }
 
-  /** Sends "submit", "rate", "skip" or "cancel", and returns the answer, which may move it on. */
+  /** Sends a request such as "submit" or "skip", and returns the answer, which may move it on. */
   async send(action, extra) {
     if (this.isSending) return null;
     for (const name of ["refusal", "clipboard", "bad-copy", "unsent"])
@@ -139,13 +139,25 @@ export class Desk {
     if (answer?.next) {
       this.#isLeaving = true;
       this.#listeners.abort();
-      this.onNext(answer, { followsSubmit: action === "submit" });
+      this.onNext(answer, { followsSubmit: ["submit", "hand-over"].includes(action) });
     } else {
       this.isSending = false;
       this.#update();
       this.ratingKeys.replayQueued();
     }
     return answer;
+  }
+
+  /** Sends "park" or "hand-over", unless the editor has first to choose between two texts. */
+  leave(action, extra) {
+    const unsettled = this.fields.find((field) => field.conflict);
+    if (unsettled) unsettled.showProblem();
+    else this.send(action, extra);
+  }
+
+  #onNewsOpen(event) {
+    event.preventDefault();
+    this.leave("park", { article: event.detail });
   }
 
   /** Sends what a closed page could not, unless it needs the editor's eyes again. */
@@ -172,6 +184,7 @@ export class Desk {
       field.section.addEventListener("focusin", () => this.#onFocus(field));
     }
     addEventListener("keydown", (event) => this.ratingKeys.handle(event), { signal });
+    addEventListener("news-open", (event) => this.#onNewsOpen(event), { signal });
     addEventListener("pagehide", () => this.#onVisibilityChange(true), { signal });
     document.addEventListener("visibilitychange", () => this.#onVisibilityChange(), { signal });
   }

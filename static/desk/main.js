@@ -14,6 +14,7 @@ function openNext({ next, html }, { followsSubmit }) {
     history.replaceState(null, "", next);
     document.getElementById("desk").outerHTML = html;
     openDesk(followsSubmit);
+    dispatchEvent(new Event("desk-open"));
   }
 }
 

@@ -175,6 +175,8 @@ function isUnsent(request, answer) {
     submit: ["editing", "abandoned"],
     skip: ["editing"],
     cancel: ["editing"],
+    "hand-over": ["editing"],
+    park: [], // The news may be old by now, so it is not sent again.
     rate: ["rating"],
   };
   return Boolean(request) && statesBefore[request.action].includes(answer?.state);

@@ -18,6 +18,8 @@ GET      /feeds/17.atom                                  signs
 GET      /                                               members
 GET,POST /paste/                                         editors
 GET,POST /desk/next/                                     editors
+GET      /desk/news/                                     editors
+GET      /desk/colleagues/                               editors
 GET      /desk/{claim}/                                  editors
 GET      /desk/{claim}/drafts/                           editors
 POST     /desk/{claim}/save/                             editors
@@ -25,6 +27,8 @@ POST     /desk/{claim}/submit/                           editors
 POST     /desk/{claim}/rate/                             editors
 POST     /desk/{claim}/skip/                             editors
 POST     /desk/{claim}/cancel/                           editors
+POST     /desk/{claim}/hand-over/                        editors
+POST     /desk/{claim}/park/                             editors
 POST     /desk/{claim}/check/                            editors
 POST     /desk/{claim}/meaning/                          editors
 POST     /desk/{claim}/help/                             editors

@@ -38,7 +38,7 @@ class QueueEntry(models.Model):
     priority = models.PositiveSmallIntegerField(choices=Priority)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
     returned_at = models.DateTimeField(null=True, blank=True)
-    """What is sent back waits a while for its `author`."""
+    """What is sent back or handed over waits a while for its `author`, who is to go on with it."""
 
     class Meta:
         db_table = "desk_entry"
@@ -139,6 +139,10 @@ class Claim(models.Model):
         DUPLICATE = "duplicate", _("Duplicate")
         UNCLEAR = "unclear", _("Unclear or broken text")
         OTHER = "other", _("Better left to a colleague")
+        HANDED_OVER = "handed-over", _("Handed over")
+
+    SKIP_CHOICES = tuple(choice for choice in SkipReason.choices if choice[0] != "handed-over")
+    """The reasons that an editor may give for a plain skip."""
 
     article = models.ForeignKey(Article, models.PROTECT, related_name="claims")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="claims")
@@ -159,6 +163,12 @@ class Claim(models.Model):
     ratings_asked = models.BooleanField(default=False)
     skip_reason = models.CharField(max_length=16, choices=SkipReason, blank=True, default="")
     skip_note = models.TextField(blank=True, default="")
+    handed_to = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    """The colleague that it was handed over to, if one was named."""
+    handover = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    """The claim that handed this work over, and has the note."""
 
     review = models.CharField(max_length=16, choices=Review, blank=True, default="", db_index=True)
     """Empty if it was published without one."""
@@ -205,6 +215,10 @@ class Claim(models.Model):
     @property
     def is_daily(self) -> bool:
         return self.purpose == Purpose.DAILY
+
+    @property
+    def is_handed_over(self) -> bool:
+        return self.skip_reason == self.SkipReason.HANDED_OVER
 
     @property
     def is_begun(self) -> bool:

@@ -8,11 +8,12 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from rest_framework import status
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -20,8 +21,9 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from editorapp.articles.locks import lock_articles
+from editorapp.articles.models import Article
 from editorapp.core.refusal import RefusalError
-from editorapp.core.roles import Ability, needs, signed_in
+from editorapp.core.roles import Ability, needs, people_who_can, signed_in
 from editorapp.desk import claims, editing
 from editorapp.desk.events import record_events
 from editorapp.desk.models import Claim, Edit
@@ -94,6 +96,47 @@ def cancel(request: Request, pk: int) -> Response:
     return _answer_next(request, claim)
 
 
+@api_view(["POST"])
+@needs(Ability.EDIT)
+def hand_over(request: Request, pk: int) -> Response:
+    with _storing_report(request, pk, serializers.HandoverSerializer) as (claim, report):
+        _require_stored(report)
+        claims.hand_over(claim, report["note"], report["to"])
+    if "refusal" in report:
+        return _answer_state(claim, report)
+    messages.success(request, _("Handed over: %(article)s") % {"article": claim.revision.label})
+    return _answer_next(request, claim)
+
+
+@api_view(["GET"])
+@needs(Ability.EDIT)
+def colleagues(request: Request) -> Response:
+    others = people_who_can(Ability.EDIT).exclude(pk=signed_in(request).pk)
+    return Response(list(others.values("id", "username")))
+
+
+@api_view(["POST"])
+@needs(Ability.EDIT)
+def park(request: Request, pk: int) -> Response:
+    """Store this edit, and open another article. If that is refused, the editor stays here."""
+    with _storing_report(request, pk, serializers.ParkSerializer) as (claim, report):
+        pass  # `switch_to` takes the editor's lock, which must come before an article's.
+    if not claim.is_daily:
+        raise Http404
+    try:
+        _require_stored(report)
+        if (article := Article.objects.filter(pk=report["article"]).first()) is None:
+            raise RefusalError(_("That article no longer exists."))
+        opened = claims.switch_to(signed_in(request), article)
+    except RefusalError as refusal:
+        reason = _("The story was not opened. %(reason)s") % {"reason": refusal}
+        return _answer_state(claim, report | {"refusal": reason})
+    if opened != claim and claim.state == Claim.State.EDITING and claim.is_begun:
+        parked = _("Parked, and comes back after this one: %(article)s")
+        messages.info(request, parked % {"article": claim.revision.label})
+    return _answer_desk(request, opened)
+
+
 def own_claim(request: HttpRequest, pk: int) -> Claim:
     found = Claim.objects.select_related("revision", "article__dispatch")
     return get_object_or_404(found, pk=pk, editor=request.user.pk)
@@ -137,6 +180,12 @@ def _storing_report(
             report["refusal"] = str(refusal)
 
 
+def _require_stored(report: Data) -> None:
+    """Refuse to leave a page that has a text which was not stored."""
+    if report["conflicts"]:
+        raise RefusalError(_("The text was changed in another tab. Choose one first."))
+
+
 def _answer_state(claim: Claim, report: Data) -> Response:
     state = claim_state(claim, report.get("revision") or claim.revision)
     problems = {name: report[name] for name in ("conflicts", "refusal") if name in report}
@@ -146,7 +195,9 @@ def _answer_state(claim: Claim, report: Data) -> Response:
 def _answer_next(request: Request, finished: Claim) -> Response:
     """Answer with the next article, which spares a page load. A study's page has its own way on."""
     claim = claims.claim_next(signed_in(request), stale_first=True) if finished.is_daily else None
-    if claim is None:
-        return Response({"next": reverse("home")})
+    return _answer_desk(request, claim) if claim else Response({"next": reverse("home")})
+
+
+def _answer_desk(request: Request, claim: Claim) -> Response:
     html = render_to_string("desk/workbench.html", desk_context(claim), request)
     return Response({"next": reverse("desk", args=[claim.pk]), "html": html})

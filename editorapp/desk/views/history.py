@@ -30,7 +30,7 @@ def article(request: HttpRequest, pk: int) -> HttpResponse:
     revisions = Revision.objects.filter(article=pk).order_by("-number")
     summaries = Summary.objects.filter(article=pk).order_by("slot__limit", "slot", "-pk")
     claims = Claim.objects.daily().filter(article=pk).order_by("-pk")
-    claims = claims.select_related("editor", "reviewer")
+    claims = claims.select_related("editor", "reviewer", "handed_to")
     context = article_context(revision) | {
         "summaries": summaries.select_related(
             "slot", "withdrawn_by", "edit__claim__editor", "edit__claim__reviewer"

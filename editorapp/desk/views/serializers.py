@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from rest_framework import serializers
 
@@ -109,8 +110,19 @@ class RatingsSerializer(ReportSerializer):
 
 
 class SkipSerializer(ReportSerializer):
-    reason = serializers.ChoiceField(Claim.SkipReason.values, default=Claim.SkipReason.OTHER)
+    reason = serializers.ChoiceField(Claim.SKIP_CHOICES, default=Claim.SkipReason.OTHER)
     note = serializers.CharField(allow_blank=True, default="")
+
+
+class HandoverSerializer(ReportSerializer):
+    to = serializers.PrimaryKeyRelatedField(
+        queryset=User.objects.all(), allow_null=True, default=None
+    )
+    note = serializers.CharField(allow_blank=True, default="", max_length=500)
+
+
+class ParkSerializer(ReportSerializer):
+    article = serializers.IntegerField(help_text="The article to open instead.")
 
 
 class CheckSerializer(serializers.Serializer[None]):
