@@ -107,9 +107,8 @@ def entries_for(editor: User) -> QuerySet[QueueEntry]:
     now = timezone.now()
     is_held = Q(state=Claim.State.EDITING, expires_at__gt=now)
     is_skipped = Q(state=Claim.State.SKIPPED, editor=editor, revision=OuterRef("pk"))
-    is_skipped &= ~Exists(  # Unless a colleague has since handed it to them.
-        Claim.objects.filter(article=OuterRef("article"), pk__gt=OuterRef("pk"), handed_to=editor)
-    )
+    later = Claim.objects.filter(article=OuterRef("article"), pk__gt=OuterRef("pk"))
+    is_skipped &= Q(~Exists(later.filter(handed_to=editor)))  # Unless it was handed back.
     blocking_claims = Claim.objects.filter(
         is_held | is_skipped, article=OuterRef("article"), purpose=Purpose.DAILY
     )
