@@ -1,1 +1,1 @@
-"""Sending published summaries out as feeds."""
+"""Sending published summaries out, as feeds and by webhooks."""

@@ -5,6 +5,9 @@ import uuid
 from django.db import models
 
 from editorapp.articles.models import Article
+from editorapp.delivery.webhooks.models import Delivery, Webhook
+
+__all__ = ["Delivery", "Publisher", "Webhook"]
 
 _COMMON = "urn:tanzaku:feed"
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
+from enum import Enum, auto
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Max, QuerySet
 from django.db.models.functions import Greatest
+from django.dispatch import Signal
 from django.utils import timezone
 
 from editorapp.articles.holds import apply_expiries
@@ -17,6 +19,20 @@ from editorapp.core.locks import exclusive, lock_rows
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Edit, Purpose, Summary
 from editorapp.desk.models.summaries import SummaryQuerySet
+
+summaries_changed = Signal()
+"""Sent with a `change` and its `summaries` whenever what readers may show changes. It comes inside
+the transaction, under the articles' locks, and never for a summary that readers must not hear of.
+"""
+
+
+class Change(Enum):
+    PUBLISHED = auto()
+    """Also when a hold ends, and when an editor confirms a stale text."""
+    CORRECTED = auto()
+    STALE = auto()
+    WITHDRAWN = auto()
+    HELD = auto()
 
 
 def live() -> SummaryQuerySet:
@@ -29,14 +45,19 @@ def outgoing() -> QuerySet[Summary]:
 
     Asking ends the holds that are over, and applies expiries, on time with no worker running.
     """
+    apply_times()
+    return Summary.objects.filter(is_current=True).exclude(hold=Summary.Hold.UNSEEN)
+
+
+def apply_times() -> None:
+    """Take down what has expired, and let out what was under an embargo that has passed."""
     apply_expiries()
-    released = Summary.objects.filter(is_current=True, hold__gt="").exclude(held_back())
+    released = _no_longer_held()
     if released.exists():
         with transaction.atomic():
             articles = Article.objects.filter(pk__in=released.values("article"))
             locked_ids = list(lock_rows(articles, skip_locked=True).values_list("pk", flat=True))
-            released.filter(article__in=locked_ids).change(hold="")
-    return Summary.objects.filter(is_current=True).exclude(hold=Summary.Hold.UNSEEN)
+            _release(released.filter(article__in=locked_ids))
 
 
 def changes() -> QuerySet[Summary]:
@@ -73,6 +94,7 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
     current = Summary.objects.filter(article=claim.article_id, is_current=True)
     by_slot = {summary.slot_id: summary for summary in current}
     summaries = []
+    announced = []
     for edit in edits:
         if not edit.text or edit.purpose != Purpose.DAILY:
             continue
@@ -84,7 +106,11 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
         if claim.article.is_held_back:
             summary.hold = (old.hold or Summary.Hold.RECALLED) if old else Summary.Hold.UNSEEN
         summaries.append(summary)
+        if change := _change_between(old, summary):
+            announced.append((change, summary))
     Summary.objects.bulk_create(summaries)
+    for change, summary in announced:
+        _announce(change, [summary])
 
 
 @transaction.atomic
@@ -96,6 +122,7 @@ def withdraw(summary: Summary, chief: User, reason: str) -> bool:
         withdrawn_at=timezone.now(), withdrawn_by=chief, withdrawal_reason=reason
     ):
         return False
+    _announce(Change.WITHDRAWN, Summary.objects.filter(pk=summary.pk, hold=""))
     queue.refresh([summary.article_id])
     return True
 
@@ -103,10 +130,44 @@ def withdraw(summary: Summary, chief: User, reason: str) -> bool:
 def on_articles_changed(
     articles: Sequence[Article], updated: Sequence[Article], **kwargs: Any
 ) -> None:
-    """Mark updated articles' summaries stale, recall held ones, and put the queue right."""
-    live().filter(article__in=updated, stale_at=None).change(stale_at=timezone.now())
+    """Recall held summaries, mark updated ones stale, release others, and put the queue right."""
     shown = Summary.objects.filter(article__in=articles, is_current=True, hold="")
-    shown.filter(held_back()).change(hold=Summary.Hold.RECALLED)
+    _recall(shown.filter(held_back()))
+    outdated = live().filter(article__in=updated, stale_at=None)
+    _announce(Change.STALE, outdated.filter(hold=""))
+    outdated.change(stale_at=timezone.now())
+    _release(_no_longer_held().filter(article__in=articles))
     pending = Claim.objects.filter(article__in=updated, review=Claim.Review.PENDING)
     pending.update(review=Claim.Review.SUPERSEDED)
     queue.refresh([article.pk for article in articles])
+
+
+def _no_longer_held() -> SummaryQuerySet:
+    return Summary.objects.filter(is_current=True, hold__gt="").exclude(held_back())
+
+
+def _recall(summaries: SummaryQuerySet) -> None:
+    if found := list(summaries):  # Read once, since another article may expire meanwhile.
+        recalled = Summary.objects.filter(pk__in=[summary.pk for summary in found])
+        recalled.change(hold=Summary.Hold.RECALLED)
+        _announce(Change.HELD, [summary for summary in found if not summary.withdrawn_at])
+
+
+def _release(summaries: SummaryQuerySet) -> None:
+    if found := list(summaries):  # Read once, since another embargo may end meanwhile.
+        Summary.objects.filter(pk__in=[summary.pk for summary in found]).change(hold="")
+        _announce(Change.PUBLISHED, [summary for summary in found if not summary.withdrawn_at])
+
+
+def _change_between(old: Summary | None, new: Summary) -> Change | None:
+    """Return what it means to readers that one summary takes the other's place."""
+    if old is None or old.withdrawn_at or old.hold:
+        return None if new.hold else Change.PUBLISHED
+    if new.hold:
+        return Change.HELD
+    return Change.PUBLISHED if new.text == old.text else Change.CORRECTED
+
+
+def _announce(change: Change, summaries: Iterable[Summary]) -> None:
+    if found := list(summaries):
+        summaries_changed.send(Summary, change=change, summaries=found)

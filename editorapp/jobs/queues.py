@@ -26,7 +26,7 @@ class Queue(StrEnum):
     TRAIN = "train"
     VERIFY = "verify"
     IMPORT = "import"
-    """Uploads, polls and the periodic tasks. Its worker needs no model, and runs with the beat."""
+    """Uploads, polls, webhooks and periodic tasks. Its worker runs with the beat, with no model."""
 
 
 class Task(NamedTuple):

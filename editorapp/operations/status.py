@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.core.pages import admin_page
+from editorapp.delivery.webhooks.models import Delivery, Webhook
 from editorapp.desk.models import MeaningCheck, QueueEntry, Reservation
 from editorapp.drafting import bases, languages, orders, servers, verifiers
 from editorapp.drafting.models import (
@@ -59,6 +60,7 @@ def status(request: HttpRequest) -> HttpResponse:
             _queue_row(
                 Queue.IMPORT, _("Uploads and feeds"), Upload.objects.all(), Source.objects.all()
             ),
+            _queue_row(Queue.IMPORT, _("Webhooks"), Delivery.objects.all()),
         ],
         "verifier": _verifier_status(),
         "has_beat": Worker.alive(BEAT).exists(),
@@ -74,6 +76,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "no_model": languages.missing_english_model(),
         "failed_run": last_run if last_run and last_run.state == Run.State.FAILED else None,
         "failing_sources": Source.failing(),
+        "failing_webhooks": Webhook.failing(),
         "page": page,
         # An admin may be one of a study's editors, who must not see its articles beforehand.
         "failed": [(job, job.recipe_id or job.revision.article_id in reserved) for job in page],

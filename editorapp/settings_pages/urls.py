@@ -1,6 +1,6 @@
 from django.urls import path
 
-from editorapp.settings_pages import feed_tokens, preferences, slots, status_words
+from editorapp.settings_pages import feed_tokens, preferences, slots, status_words, webhooks
 
 urlpatterns = [
     path("settings/", preferences.workflow, name="workflow"),
@@ -11,4 +11,7 @@ urlpatterns = [
     path("settings/slots/<id:pk>/", slots.edit_slot, name="slot"),
     path("settings/feeds/", feed_tokens.feed_tokens, name="feeds"),
     path("settings/feeds/<id:pk>/revoke/", feed_tokens.revoke, name="revoke"),
+    path("settings/webhooks/", webhooks.webhooks, name="webhooks"),
+    path("settings/webhooks/<id:pk>/", webhooks.deliveries, name="webhook"),
+    path("settings/webhooks/<id:pk>/change/", webhooks.change, name="change_webhook"),
 ]

@@ -13,9 +13,9 @@ from django.utils.translation import gettext_noop, pgettext, pgettext_lazy
 
 from editorapp.articles.intake import Outcome
 from editorapp.articles.models import MAX_KEY_LENGTH
+from editorapp.core.outbound.models import Endpoint
 from editorapp.core.reasons import Reason, in_every_language, in_language
 from editorapp.jobs.models import UNFINISHED, Job, JobQuerySet, JobState
-from editorapp.sources.addresses import without_secrets
 
 _OUTCOME_LABELS = {
     Outcome.NEW: pgettext_lazy("outcome", "New"),
@@ -153,17 +153,14 @@ class UploadChunk(models.Model):
         )
 
 
-class Source(ImportJob):
+class Source(ImportJob, Endpoint):
     """A feed. The job is one poll, and waits again when the next is due.
 
     Its format, counts and skipped items are those of `changed_at`.
     """
 
     name = models.CharField(max_length=50, unique=True)
-    url = models.TextField()
-    """It may hold credentials. Pages and logs get `shown_url`."""
     minutes = models.PositiveIntegerField(default=5)
-    allows_private = models.BooleanField(default=False)
     is_paused = models.BooleanField(default=False)
     etag = models.TextField(blank=True)
     last_modified = models.TextField(blank=True)
@@ -185,10 +182,6 @@ class Source(ImportJob):
     @classmethod
     def failing(cls) -> models.QuerySet["Source"]:
         return cls.objects.filter(is_paused=False).exclude(error="")
-
-    @property
-    def shown_url(self) -> str:
-        return without_secrets(self.url)
 
     @property
     def detail(self) -> Reason:

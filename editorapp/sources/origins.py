@@ -22,7 +22,7 @@ from editorapp.articles.models import Revision
 from editorapp.articles.outcomes import Outcome
 from editorapp.articles.pacing import batches
 from editorapp.core.locks import exclusive
-from editorapp.sources.addresses import Target
+from editorapp.core.outbound.addresses import Target
 from editorapp.sources.models import Origin, PolledItem, Source
 
 _LOCK = "polled ids"

@@ -16,8 +16,11 @@ from editorapp.articles.incoming import Incoming, ParseResult
 from editorapp.articles.intake import receive
 from editorapp.articles.matching import read_openings
 from editorapp.articles.mismatches import find_mismatches
+from editorapp.core.encryption import UnreadableSecretError
+from editorapp.core.outbound.connections import RequestError
+from editorapp.core.outbound.models import UNREADABLE
 from editorapp.desk.claims import is_desk_busy
-from editorapp.sources.fetching import Document, FetchError, fetch
+from editorapp.sources.fetching import Document, fetch
 from editorapp.sources.models import Source, skipped_fields
 from editorapp.sources.origins import claim_ids, record_texts
 from summarizer.errors import InputError
@@ -34,7 +37,9 @@ def poll(source: Source) -> None:
             last_modified=source.last_modified,
         )
         results = _import_document(source, document) if document else {}
-    except FetchError as error:
+    except UnreadableSecretError:
+        _fail(source, UNREADABLE, "")
+    except RequestError as error:
         _fail(source, error.message, error.detail, error.retry_seconds)
     except InputError as error:
         message = gettext_noop("The feed cannot be read, so nothing was imported from it.")

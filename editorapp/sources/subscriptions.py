@@ -8,7 +8,7 @@ from editorapp.jobs.queues import Queue, Task
 from editorapp.sources.models import Source
 
 POLL_TASK = Task("tanzaku.poll", Queue.IMPORT)
-_SETTINGS = ("name", "url", "minutes", "allows_private")
+_SETTINGS = ("name", "shown_url", "encrypted_url", "minutes", "allows_private")
 _FIELDS_OF_OLD_URL = ("etag", "last_modified", "checksum", "format", "error", "error_detail")
 
 
@@ -19,7 +19,7 @@ def save(source: Source) -> None:
         source.save()
     else:
         stored = Source.objects.filter(pk=source.pk)
-        moved = stored.exclude(url=source.url)
+        moved = stored.exclude(shown_url=source.shown_url, encrypted_url=source.encrypted_url)
         moved.update(
             **dict.fromkeys(_FIELDS_OF_OLD_URL, ""),
             changed_at=None,

@@ -11,14 +11,16 @@ from django.core.management.base import CommandError
 from django.db import connection
 
 import editorapp
+from editorapp.delivery.webhooks.models import MAX_WEBHOOKS
 from editorapp.jobs.queues import Queue
 
 _CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "editorapp.celery"]
 WORKING_FOLDER = Path(editorapp.__file__).parent.parent
 """Where Celery runs, so that it finds a checkout that is not installed."""
 
-_THREADS = {Queue.VERIFY: 2, Queue.IMPORT: 12}
-"""Verify has one for editors and one to work ahead. Import has eight for polls, and the rest."""
+_THREADS = {Queue.VERIFY: 2, Queue.IMPORT: 13 + MAX_WEBHOOKS}
+"""Verify has one for editors and one to work ahead. Import has eight for polls, one for each
+webhook, and five for the rest."""
 _SHARABLE_QUEUES = (Queue.DRAFT, Queue.HELP)
 BEAT_COMMAND = [*_CELERY, "beat"]
 

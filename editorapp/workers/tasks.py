@@ -4,12 +4,15 @@ Modules that import torch are imported where they are used, since the import wor
 """
 
 import threading
+import time
 from collections.abc import Callable
 from functools import wraps
 
 from django.core.management import call_command
 
 from editorapp.celery import app
+from editorapp.delivery.webhooks import sending
+from editorapp.delivery.webhooks.outbox import DELIVER_TASK, WATCH_TASK
 from editorapp.desk.drafts_ahead import order_for_queue
 from editorapp.desk.meaning import CHECK_TASK
 from editorapp.drafting.help_requests import HELP_TASK
@@ -27,7 +30,15 @@ from editorapp.sources.uploads import PREVIEW_TASK, STORE_TASK
 from editorapp.workers import verifying
 from editorapp.workers.verifier_loading import loader
 
-SENT_WHEN_IDLE = [DRAFT_TASK, HELP_TASK, VERIFY_TASK, TRAIN_TASK, PREVIEW_TASK, STORE_TASK]
+SENT_WHEN_IDLE = [
+    DRAFT_TASK,
+    HELP_TASK,
+    VERIFY_TASK,
+    TRAIN_TASK,
+    PREVIEW_TASK,
+    STORE_TASK,
+    WATCH_TASK,
+]
 """An idle worker's heartbeat sends those of its own queues, which makes up for lost messages."""
 
 
@@ -123,12 +134,26 @@ def poll() -> None:
     run_all(Source.objects.order_by("finished_at"), polling.poll)
 
 
+@app.task(name=DELIVER_TASK.name)
+def deliver(webhook_id: int) -> None:
+    sending.deliver_all(webhook_id)
+
+
+@app.task(name=WATCH_TASK.name)
+@_max_threads(1)
+def watch_webhooks() -> None:
+    """Look every second while there are webhooks, since a tick is too late for an embargo's end."""
+    while not is_stopping() and sending.start_due():
+        time.sleep(1)
+
+
 @app.task(name="tanzaku.tick")
 def tick() -> None:
     """Start what is due. Uploads too, since a worker that polls all the time is never idle."""
     poll_due()
     PREVIEW_TASK.send()
     STORE_TASK.send()
+    WATCH_TASK.send()
     schedule.tick()
 
 

@@ -6,6 +6,7 @@ from django.db import transaction
 from editorapp.api import tokens as api_tokens
 from editorapp.api.models import ApiToken
 from editorapp.articles.models import Revision, StatusWord
+from editorapp.delivery.webhooks.models import Webhook
 from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
 from editorapp.desk.models import FeedToken, HelpUse, Summary
@@ -41,6 +42,7 @@ def ids(add_article, editor, colleague, review_is_on):
         revision = add_article(key, f"地震{MARKUP}{key}", {17: MARKUP, 54: f"{MARKUP}。"})
         return claims.switch_to(user, revision.article)
 
+    webhook = Webhook.objects.create(name=MARKUP, url="http://127.0.0.1/", is_paused=True)
     published = finish(claim(MARKUP, colleague))
     review.approve(published, colleague)
     submission, own = finish(claim("submitted", colleague)), claim("open", editor)
@@ -62,6 +64,7 @@ def ids(add_article, editor, colleague, review_is_on):
         "submission": submission,
         "upload": Upload.objects.create(names=[MARKUP]),
         "source": Source.objects.create(name=MARKUP, url="http://127.0.0.1/", is_paused=True),
+        "webhook": webhook,
         "plan": plan,
         "running": running,
         "closed": closed,

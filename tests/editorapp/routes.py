@@ -92,6 +92,9 @@ GET,POST /settings/feeds/                                admins
 GET,POST /settings/feeds/{feed_token}/revoke/            admins
 GET,POST /settings/api/                                  admins
 GET,POST /settings/api/{api_token}/revoke/               admins
+GET,POST /settings/webhooks/                             admins
+GET,POST /settings/webhooks/{webhook}/                   admins
+GET,POST /settings/webhooks/{webhook}/change/            admins
 GET,POST /settings/sources/                              admins
 GET,POST /settings/sources/{source}/                     admins
 GET,POST /settings/people/                               admins

@@ -8,6 +8,7 @@ from editorapp.api import tokens as api_tokens
 from editorapp.articles.incoming import WireStatus
 from editorapp.articles.models import Status
 from editorapp.core.roles import set_roles
+from editorapp.delivery.webhooks.models import Webhook
 from editorapp.desk import claims, review
 from editorapp.desk import tokens as feed_tokens
 from editorapp.drafting.models import DraftJob, ModelVersion
@@ -38,6 +39,7 @@ def add_one_of_everything(add_article, editor, name):
     Run.objects.create(state="failed")
     ModelVersion.objects.create(name=name, checksum=name, language="ja")
     Archive.objects.create(name=name, checksum=name, articles=0, summaries=0)
+    Webhook.objects.create(name=name, url="http://127.0.0.1/", is_paused=True)
     Upload.objects.create(names=[name])
     Source.objects.create(name=name, url=f"http://127.0.0.1/{name}", is_paused=True)
 

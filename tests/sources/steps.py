@@ -81,6 +81,10 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(OSError):  # Tanzaku hangs up on a feed that is over a limit.
             self.server.routes[self.path.partition("?")[0]](self)
 
+    def do_POST(self):
+        self.body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+
     def log_message(self, *_):
         pass
 

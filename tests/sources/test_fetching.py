@@ -10,9 +10,10 @@ import tracemalloc
 
 import pytest
 
+from editorapp.core.outbound.addresses import is_public, without_secrets
+from editorapp.core.outbound.connections import RequestError
 from editorapp.sources import fetching
-from editorapp.sources.addresses import is_public, without_secrets
-from editorapp.sources.fetching import FetchError, fetch
+from editorapp.sources.fetching import fetch
 from tests.sources.steps import answer, serving
 
 FEED = "http://wire.example/feed"
@@ -26,7 +27,7 @@ NOT_PUBLIC = """
 
 
 def refusal(url=FEED, allows_private=False):
-    with pytest.raises(FetchError) as caught:
+    with pytest.raises(RequestError) as caught:
         fetch(url, allows_private=allows_private)
     return f"{caught.value.message} {caught.value.detail}"
 

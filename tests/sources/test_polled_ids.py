@@ -97,7 +97,9 @@ def test_a_source_keeps_its_ids_if_changed_or_added_again(poll, name, path, is_r
     if is_removed:
         subscriptions.remove(source)
     else:
-        Source.objects.filter(pk=source.pk).update(name=name, url=f"http://wire.example/{path}")
+        Source.objects.filter(pk=source.pk).update(
+            name=name, shown_url=f"http://wire.example/{path}"
+        )
     poll(name, entry(corrected(MAYOR), guid="1"), path=path)
     assert stored() == [WATER, corrected(MAYOR)]
 

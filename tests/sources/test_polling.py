@@ -4,6 +4,7 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.http import http_date
 
@@ -112,7 +113,7 @@ def test_no_page_shows_the_credentials_and_an_edit_keeps_them(admin_client, add)
     refused = [admin_client.post(to, {"address": url}) for to in (LIST, page)]
     for response in (*map(admin_client.get, (LIST, page, "/status/")), *refused):
         assert (response.status_code, "hunter2" in response.text) == (200, False)
-    assert Source.objects.values_list("name", "minutes", "url").get() == ("Renamed", 9, url)
+    assert [(s.name, s.minutes, s.url) for s in Source.objects.all()] == [("Renamed", 9, url)]
 
 
 def test_only_a_sound_web_address_is_taken(admin_client):
@@ -252,3 +253,22 @@ def test_a_fault_is_shown_in_the_readers_language(admin_client, add, server):
         assert cause in admin_client.get(LIST, headers={"Accept-Language": language}).text
     Source.objects.update(error_detail="An old cause.", error_details={})
     assert "An old cause." in admin_client.get(LIST, headers={"Accept-Language": "ja"}).text
+
+
+def test_a_password_is_stored_encrypted_and_asked_for_under_another_key(
+    admin_client, add, server, settings
+):
+    server.routes["/feed"] = answer(lines(1))
+    address = "http://desk:hunter2@wire.example/feed?key=sesame"
+    page = add(address)
+    stored = str(Source.objects.values().get())
+    assert "hunter2" not in stored
+    assert "sesame" not in stored
+    settings.SECRET_KEY = "another"
+    admin_client.force_login(User.objects.get())
+    work()
+    assert "TANZAKU_SECRET_KEY" in text_of(admin_client.get(page))
+    assert not server.requests
+    admin_client.post(page, {"name": "Wire", "address": address, "minutes": 5})
+    work()
+    assert (server.requests[0].path, Article.objects.count()) == ("/feed?key=sesame", 1)

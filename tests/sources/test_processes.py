@@ -19,6 +19,12 @@ file = SimpleUploadedFile("news.jsonl", open({path!r}, "rb").read())
 uploads.add([file], User.objects.create(username="chief"))
 Source.objects.create(name="Wire", url={url!r}, allows_private=True)
 """
+ADDS_UNENCRYPTED = """
+from django.db.migrations.loader import MigrationLoader
+apps = MigrationLoader(None).project_state(("sources", "0006_fill_origins")).apps
+apps.get_model("sources", "Source").objects.create(name="Wire", url={url!r})
+"""
+READS_URL = "from editorapp.sources.models import Source; print(Source.objects.get().url)"
 CONFIRMS = """
 from editorapp.sources import uploads
 uploads.confirm(uploads.Upload.objects.get())
@@ -57,3 +63,18 @@ def test_an_import_survives_a_backup_a_database_restart_and_a_killed_worker(
     assert newsroom.column("select count(*) from articles_revision") == [ARTICLES + 1]
     assert upload("attempts") == 2
     assert (upload("done"), "Traceback" in newsroom.output) == (ARTICLES, False)
+
+
+@pytest.mark.slow
+def test_a_password_in_an_earlier_release_s_backup_is_restored_encrypted(stack, tmp_path):
+    url = "https://desk:hunter2@wire.example/feed?key=sesame"
+    earlier = Installation(tmp_path / "earlier")
+    assert earlier.manage("migrate").returncode == 0
+    assert earlier.manage("migrate", "sources", "0006").returncode == 0
+    earlier.shell(ADDS_UNENCRYPTED.format(url=url))
+    assert earlier.manage("backup", tmp_path / "backup.zip").returncode == 0
+    assert stack.manage("restore", tmp_path / "backup.zip").returncode == 0
+    stored = str(stack.rows("select * from sources_source"))
+    assert "hunter2" not in stored
+    assert "sesame" not in stored
+    assert stack.shell(READS_URL) == url

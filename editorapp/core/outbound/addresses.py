@@ -1,6 +1,7 @@
-"""Which URLs can be polled, which addresses are public, and what of a URL may be shown."""
+"""Which URLs can be reached, which addresses are public, and what of a URL may be shown."""
 
 import re
+from base64 import b64encode
 from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import unquote_to_bytes, urlsplit
@@ -46,6 +47,13 @@ class Target:
     def authority(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return host if self.port == _PORTS[self.scheme] else f"{host}:{self.port}"
+
+    @property
+    def authorization(self) -> dict[str, str]:
+        """Return the header for HTTP Basic, if the URL has credentials."""
+        if not self.credentials:
+            return {}
+        return {"Authorization": f"Basic {b64encode(self.credentials).decode()}"}
 
     def shares_credentials_with(self, other: "Target") -> bool:
         """Tell whether `other` is the same server, or its HTTPS twin."""
