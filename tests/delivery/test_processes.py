@@ -42,6 +42,7 @@ def test_nothing_is_lost_when_a_receiver_fails_and_hangs_and_the_worker_is_kille
     server.routes["/troubled"] = lambda request: turns.pop(0)(request)
     server.routes["/sound"] = answer()
     stack.env["TANZAKU_SECRET_KEY"] = "0123456789" * 5
+    stack.set_up_database()
     assert stack.manage("migrate").returncode == 0
     stack.shell(PUBLISHES.format(url=server.url))
 
