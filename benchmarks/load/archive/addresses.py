@@ -9,6 +9,7 @@ from django.utils import timezone
 from editorapp.api.models import ApiToken
 from editorapp.api.serializers import ARTICLE_STATES
 from editorapp.articles.models import Status, StatusWord
+from editorapp.delivery.webhooks.models import Webhook
 from editorapp.desk import claims
 from editorapp.desk.listing import ListFilter
 from editorapp.desk.models import Edit, FeedToken, Preferences, QueueEntry, Summary
@@ -82,7 +83,8 @@ def _daily_ids(admin: User) -> dict[str, object]:
         "slot": summary.slot,
         "summary": summary,
         "upload": Upload.objects.create(names=["wire.csv"]),
-        "source": Source.objects.create(name="wire", url="http://127.0.0.1/", is_paused=True),
+        "source": Source.objects.create(name="wire", shown_url="http://127.0.0.1/", is_paused=True),
+        "webhook": Webhook.objects.create(name="cms", is_paused=True),
         "job": DraftJob.objects.latest("pk"),
         "model": ModelVersion.objects.latest("pk"),
         "download": ModelDownload.objects.create(name="model", state="failed"),

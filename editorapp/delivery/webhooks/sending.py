@@ -73,7 +73,6 @@ def _stop_if_taken_down(delivery: Delivery) -> None:
     """Drop or put off a delivery whose text must not leave, and raise `LeaseLostError`."""
     if delivery.event not in WITH_TEXT:
         return
-    is_held = Summary.objects.filter(held_back(), pk=delivery.summary_id).exists()
     later_takedowns = Delivery.objects.filter(
         webhook=delivery.webhook_id,
         article_key=delivery.article_key,
@@ -84,7 +83,8 @@ def _stop_if_taken_down(delivery: Delivery) -> None:
     if delivery.summary_id is None or later_takedowns.exists():
         delivery.finish(Delivery.State.DROPPED, detail="")
         raise LeaseLostError
-    if is_held:  # It has just expired, and `start_due` will record the takedown.
+    if Summary.objects.filter(held_back(), pk=delivery.summary_id).exists():
+        # It has just expired, and `start_due` will record the takedown.
         delivery.save_progress(due_at=timezone.now() + timedelta(seconds=1))
         delivery.requeue()
         raise LeaseLostError
