@@ -66,14 +66,18 @@ export function watchPastes() {
   if (document.querySelector("article")) saveBackup(null);
   const form = document.querySelector("[data-paste]");
   if (!form) return;
-  const { title, body, embargo } = form.elements;
+  const { title, body } = form.elements;
+  const options = ["embargo", "url", "section"].flatMap((name) => form.elements[name] ?? []);
   const editor = form.dataset.paste;
   const backUp = () =>
-    saveBackup({ editor, title: title.value, body: body.value, embargo: embargo?.value });
+    saveBackup({
+      editor,
+      ...Object.fromEntries([title, body, ...options].map(({ name, value }) => [name, value])),
+    });
   const fill = (article) => {
     title.value = article.title || (submitsOnPaste ? "" : title.defaultValue);
     body.value = article.body;
-    if (embargo && article.embargo) embargo.value = article.embargo;
+    for (const field of options) field.value = article[field.name] || field.value;
   };
   const submitsOnPaste = "atOnce" in form.dataset;
   // The form for a newer text opens with the old headline, which a pasted one replaces.

@@ -6,7 +6,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from editorapp.articles.models import MAX_KEY_LENGTH
+from editorapp.articles.models import MAX_KEY_LENGTH, MAX_SECTION_LENGTH, MAX_URL_LENGTH
+from editorapp.articles.placements import parse_link, parse_section
 from editorapp.drafting.models import Slot
 
 
@@ -50,3 +51,22 @@ class UTCDateTimeField(serializers.DateTimeField):
         if " " in str(value):
             problem += " In an address, write + as %2B."
         raise serializers.ValidationError(problem)
+
+
+class LinkField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if (link := parse_link(super().to_internal_value(data))) is None:
+            raise serializers.ValidationError(
+                f"Give an http or https address of up to {MAX_URL_LENGTH:,} characters, "
+                "with no spaces and no password."
+            )
+        return link
+
+
+class SectionField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if (section := parse_section(super().to_internal_value(data))) is None:
+            raise serializers.ValidationError(
+                f"Give a name of up to {MAX_SECTION_LENGTH} characters, with no control characters."
+            )
+        return section

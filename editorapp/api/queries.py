@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from editorapp.api.fields import ArticleIdField, SlotNameField, UTCDateTimeField
+from editorapp.api.fields import ArticleIdField, SectionField, SlotNameField, UTCDateTimeField
 from editorapp.api.limits import MAX_PAGE_SIZE
 from editorapp.api.serializers import ARTICLE_STATES, LANGUAGES, StrictSerializer
 from editorapp.desk.models import Edit
@@ -24,12 +24,14 @@ class ArticleQuerySerializer(PageQuerySerializer):
         required=False,
         allow_blank=True,
         max_length=200,
-        help_text="Words that must all be in the id, title or body, in any width or case.",
+        help_text="Words that must all be in the id, title, body or published summaries, "
+        "in any width or case.",
     )
     state = serializers.ChoiceField(
         ARTICLE_STATES, required=False, help_text="One of its `states`."
     )
     urgent = serializers.BooleanField(required=False)
+    section = SectionField(required=False)
     language = serializers.ChoiceField(LANGUAGES, required=False)
     since = UTCDateTimeField(
         required=False, help_text="Its current text came at or after this time."

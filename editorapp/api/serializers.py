@@ -10,7 +10,14 @@ from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from editorapp.api.errors import CODES
-from editorapp.api.fields import ArticleIdField, SlotNameField, UntrimmedField, UTCDateTimeField
+from editorapp.api.fields import (
+    ArticleIdField,
+    LinkField,
+    SectionField,
+    SlotNameField,
+    UntrimmedField,
+    UTCDateTimeField,
+)
 from editorapp.api.storing import Sent
 from editorapp.articles.formats.html_bodies import without_markup
 from editorapp.articles.incoming import MAX_VERSION, Incoming, Notice, WireStatus
@@ -59,6 +66,8 @@ class ListedArticleSerializer(serializers.Serializer[Any]):
     )
     received_at = UTCDateTimeField(help_text="When that text came.")
     urgent = serializers.BooleanField(source="article.is_urgent")
+    url = serializers.CharField(source="article.url", help_text="The story's link, or empty.")
+    section = serializers.CharField(source="article.section", help_text="Its section, or empty.")
     status = serializers.ChoiceField(Status.values, source="dispatch.status")
     embargo = UTCDateTimeField(source="dispatch.embargo_end", allow_null=True)
     version = serializers.IntegerField(
@@ -102,6 +111,18 @@ class SentArticleSerializer(StrictSerializer):
         "Leave it and `title` out to change only the fields below.",
     )
     urgent = serializers.BooleanField(required=False, help_text="Left out, it stays as it is.")
+    url = LinkField(
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="The story's link, http or https. Left out or null, it stays. Empty, it goes.",
+    )
+    section = SectionField(
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Left out or null, it stays. Empty, it goes.",
+    )
     status = serializers.ChoiceField(
         Status.values, required=False, help_text="Only a `usable` article's summaries go out."
     )
@@ -123,7 +144,9 @@ class SentArticleSerializer(StrictSerializer):
         key = attrs.get("id", "")
         urgent = attrs.get("urgent")
         wire = {name: attrs[name] for name in _WIRE_FIELDS if name in attrs}
-        needs_no_text = key and "title" not in attrs and (wire or urgent is not None)
+        url, section = attrs.get("url"), attrs.get("section")
+        has_details = wire or (urgent, url, section) != (None, None, None)
+        needs_no_text = key and "title" not in attrs and has_details
         if "body" not in attrs and not needs_no_text:
             raise serializers.ValidationError({"body": "This field is required."})
         if key and not key.strip():
@@ -132,8 +155,10 @@ class SentArticleSerializer(StrictSerializer):
             status = Status(wire.get("status", Status.USABLE))
             wire_status = WireStatus(**wire | {"status": status}) if wire else None
             if "body" not in attrs:
-                return Sent(key, Notice(key, wire_status) if wire_status else None, urgent)
-            text = Incoming(attrs.get("title", ""), attrs["body"], key, bool(urgent), wire_status)
+                notice = Notice(key, wire_status) if wire_status else None
+                return Sent(key, notice, urgent, url=url, section=section)
+            title, body = attrs.get("title", ""), attrs["body"]
+            text = Incoming(title, body, key, bool(urgent), wire_status, url, section)
             text = without_markup(text)
         except ValueError as error:
             raise serializers.ValidationError(str(error)) from None
@@ -177,6 +202,10 @@ class SummarySerializer(serializers.Serializer[Any]):
         "withheld or under embargo.",
     )
     text = serializers.CharField(allow_null=True, help_text="Null unless it is `published`.")
+    url = serializers.CharField(
+        source="article.url", help_text="The story's link. Empty unless it is `published`."
+    )
+    section = serializers.CharField(source="article.section", help_text="The story's, or empty.")
     stale = serializers.BooleanField(help_text="The article has a newer text than this was for.")
     published_at = UTCDateTimeField()
     modified_at = UTCDateTimeField(source="changed_at")
@@ -185,7 +214,7 @@ class SummarySerializer(serializers.Serializer[Any]):
         instance.stale = instance.stale_at is not None
         if instance.withdrawn_at or instance.hold:
             instance.state = "withdrawn" if instance.withdrawn_at else "held"
-            return super().to_representation(instance) | {"text": None}
+            return super().to_representation(instance) | {"text": None, "url": ""}
         instance.state = "published"
         return super().to_representation(instance)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from editorapp.articles.incoming import Item
-from editorapp.articles.intake import Outcome, receive, set_urgent
+from editorapp.articles.intake import Outcome, receive, set_placement, set_urgent
 from editorapp.articles.locks import lock_keys
 from editorapp.articles.matching import read_openings
 from editorapp.articles.mismatches import find_mismatches
@@ -18,9 +18,12 @@ from editorapp.articles.reports import Report
 class Sent:
     key: str
     item: Item | None
-    """None if only the urgency was sent."""
+    """None if only the urgency, link or section was sent."""
     is_urgent: bool | None
     has_id: bool = True
+    url: str | None = None
+    section: str | None = None
+    """The link and the section, if they were sent without a text."""
 
 
 @transaction.atomic
@@ -32,13 +35,23 @@ def store(sent: Sequence[Sent]) -> Report:
     for revert in (True, False):
         part = [one.item for one in sent if one.item and _is_last(one.item, one.has_id) == revert]
         outcomes |= receive(part, revert=revert)
-    wishes = {one.key: one.is_urgent for one in sent if one.is_urgent is not None}
+    wishes = {one.key: one for one in sent if outcomes[one.key] != Outcome.EARLIER}
     for article in Article.objects.filter(key__in=wishes):
-        if article.is_urgent != wishes[article.key] and outcomes[article.key] != Outcome.EARLIER:
-            set_urgent(article, wishes[article.key])
-            if outcomes[article.key] == Outcome.UNCHANGED:
-                outcomes[article.key] = Outcome.RESTATED
+        is_changed = _set_details(article, wishes[article.key])
+        if is_changed and outcomes[article.key] == Outcome.UNCHANGED:
+            outcomes[article.key] = Outcome.RESTATED
     return Report(outcomes, find_mismatches(items, before, outcomes))
+
+
+def _set_details(article: Article, sent: Sent) -> bool:
+    """Store the urgency, link and section. Return whether any has changed."""
+    is_changed = False
+    if sent.is_urgent is not None and sent.is_urgent != article.is_urgent:
+        set_urgent(article, sent.is_urgent)
+        is_changed = True
+    if sent.url is not None or sent.section is not None:
+        is_changed |= set_placement(article, sent.url, sent.section)
+    return is_changed
 
 
 def _is_last(item: Item, has_id: bool) -> bool:

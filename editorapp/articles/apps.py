@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext
 
 from summarizer.messages import Message
@@ -8,4 +9,7 @@ class ArticlesConfig(AppConfig):
     name = "editorapp.articles"
 
     def ready(self) -> None:
+        from editorapp.articles import search_index
+
         Message.translate = gettext
+        post_migrate.connect(search_index.fill, sender=self)

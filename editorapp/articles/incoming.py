@@ -92,6 +92,9 @@ class Incoming:
     is_urgent: bool = field(default=False, compare=False)
     wire_status: WireStatus | None = None
     """Without one, as from a paste or a plain table, an embargo or a cancellation stands."""
+    url: str | None = field(default=None, compare=False)
+    section: str | None = field(default=None, compare=False)
+    """Each as `placements` has parsed it. None leaves the stored one, and "" removes it."""
 
     def __post_init__(self) -> None:
         if not self.body.strip():

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
+from editorapp.articles import search_index
 from editorapp.articles.embargoes import store_embargo_lines
 from editorapp.articles.incoming import Incoming, Item
 from editorapp.articles.known import WIRE_FIELDS, read_known
@@ -17,13 +18,15 @@ from editorapp.articles.pacing import batches
 from editorapp.articles.status_words import with_meanings
 from summarizer.checks.parsed_text import normalised
 
-__all__ = ["Outcome", "lift_hold", "receive", "set_urgent"]
+__all__ = ["Outcome", "lift_hold", "receive", "set_placement", "set_urgent"]
 
-# The first two are sent before commit, so that the queue and the feeds can never miss a change.
+# The first three are sent before commit, so that the queue and the feeds can never miss a change.
 revisions_added = Signal()
 """Sent with the new `revisions`."""
 articles_changed = Signal()
 """Sent with `articles` that were stored before, and those of them that were `updated` in text."""
+article_placed = Signal()
+"""Sent with an `article` that was stored before, when its link or section has changed."""
 import_finished = Signal()
 """Sent after the last batch, if any revision was added."""
 
@@ -66,6 +69,22 @@ def set_urgent(article: Article, is_urgent: bool) -> None:
 
 
 @transaction.atomic
+def set_placement(article: Article, url: str | None, section: str | None) -> bool:
+    """Change the link and the section, unless None. Return False if they were so already."""
+    lock_articles(pk=article.pk)
+    article.refresh_from_db(fields=["url", "section", "former_sections"])
+    if url in (None, article.url) and section in (None, article.section):
+        return False
+    if url is not None:
+        article.url = url
+    if section is not None:
+        article.move_to(section)
+    article.save(update_fields=["url", "section", "former_sections"])
+    article_placed.send(Article, article=article)
+    return True
+
+
+@transaction.atomic
 def lift_hold(article: Article) -> None:
     """Let the article out in spite of its embargo or status, until the sender's next word."""
     lock_articles(pk=article.pk)
@@ -83,9 +102,17 @@ def _decide(
         current = known[item.key].checksums[-1:]
         if current == [last_sent.get(item.key)]:  # No correction from elsewhere is at stake.
             only_current = replace(known[item.key], checksums=current)
-            if decide(item, only_current, revert=revert).adds_text:
-                decisions[item.key] = decisions[item.key]._replace(outcome=Outcome.UPDATED)
+            if (reverted := decide(item, only_current, revert=revert)).adds_text:
+                decisions[item.key] = decisions[item.key]._replace(
+                    outcome=Outcome.UPDATED, is_placed=reverted.is_placed
+                )
     return decisions
+
+
+def _new_article(text: Incoming) -> Article:
+    return Article(
+        key=text.key, is_urgent=text.is_urgent, url=text.url or "", section=text.section or ""
+    )
 
 
 def _new_revision(text: Incoming) -> Revision:
@@ -114,18 +141,23 @@ def _store(
     changed_keys = [key for key in decisions if decisions[key].is_news and known[key].checksums]
     changed = Article.objects.in_bulk(changed_keys, field_name="key")
     updated = [changed[text.key] for text in texts if text.key in changed]
+    for item in batch:
+        if isinstance(item, Incoming) and item.key in changed and decisions[item.key].is_placed:
+            set_placement(changed[item.key], item.url, item.section)
     if updated:
+        search_index.remove([article.pk for article in updated])
         Revision.objects.filter(article__in=updated).update(is_current=False)
         urgent_keys = [text.key for text in texts if text.is_urgent]
         Article.objects.filter(key__in=urgent_keys).update(is_urgent=True)
     created = Article.objects.bulk_create(
-        Article(key=text.key, is_urgent=text.is_urgent) for text in texts if text.key not in changed
+        _new_article(text) for text in texts if text.key not in changed
     )
     articles = changed | {article.key: article for article in created}
     for text in texts:
         revisions[text.key].article = articles[text.key]
         revisions[text.key].number = len(known[text.key].checksums) + 1
     if added := Revision.objects.bulk_create(revisions[text.key] for text in texts):
+        search_index.add([revision.article_id for revision in added])
         revisions_added.send(Revision, revisions=added)
     if changed:
         articles_changed.send(Article, articles=list(changed.values()), updated=updated)

@@ -31,7 +31,10 @@ def read_known(batch: Sequence[Item], *, is_exact: bool = False) -> dict[str, Kn
     """
     known = {item.key: Known() for item in batch}
     # No join: until a growing table has been analysed, PostgreSQL would read all of it.
-    keys = dict(Article.objects.filter(key__in=known).values_list("pk", "key"))
+    articles = Article.objects.filter(key__in=known).values_list("pk", "key", "url", "section")
+    keys = {}
+    for pk, key, url, section in articles:
+        keys[pk], known[key] = key, Known(url=url, section=section)
     stored = Revision.objects.filter(article__in=keys).order_by("number")
     for article_id, checksum in stored.values_list("article", "checksum"):
         known[keys[article_id]].checksums.append(checksum)

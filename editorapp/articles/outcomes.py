@@ -17,7 +17,7 @@ class Outcome(StrEnum):
     """Skipped, since a later text or version, or a cancellation, is stored."""
     CANCELLED = "cancelled"
     RESTATED = "restated"
-    """The text stands, but its embargo or status has changed."""
+    """The text stands, but its embargo, status, link or section has changed."""
 
 
 @dataclass
@@ -26,12 +26,16 @@ class Known:
 
     checksums: list[str] = field(default_factory=list)
     wire_status: WireStatus | None = None
+    url: str = ""
+    section: str = ""
 
 
 class Decision(NamedTuple):
     outcome: Outcome
     wire_status: WireStatus | None = None
     """The status to store, if it has changed."""
+    is_placed: bool = False
+    """The link or the section is to change."""
 
     @property
     def adds_text(self) -> bool:
@@ -39,7 +43,7 @@ class Decision(NamedTuple):
 
     @property
     def is_news(self) -> bool:
-        return self.adds_text or self.wire_status is not None
+        return self.adds_text or self.wire_status is not None or self.is_placed
 
 
 def decide(item: Item, known: Known, *, revert: bool) -> Decision:
@@ -48,6 +52,17 @@ def decide(item: Item, known: Known, *, revert: bool) -> Decision:
     An earlier text becomes current again only with `revert`, or as a later version: an old file
     imported again must not undo a correction, nor end an embargo, a hold or a cancellation.
     """
+    decision = _decide_text_and_status(item, known, revert)
+    if isinstance(item, Notice) or decision.outcome == Outcome.EARLIER:
+        return decision
+    is_same_place = item.url in (None, known.url) and item.section in (None, known.section)
+    if is_same_place or (item.wire_status and item.wire_status.status == Status.CANCELLED):
+        return decision
+    outcome = decision.outcome if decision.adds_text else Outcome.RESTATED
+    return Decision(outcome, decision.wire_status, is_placed=True)
+
+
+def _decide_text_and_status(item: Item, known: Known, revert: bool) -> Decision:
     if isinstance(item, Notice):
         item = item.following(known.wire_status)
     if (sent := item.wire_status) is None:

@@ -1,7 +1,7 @@
 """Summaries as JSON Feed 1.1 and as Atom. docs/feeds.md describes both."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -24,10 +24,18 @@ class Feed:
     url: str
     """Of this page, without a token."""
     next_url: str | None
+    corrected: Container[int]
+    """The ids of the summaries that replace another text which readers could have had."""
+    section: str
+    """The one that it is limited to, or empty."""
 
     @property
     def title(self) -> str:
-        return f"Tanzaku: {self.slot.name}"
+        return f"Tanzaku: {self.name}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.slot.name}/{self.section}" if self.section else self.slot.name
 
 
 def as_json(feed: Feed) -> dict[str, Any]:
@@ -38,7 +46,7 @@ def as_json(feed: Feed) -> dict[str, Any]:
         "feed_url": feed.url,
         "language": feed.slot.language,
         **({"next_url": feed.next_url} if feed.next_url else {}),
-        "items": [_item(summary) for summary in feed.shown],
+        "items": [_item(summary, feed) for summary in feed.shown],
         "_tanzaku": slot | {"removed": [_removal(summary) for summary in feed.removed]},
     }
 
@@ -49,23 +57,32 @@ def as_atom(feed: Feed) -> str:
     publisher, slot = Publisher.current(), feed.slot.name
     context = {
         "feed": feed,
-        "id": publisher.feed_id(slot),
+        "id": publisher.feed_id(feed.name),
         "updated": _time(max(changes, default=datetime.fromtimestamp(0, UTC))),
-        "entries": {publisher.entry_id(slot, s.article): _item(s) for s in feed.shown},
+        "entries": {
+            publisher.entry_id(slot, s.article): _item(s, feed) | {"section": s.article.section}
+            for s in feed.shown
+        },
         "removed": {publisher.entry_id(slot, s.article): _removal(s) for s in feed.removed},
     }
     return _NOT_IN_XML.sub("", render_to_string("delivery/atom.xml", context))
 
 
-def _item(summary: Summary) -> dict[str, Any]:
-    flags = {"stale": bool(summary.stale_at), "urgent": summary.article.is_urgent}
+def _item(summary: Summary, feed: Feed) -> dict[str, Any]:
+    article = summary.article
+    flags = {
+        "stale": bool(summary.stale_at),
+        "urgent": article.is_urgent,
+        "corrected": summary.pk in feed.corrected,
+    }
     return {
-        "id": summary.article.key,
+        "id": article.key,
+        **({"url": article.url} if article.url else {}),
         "content_text": summary.text,
         "date_published": _time(summary.published_at),
         "date_modified": _time(summary.changed_at),
         "tags": [tag for tag, is_set in flags.items() if is_set],
-        "_tanzaku": flags,
+        "_tanzaku": flags | {"section": article.section},
     }
 
 

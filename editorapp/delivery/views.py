@@ -1,14 +1,19 @@
 """The feeds, for whoever has a token."""
 
+from collections.abc import Sequence
+
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.encoding import escape_uri_path
 from django.utils.http import urlencode
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page, require_safe
 
+from editorapp.articles.placements import parse_section
 from editorapp.delivery.feeds import Feed, as_atom, as_json
 from editorapp.desk import tokens
+from editorapp.desk.models import Summary
 from editorapp.desk.publishing import outgoing
 from editorapp.drafting.models import Slot
 
@@ -30,7 +35,11 @@ def feed(request: HttpRequest, name: str, kind: str) -> HttpResponse:
     page, stale = request.GET.get("page", "1"), request.GET.get("stale", "mark")
     if not (page.isdecimal() and len(page) < 8 and int(page)) or stale not in ("mark", "remove"):
         return _error("`page` is a number from 1, and `stale` is `mark` or `remove`.", 400)
-    found = _page(request, slot, int(page), removes_stale=stale == "remove" or not slot.is_active)
+    section = parse_section(request.GET.get("section", "")) or ""
+    if request.GET.get("section") and not section:
+        return _error("`section` is the name of one section.", 400)
+    removes_stale = stale == "remove" or not slot.is_active
+    found = _page(request, slot, section, int(page), removes_stale=removes_stale)
     if kind == "atom":
         return HttpResponse(as_atom(found), content_type="application/atom+xml; charset=utf-8")
     return JsonResponse(
@@ -40,26 +49,51 @@ def feed(request: HttpRequest, name: str, kind: str) -> HttpResponse:
     )
 
 
-def _page(request: HttpRequest, slot: Slot, number: int, *, removes_stale: bool) -> Feed:
+def _page(
+    request: HttpRequest, slot: Slot, section: str, number: int, *, removes_stale: bool
+) -> Feed:
     """Return a page in order of the latest change, so what has just gone stale is on the first."""
     current = outgoing().filter(slot=slot).select_related("article").order_by("-changed_at", "-pk")
+    if section:
+        has_left = Q(article__former_sections__contains=f"\n{section}\n")
+        current = current.filter(Q(article__section=section) | has_left)
     start = (number - 1) * PAGE_SIZE
     found = list(current[start : start + PAGE_SIZE + 1])  # One more tells if there is a next page.
     summaries = found[:PAGE_SIZE]
-    removed = [s for s in summaries if s.withdrawn_at or s.hold or (removes_stale and s.stale_at)]
+    removed = [s for s in summaries if _is_removed(s, section, removes_stale)]
     shown = sorted(set(summaries) - set(removed), key=lambda s: s.pk, reverse=True)
     query = request.GET.copy()
     query["page"] = str(number + 1)
     next_url = request.build_absolute_uri(f"?{query.urlencode()}")
     return Feed(
-        slot, shown, removed, _own_url(request), next_url if len(found) > PAGE_SIZE else None
+        slot,
+        shown,
+        removed,
+        url=_own_url(request),
+        next_url=next_url if len(found) > PAGE_SIZE else None,
+        corrected=_corrected(shown),
+        section=section,
     )
+
+
+def _is_removed(summary: Summary, section: str, removes_stale: bool) -> bool:
+    if section and summary.article.section != section:
+        return True
+    return bool(summary.withdrawn_at or summary.hold or (removes_stale and summary.stale_at))
+
+
+def _corrected(summaries: Sequence[Summary]) -> set[int]:
+    """Return the ids of those that replace another text which readers could have had."""
+    earlier = Summary.objects.filter(article=OuterRef("article"), slot=OuterRef("slot"))
+    earlier = earlier.exclude(hold=Summary.Hold.UNSEEN).exclude(text=OuterRef("text"))
+    found = Summary.objects.filter(Exists(earlier), pk__in=[summary.pk for summary in summaries])
+    return set(found.values_list("pk", flat=True))
 
 
 def _own_url(request: HttpRequest) -> str:
     """Return the page's address without its token, since readers store and show it."""
     query = urlencode(
-        {name: request.GET[name] for name in ("page", "stale") if name in request.GET}
+        {name: request.GET[name] for name in ("page", "stale", "section") if name in request.GET}
     )
     url = request.build_absolute_uri(escape_uri_path(request.path))
     return f"{url}?{query}" if query else url

@@ -5,15 +5,24 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django.db import models
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import (
+    Case,
+    Exists,
+    OuterRef,
+    Prefetch,
+    Q,
+    QuerySet,
+    When,
+    prefetch_related_objects,
+)
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.holds import apply_expiries
 from editorapp.articles.models import Dispatch, Revision, held_back
+from editorapp.articles.search import has_words
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, QueueEntry, Reservation, Summary
-from summarizer.checks.parsed_text import normalised
 
 _FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)  # Safe in any time zone.
 
@@ -80,8 +89,7 @@ def search_revision_ids(
     if show == ListFilter.PUBLISHED:
         found = found.exclude(held_back())
     found = found.exclude(article__in=Reservation.objects.filter(is_lifted=False).values("article"))
-    for word in normalised(words).split():
-        found = found.filter(search_text__contains=word)
+    found = found.filter(has_words(words))
     if day:
         start = timezone.make_aware(datetime.combine(min(max(day, _FIRST_DAY), _LAST_DAY), time()))
         found = found.filter(received_at__gte=start, received_at__lt=start + timedelta(days=1))
@@ -100,3 +108,11 @@ def revisions_with_status(ids: Sequence[int]) -> list[Revision]:
     revisions = Revision.objects.annotate(holder=holder, skip_reason=skip_reason, **flags)
     by_id = revisions.select_related("article__dispatch").defer("search_text").in_bulk(ids)
     return [by_id[pk] for pk in ids]
+
+
+def with_summaries(revisions: list[Revision]) -> list[Revision]:
+    """Return the revisions, each with its article's `published` summaries, shortest slot first."""
+    shown = Summary.objects.filter(is_current=True, withdrawn_at=None).exclude(held_back())
+    shown = shown.select_related("slot").order_by("slot__limit")
+    prefetch_related_objects(revisions, Prefetch("article__summaries", shown, "published"))
+    return revisions

@@ -13,6 +13,7 @@ from django.utils import timezone
 from editorapp.articles.holds import apply_expiries
 from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, held_back
+from editorapp.articles.search import set_summaries
 from editorapp.core.locks import exclusive, lock_rows
 from editorapp.desk import queue
 from editorapp.desk.models import Claim, Edit, Purpose, Summary
@@ -85,6 +86,8 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
             summary.hold = (old.hold or Summary.Hold.RECALLED) if old else Summary.Hold.UNSEEN
         summaries.append(summary)
     Summary.objects.bulk_create(summaries)
+    if summaries:
+        _index_summaries(claim.article_id)
 
 
 @transaction.atomic
@@ -96,6 +99,7 @@ def withdraw(summary: Summary, chief: User, reason: str) -> bool:
         withdrawn_at=timezone.now(), withdrawn_by=chief, withdrawal_reason=reason
     ):
         return False
+    _index_summaries(summary.article_id)
     queue.refresh([summary.article_id])
     return True
 
@@ -110,3 +114,12 @@ def on_articles_changed(
     pending = Claim.objects.filter(article__in=updated, review=Claim.Review.PENDING)
     pending.update(review=Claim.Review.SUPERSEDED)
     queue.refresh([article.pk for article in articles])
+
+
+def on_article_placed(article: Article, **kwargs: Any) -> None:
+    """Tell readers of the article's new link or section."""
+    live().filter(article=article, hold="").change()
+
+
+def _index_summaries(article_id: int) -> None:
+    set_summaries(article_id, live().filter(article=article_id).values_list("text", flat=True))

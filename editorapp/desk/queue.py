@@ -18,6 +18,7 @@ from editorapp.articles.holds import apply_expiries
 from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Dispatch, Revision, cancelled
 from editorapp.core.locks import lock_rows
+from editorapp.desk import sections
 from editorapp.desk.blinding import hidden_from
 from editorapp.desk.models import Claim, Dismissal, Purpose, QueueEntry, Summary
 
@@ -97,6 +98,7 @@ def entries_for(editor: User) -> QuerySet[QueueEntry]:
     waited_since = now - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
     is_free = Q(returned_at=None) | Q(returned_at__lte=waited_since) | Q(author=editor)
     entries = QueueEntry.objects.filter(is_free, ~Exists(blocking_claims))
+    entries = entries.filter(sections.entries_in(sections.chosen_by(editor)))
     if hidden := hidden_from(editor):
         entries = entries.exclude(article__in=hidden)
     return entries.order_by("-priority", "-revision_id")

@@ -3,10 +3,12 @@ from django.urls import path
 from editorapp.desk.views import assistance, endpoints, history, home, pages, reviews
 from editorapp.desk.views.embargo import embargo
 from editorapp.desk.views.paste import paste
+from editorapp.desk.views.sections import my_sections
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("paste/", paste, name="paste"),
+    path("sections/", my_sections, name="sections"),
     path("desk/next/", pages.next_article, name="next"),
     path("desk/<id:pk>/", pages.desk, name="desk"),
     path("desk/<id:pk>/drafts/", endpoints.drafts, name="drafts"),

@@ -23,7 +23,7 @@ _OUTCOME_LABELS = {
     Outcome.UNCHANGED: pgettext_lazy("outcome", "Unchanged"),
     Outcome.EARLIER: pgettext_lazy("outcome", "Older than the stored text"),
     Outcome.CANCELLED: pgettext_lazy("outcome", "Cancelled"),
-    Outcome.RESTATED: pgettext_lazy("outcome", "Embargo or status changed"),
+    Outcome.RESTATED: pgettext_lazy("outcome", "Embargo, status, link or section changed"),
 }
 _KEEP_UPLOADS = timedelta(days=90)
 _MAX_LISTED = 50

@@ -13,9 +13,11 @@
     <id>{{ urn }}</id>
     <title>{{ item.content_text }}</title>
     <content>{{ item.content_text }}</content>
+    {% if item.url %}<link rel="alternate" href="{{ item.url }}" />{% endif %}
     <published>{{ item.date_published }}</published>
     <updated>{{ item.date_modified }}</updated>
     <tanzaku:article>{{ item.id }}</tanzaku:article>
+    {% if item.section %}<tanzaku:section>{{ item.section }}</tanzaku:section>{% endif %}
     {% for tag in item.tags %}<category term="{{ tag }}" />{% endfor %}
   </entry>{% endfor %}
 </feed>

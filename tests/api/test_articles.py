@@ -208,3 +208,19 @@ def test_html_is_stored_as_its_text(cms, slots):
     assert outcomes(cms, sent) + outcomes(cms, sent) == ["new", "unchanged"]
     assert Article.objects.get().revisions.get().body == "一\n二"
     assert cms.post("articles/", {"body": "<p></p>"}).status_code == 400
+
+
+def test_a_link_and_a_section_are_kept_until_they_are_changed_or_emptied(cms):
+    def send(**fields):
+        [receipt] = cms.post("articles/", {"id": "s", **fields}).json()["results"]
+        found = cms.get("articles/s/").json()
+        return receipt["outcome"], found["revision"], found["url"], found["section"]
+
+    link = "https://news.example/1"
+    assert send(body="地震。", url=link, section="社会") == ("new", 1, link, "社会")
+    assert send(body="地震。", url=None) == ("unchanged", 1, link, "社会")
+    assert send(section="政治") == ("restated", 1, link, "政治")
+    assert send(body="地震。", url="") == ("restated", 1, "", "政治")
+    assert [cms.results(f"articles/?section={name}", "id") for name in ("政治", "x")] == [["s"], []]
+    refused = cms.post("articles/", {"id": "s", "url": "javascript:1", "section": "\x07"})
+    assert refused.json()["fields"].keys() == {"url", "section"}

@@ -17,6 +17,7 @@ GET      /feeds/17.atom                                  signs
 
 GET      /                                               members
 GET,POST /paste/                                         editors
+GET,POST /sections/                                      editors
 GET,POST /desk/next/                                     editors
 GET      /desk/{claim}/                                  editors
 GET      /desk/{claim}/drafts/                           editors

@@ -18,6 +18,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from benchmarks.load.archive.copies import repeat
+from editorapp.articles import search_index
 from editorapp.articles.incoming import Incoming, Notice, WireStatus
 from editorapp.articles.intake import receive
 from editorapp.articles.models import Article, Dispatch, Revision, Status
@@ -74,6 +75,7 @@ def fill(rows: Sequence[dict[str, Any]], articles: int) -> None:
     ]
     _work_one_shift(stories, timezone.now() - timedelta(hours=shifts * _SHIFT_HOURS))
     repeat(_REPEATED, shifts - 1, _SHIFT_HOURS)
+    search_index.fill()
     DraftJob.objects.update(finished_at=timezone.now())
     _add_models()
     for number, story in enumerate(stories):

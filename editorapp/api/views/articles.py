@@ -48,6 +48,7 @@ class ArticleList(BaseView, ListAPIView[Any]):
     filter_lookups: ClassVar = {
         "urgent": "article__is_urgent",
         "language": "language",
+        "section": "article__section",
         "since": "received_at__gte",
     }
 
@@ -170,16 +171,17 @@ def _load_revisions(ids: list[int]) -> list[Any]:
 
 
 def _check_ids(articles: list[Sent], *, is_list: bool) -> None:
-    """Refuse an id that is repeated, and the urgency of an article that is not stored."""
+    """Refuse an id that is repeated, and the details of an article that is not stored."""
     counts = Counter(sent.key for sent in articles)
-    urgency_only = [sent.key for sent in articles if sent.item is None]
-    known = set(Article.objects.filter(key__in=urgency_only).values_list("key", flat=True))
+    # A cancellation or a hold may come before its article, and must never be refused.
+    details_only = {sent.key for sent in articles if sent.item is None}
+    known = set(Article.objects.filter(key__in=details_only).values_list("key", flat=True))
     problems = {}
     for number, sent in enumerate(articles):
         field = f"{number}.id" if is_list else "id"
         if counts[sent.key] > 1:
             problems[field] = ["The list has this article more than once."]
-        elif sent.item is None and sent.key not in known:
+        elif sent.key in details_only and sent.key not in known:
             problems[field] = ["No article has this id. Send its `body` too."]
     if problems:
         raise ValidationError(problems)

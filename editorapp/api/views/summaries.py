@@ -22,8 +22,8 @@ class SummaryList(BaseView, ListAPIView[Any]):
     """List summaries in the order of their last change, oldest first.
 
     Each article and slot is listed once, as it stands. It comes again after your `cursor` when it
-    is corrected, goes stale, is withdrawn or held, or its embargo passes. One that has been held
-    from the start is not listed until it may go out.
+    is corrected, goes stale, is withdrawn or held, its embargo passes, or its story's link or
+    section changes. One that has been held from the start is not listed until it may go out.
     """
 
     queryset = Summary.objects.none()  # Keeps drf-spectacular from `get_queryset`, which writes.

@@ -12,11 +12,13 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.articles.formats import wordpress
 from editorapp.articles.formats.columns import field_of
 from editorapp.articles.formats.feed_entries import Entry
+from editorapp.articles.formats.row_placements import names_in
 from editorapp.articles.formats.statuses import is_stop, parse_status
 from editorapp.articles.formats.wire import WireItem
 from editorapp.articles.formats.words import fold
-from editorapp.articles.formats.xml_trees import text_at
+from editorapp.articles.formats.xml_trees import attribute_at, text_at
 from editorapp.articles.models import Status
+from editorapp.articles.placements import parse_link, parse_section
 from summarizer.text.markup import from_element, from_html, from_plain
 
 _MEDIA_STATUSES = {"active": "", "deleted": "canceled", "blocked": "withheld"}
@@ -34,6 +36,8 @@ def rss_entries(root: Element) -> Iterator[Entry]:
             id=_unique_id(guid or link, site),
             title=_html_at(element, "title", "dc_title"),
             body=_html_at(element, "encoded", "description", "dc_description"),
+            url=parse_link("" if link == site else link, _permalink(element)),
+            section=parse_section(text_at(element, "section", "category", "dc_subject")),
             issued=text_at(element, "updated", "modified", "lastUpdate", "pubDate", "dc_date"),
         )
         if wordpress.is_exported(element):
@@ -54,6 +58,8 @@ def atom_entries(root: Element) -> Iterator[Entry]:
                 id=_unique_id(text_at(element, "id") or _link(element), site),
                 title=_atom_text(element.find("title")),
                 body=_atom_text(element.find("content")) or _atom_text(element.find("summary")),
+                url=parse_link(_link(element)),
+                section=parse_section(attribute_at(element, "category", "label", "term")),
                 issued=text_at(element, "updated", "modified", "published"),
             )
             yield Entry(_with_status(item, _words_in(element)), _link(element))
@@ -72,6 +78,8 @@ def json_feed_entries(feed: dict[str, Any]) -> Iterator[Entry]:
             title=from_plain(texts.get("title", "")),
             body=from_html(texts.get("content_html", ""))
             or from_plain(texts.get("content_text") or texts.get("summary", "")),
+            url=parse_link(texts.get("url", "")),
+            section=parse_section(texts.get("section", ""), *names_in(fields.get("tags"))),
             issued=texts.get("date_modified") or texts.get("date_published", ""),
         )
         extensions = [v for k, v in fields.items() if k.startswith("_") and isinstance(v, dict)]
@@ -125,6 +133,12 @@ def _unique_id(identifier: str, site: str) -> str:
     """Put the site's host before a bare number, since another feed may have an item 123 too."""
     host = re.match(r"https?://([^/?#]{1,100})", site)
     return f"{host[1]}:{identifier}" if host and identifier.isdecimal() else identifier
+
+
+def _permalink(item: Element) -> str:
+    """Return an RSS item's guid, which is its address unless it says otherwise."""
+    is_permalink = attribute_at(item, "guid", "isPermaLink").lower() != "false"
+    return text_at(item, "guid") if is_permalink else ""
 
 
 def _link(element: Element) -> str:

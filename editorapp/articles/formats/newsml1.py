@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.formats.newsml1_management import managed_items
-from editorapp.articles.formats.nitf import parse_story
+from editorapp.articles.formats.nitf import parse_story, with_placement
 from editorapp.articles.formats.wire import WireItem, is_text
 from editorapp.articles.formats.words import fold
 from editorapp.articles.formats.xml_trees import attribute_at, text_at
+from editorapp.articles.placements import parse_link, parse_section
 from summarizer.text.markup import from_element
 
 # Each agency has its own vocabulary of roles.
@@ -38,9 +40,24 @@ def parse_items(root: Element) -> Iterator[WireItem]:
     for element in root.iter("NewsItem"):
         stories = _stories(element)
         title, body = stories[0] if stories else ("", "")
-        yield from managed_items(element, title, body, sent)
+        for item in managed_items(element, title, body, sent):
+            yield _placed(item, element) if item.body else item
         for title, _body in stories[1:]:
             yield WireItem(title=title, skip_reason=_SECOND_STORY)
+
+
+def _placed(item: WireItem, element: Element) -> WireItem:
+    """Return the item with its link and section. Each agency has its own names for them."""
+    properties = {
+        fold(one.get("FormalName", "")): one.get("Value", "")
+        for one in reversed(element.findall(".//Property"))
+    }
+    genre = _formal_name(element, ".//DescriptiveMetadata/Genre")
+    subject = _formal_name(element, ".//DescriptiveMetadata/SubjectCode/Subject")
+    url = parse_link(properties.get("url", ""), properties.get("link", ""))
+    section = parse_section(properties.get("section", ""), properties.get("category", ""))
+    item = with_placement(replace(item, url=url, section=section), element)
+    return replace(item, section=item.section or parse_section(genre, subject))
 
 
 def _stories(item: Element) -> list[tuple[str, str]]:

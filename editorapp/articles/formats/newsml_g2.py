@@ -10,11 +10,17 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.formats.dates import earliest
-from editorapp.articles.formats.nitf import from_story_html, parse_story, with_docdata
+from editorapp.articles.formats.nitf import (
+    from_story_html,
+    parse_story,
+    with_docdata,
+    with_placement,
+)
 from editorapp.articles.formats.statuses import is_stop, parse_status
 from editorapp.articles.formats.wire import WireItem, bound_by, skip_reason_for
 from editorapp.articles.formats.words import code_of
 from editorapp.articles.formats.xml_trees import attribute_at, text_at
+from editorapp.articles.placements import parse_link, parse_section
 from summarizer.errors import InputError
 from summarizer.text.markup import from_element, from_text
 from summarizer.textfiles import decode
@@ -52,11 +58,23 @@ def _news_item(item: Element) -> WireItem:
         management,
         title=next(filter(None, map(from_element, headlines)), title),
         body=body,
+        url=parse_link(*_pages(item)),
+        section=parse_section(text_at(item, "contentMeta/subject/name")),
         urgency=text_at(item, "contentMeta/urgency"),
         is_notice=item.find("contentSet/*") is None and management.version != "1",
         skip_reason=skip_reason,
     )
-    return with_docdata(story, item)
+    return with_placement(with_docdata(story, item), item)
+
+
+def _pages(item: Element) -> Iterator[str]:
+    """Yield the addresses at which the story itself can be read."""
+    for link in item.iterfind("itemMeta/link"):
+        if code_of(link.get("rel", "")) in ("canonical", "alternate"):
+            yield link.get("href", "")
+    for content in item.iterfind("contentSet/remoteContent"):
+        if content.get("contenttype", "").startswith("text/html"):
+            yield content.get("href", "")
 
 
 def _management(item: Element) -> WireItem:

@@ -8,6 +8,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.formats.nitf import from_story_html
+from editorapp.articles.formats.row_placements import names_in
 from editorapp.articles.formats.rows import Record
 from editorapp.articles.formats.statuses import is_stop
 from editorapp.articles.formats.wire import (
@@ -17,10 +18,12 @@ from editorapp.articles.formats.wire import (
     split_revision,
 )
 from editorapp.articles.formats.words import parse_whole_number
+from editorapp.articles.placements import parse_link, parse_section
 from summarizer.text.markup import from_plain, from_text
 
 _NINJS_FIELDS = {"bodies", "headlines", "descriptions", "associations", "renditions", "pubstatus"}
 _NINJS_FIELDS |= {"versioncreated", "representationtype", "body_text", "body_html", "body_xhtml"}
+_SECTIONS = ("section", "service", "subjects", "subject")
 _SIDE_MATTER = re.compile("caption|credit|sub|short|alt", re.IGNORECASE)
 
 
@@ -81,6 +84,8 @@ def _item(fields: dict[str, Any]) -> WireItem:
         id=identifier,
         title=next(headlines, "") or from_text(_text(fields, "headline", "title")),
         body=body,
+        url=parse_link(_text(fields, "url"), _text(fields, "link"), *_pages(fields)),
+        section=parse_section(*(one for name in _SECTIONS for one in names_in(fields.get(name)))),
         urgency=_text(fields, "urgency"),
         status=status,
         embargo=_as_text(embargo),
@@ -91,6 +96,13 @@ def _item(fields: dict[str, Any]) -> WireItem:
         is_notice=bool(status) and kind != "composite",
         skip_reason=skip_reason_for(kind),
     )
+
+
+def _pages(fields: dict[str, Any]) -> Iterator[str]:
+    """Yield the addresses of the renditions that are web pages. The `uri` is only an id."""
+    for rendition in map(_lower_keys, _objects(fields.get("renditions"))):
+        if _text(rendition, "contenttype", "mimetype").startswith("text/html"):
+            yield _text(rendition, "href")
 
 
 def _body(fields: dict[str, Any]) -> str:

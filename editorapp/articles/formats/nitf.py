@@ -10,6 +10,7 @@ from editorapp.articles.formats.statuses import is_stop, parse_status
 from editorapp.articles.formats.wire import WireItem, split_revision
 from editorapp.articles.formats.xml_trees import attribute_at
 from editorapp.articles.models import Status
+from editorapp.articles.placements import parse_link, parse_section
 from summarizer.text.markup import from_element, from_html
 
 
@@ -56,7 +57,19 @@ def _document(root: Element) -> WireItem:
         is_notice=is_release,
         is_amendment=is_release,
     )
-    return with_docdata(item, root)
+    return with_placement(with_docdata(item, root), root)
+
+
+def with_placement(item: WireItem, content: Element) -> WireItem:
+    """Return the item with the link and section that NITF in `content` gives, where it has none."""
+    link = attribute_at(content, ".//head/pubdata", "ex-ref")
+    section = attribute_at(content, ".//head/pubdata", "position.section")
+    subject = attribute_at(content, ".//head/tobject/tobject.subject", "tobject.subject.type")
+    return replace(
+        item,
+        url=item.url or parse_link(link),
+        section=item.section or parse_section(section, subject),
+    )
 
 
 def with_docdata(item: WireItem, content: Element) -> WireItem:

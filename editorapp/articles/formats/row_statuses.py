@@ -43,6 +43,10 @@ def is_yes(value: object) -> bool:
     return bool(_YES.fullmatch(fold(as_text(value))))
 
 
+def is_empty(value: object) -> bool:
+    return bool(_EMPTY.fullmatch(fold(as_text(value))))
+
+
 def read_status(
     fields: Mapping[str, object], others: Mapping[str, object], unsaved_cell: str
 ) -> WireStatus | None:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.articles.formats.columns import field_of
 from editorapp.articles.formats.faults import Faults, fault_at
 from editorapp.articles.formats.limits import MAX_FILE_BYTES, check_count
+from editorapp.articles.formats.row_placements import take_link, take_section
 from editorapp.articles.formats.row_statuses import as_text, is_yes, read_status
 from editorapp.articles.formats.statuses import describe_doubt, merge_items
 from editorapp.articles.formats.words import printable, quote_some
@@ -92,11 +93,13 @@ class _Table:
         """Take a row, or raise `ValueError` if it is bad."""
         self._rows += 1
         check_count(self._rows, self._name)
-        item = _item(record)
+        item, unread = _item(record), dict(record.others or {})
+        url, section = take_link(unread), take_section(unread)
         if isinstance(item, Incoming):
+            item = replace(item, url=url, section=section) if url or section else item
             self._characters += len(item.body)  # Every cell of a workbook may share one long text.
             check_count(self._characters, self._name, MAX_FILE_BYTES, _CHARACTERS)
-        self.unread |= dict.fromkeys(record.others or ())
+        self.unread |= dict.fromkeys(unread)
         if doubt := describe_doubt(item.wire_status):
             report = _("The article on {place} is withheld: {doubt}.")
             self.skipped.append(format_lazy(report, place=record.place, doubt=doubt))

@@ -46,6 +46,8 @@ class WireItem:
     id: str = ""
     title: str = ""
     body: str = ""
+    url: str | None = None
+    section: str | None = None
     urgency: str = ""
     status: str = ""
     embargo: str | None = None
@@ -147,7 +149,7 @@ def _item(sent: WireItem, key: str) -> Item | None:
     title = sent.title.replace("\n", " ")
     if body := sent.body.removeprefix(f"{sent.title}\n"):
         is_urgent = parse_whole_number(sent.urgency) in _URGENT_LEVELS
-        return Incoming(title, body, key, is_urgent, wire_status)
+        return Incoming(title, body, key, is_urgent, wire_status, sent.url, sent.section)
     is_embargoed = wire_status.embargo and wire_status.embargo > timezone.now()
     is_stopped = wire_status.status != Status.USABLE or is_embargoed or wire_status.expires_at
     is_only_expiry = wire_status.status == Status.USABLE and not (sent.status or is_embargoed)

@@ -11,9 +11,11 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.articles.formats.dates import parse_datetime
 from editorapp.articles.formats.feed_entries import Entry
+from editorapp.articles.formats.row_placements import names_in
 from editorapp.articles.formats.wire import WireItem
 from editorapp.articles.formats.words import fold, quote
 from editorapp.articles.formats.xml_trees import text_at
+from editorapp.articles.placements import parse_link, parse_section
 from summarizer.text.markup import from_html, unescaped
 
 # Sites give their stories types of their own, so only the types that are surely none are named.
@@ -52,8 +54,17 @@ def rest_entries(posts: Iterable[dict[str, Any]]) -> Iterator[Entry]:
             id=unescaped(post.get("guid", "")) or link or post.get("id", ""),  # As in its RSS.
             title=from_html(post.get("title", "")),
             body=from_html(post.get("content", "")) or from_html(post.get("excerpt", "")),
+            url=parse_link(link),
+            section=parse_section(*map(unescaped, _categories(fields))),
         )
         yield Entry(_with_status(item, post), link)
+
+
+def _categories(fields: Mapping[str, Any]) -> list[str]:
+    """Return the names of a post's categories. Without `?_embed`, it has only their numbers."""
+    embedded = fields.get("_embedded")
+    terms = embedded.get("wp:term") if isinstance(embedded, dict) else None
+    return names_in(terms[0]) if isinstance(terms, list) and terms else []
 
 
 def _rendered(value: object) -> str:

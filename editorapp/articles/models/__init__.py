@@ -1,7 +1,9 @@
 from editorapp.articles.models.articles import (
     MAX_BODY_LENGTH,
     MAX_KEY_LENGTH,
+    MAX_SECTION_LENGTH,
     MAX_TITLE_LENGTH,
+    MAX_URL_LENGTH,
     Article,
     Immutable,
     Revision,
@@ -12,7 +14,9 @@ from editorapp.articles.models.statuses import MAX_WORD_LENGTH, Doubt, Status, S
 __all__ = [
     "MAX_BODY_LENGTH",
     "MAX_KEY_LENGTH",
+    "MAX_SECTION_LENGTH",
     "MAX_TITLE_LENGTH",
+    "MAX_URL_LENGTH",
     "MAX_WORD_LENGTH",
     "Article",
     "Dispatch",

@@ -11,6 +11,8 @@ from summarizer.text.language import Language
 MAX_KEY_LENGTH = 200
 MAX_TITLE_LENGTH = 1_000
 MAX_BODY_LENGTH = 100_000
+MAX_URL_LENGTH = 2_000
+MAX_SECTION_LENGTH = 100
 
 
 class Immutable(models.Model):
@@ -29,9 +31,22 @@ class Article(models.Model):
     key = models.CharField(max_length=MAX_KEY_LENGTH, unique=True)
     """The sender's id, or a hash of the first text if there was none."""
     is_urgent = models.BooleanField(default=False, db_index=True)
+    url = models.TextField(blank=True, default="")
+    """The link to the story. It is http or https, and is never fetched."""
+    section = models.CharField(max_length=MAX_SECTION_LENGTH, blank=True, default="")
+    former_sections = models.TextField(blank=True, default="")
+    """Each between line breaks. Their feeds must tell readers that the story has left."""
+    summary_text = models.TextField(blank=True, default="")
+    """Its summaries in one width and case, for searching. See `search_index` before changing it."""
 
     def __str__(self) -> str:
         return self.key
+
+    def move_to(self, section: str) -> None:
+        """Set the section, and remember the one that it leaves."""
+        if self.section not in ("", section, *self.former_sections.split("\n")):
+            self.former_sections += f"\n{self.section}\n"
+        self.section = section
 
     @property
     def is_cancelled(self) -> bool:
@@ -51,7 +66,7 @@ class Revision(Immutable):
     language = models.CharField(max_length=8, default="ja")
     """Told from the text, when it is received."""
     search_text = models.TextField(default="")
-    """Key, title and body in one width and case. FTS5 would miss a word as short as 地震."""
+    """Key, title and body in one width and case. See `search_index` before changing it."""
     is_current = models.BooleanField(default=True)
     received_at = models.DateTimeField(auto_now_add=True, db_index=True)
 

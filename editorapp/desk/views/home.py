@@ -7,9 +7,14 @@ from django.shortcuts import redirect, render
 from editorapp.core.pages import page
 from editorapp.core.paging import page_of_ids
 from editorapp.core.roles import Ability, abilities_of, signed_in
-from editorapp.desk import claims, queue
+from editorapp.desk import claims, queue, sections
 from editorapp.desk.blinding import hidden_from
-from editorapp.desk.listing import ListFilter, revisions_with_status, search_revision_ids
+from editorapp.desk.listing import (
+    ListFilter,
+    revisions_with_status,
+    search_revision_ids,
+    with_summaries,
+)
 from editorapp.desk.models import Claim
 from editorapp.drafting import languages
 from editorapp.jobs.models import Worker
@@ -36,13 +41,17 @@ def home(request: HttpRequest) -> HttpResponse:
     show = ListFilter(form.cleaned_data.get("show") or default)
     hidden = hidden_from(user)
     found = search_revision_ids(show, words, day).exclude(article__in=hidden)
+    chosen = sections.chosen_by(user)
+    if chosen and show == ListFilter.WAITING and not (words or day):
+        found = found.filter(sections.entries_in(chosen))
     results = page_of_ids(found, _PAGE_SIZE, request.GET.get("page", ""))
     context = {
         "form": form,
         "show": show,
         "filters": ListFilter.choices,
         "page": results,
-        "rows": revisions_with_status(list(results)),
+        "rows": with_summaries(revisions_with_status(list(results))),
+        "sections": chosen,
         "skip_reasons": Claim.SkipReason.choices,
         "claims": claims.open_claims(user).select_related("revision"),
         "waiting": queue.entries_for(user).count(),

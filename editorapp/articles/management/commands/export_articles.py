@@ -34,6 +34,10 @@ def _rows() -> Iterator[dict[str, object]]:
 def _row(revision: Revision) -> dict[str, object]:
     article = revision.article
     row: dict[str, object] = {"id": article.key, "title": revision.title, "body": revision.body}
+    if article.url:
+        row["url"] = article.url
+    if article.section:
+        row["section"] = article.section
     if article.is_urgent:
         row["urgent"] = True
     if hasattr(article, "dispatch"):
