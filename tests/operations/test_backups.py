@@ -65,7 +65,7 @@ def test_sqlite_moves_to_postgresql_and_back_with_every_row(newsroom, tmp_path):
     first, second, third = (tmp_path / f"{n}.zip" for n in range(3))
     assert "articles: 8" in succeeds(source.manage("backup", first))
     assert first.stat().st_mode & 0o077 == 0
-    query = "select name from sqlite_master where type = 'table'"
+    query = "select name from sqlite_master where type = 'table' and name not glob '*_search*'"
     held = {name.removesuffix(".jsonl") for name in contents(first)}
     left_out = set(source.column(query)) - held - {"django_migrations", "sqlite_sequence"}
     assert left_out <= set(tables.EXCLUDED)
@@ -75,6 +75,8 @@ def test_sqlite_moves_to_postgresql_and_back_with_every_row(newsroom, tmp_path):
         succeeds(target.manage("restore", given))
         succeeds(target.manage("backup", made))
         assert contents(made) == contents(first)
+    script = "from editorapp.articles.search_index import find; print(len(find(['。'], 99)))"
+    assert newsroom.shell(script) == back.shell(script) == source.shell(script) != "0"
     assert newsroom.shell(GOES_ON) == "True"
 
     refused = newsroom.manage("restore", first)

@@ -9,6 +9,13 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
 def fill(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    # The index must hold the summaries too, so any entries that it has already are made again.
+    if editor.connection.vendor == "sqlite":
+        editor.execute(
+            "INSERT INTO articles_searchindex (articles_searchindex) VALUES ('delete-all')"
+        )
+    else:
+        editor.execute("TRUNCATE articles_searchindex")
     summaries = apps.get_model("desk", "Summary").objects.using(editor.connection.alias)
     live = summaries.filter(is_current=True, withdrawn_at=None)
     last = summaries.aggregate(last=models.Max("article"))["last"] or 0
