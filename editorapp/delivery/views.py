@@ -1,9 +1,10 @@
 """The feeds, for whoever has a token."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.encoding import escape_uri_path
 from django.utils.http import urlencode
@@ -84,10 +85,11 @@ def _is_removed(summary: Summary, section: str, removes_stale: bool) -> bool:
 
 def _corrected(summaries: Sequence[Summary]) -> set[int]:
     """Return the ids of those that replace another text which readers could have had."""
-    earlier = Summary.objects.filter(article=OuterRef("article"), slot=OuterRef("slot"))
-    earlier = earlier.exclude(hold=Summary.Hold.UNSEEN).exclude(text=OuterRef("text"))
-    found = Summary.objects.filter(Exists(earlier), pk__in=[summary.pk for summary in summaries])
-    return set(found.values_list("pk", flat=True))
+    # By article alone, since SQLite would otherwise read through the whole slot.
+    history = Summary.objects.filter(article__in=[summary.article_id for summary in summaries])
+    seen = history.exclude(hold=Summary.Hold.UNSEEN).values_list("article", "slot", "text")
+    texts = Counter((article_id, slot_id) for article_id, slot_id, _text in set(seen))
+    return {summary.pk for summary in summaries if texts[summary.article_id, summary.slot_id] > 1}
 
 
 def _own_url(request: HttpRequest) -> str:
