@@ -15,6 +15,7 @@ from django.utils import timezone
 from editorapp.articles.holds import apply_expiries
 from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, held_back
+from editorapp.articles.search import set_summaries
 from editorapp.core.locks import exclusive, lock_rows
 from editorapp.desk import queue
 from editorapp.desk.figures import store_publication_times
@@ -113,6 +114,8 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
     store_publication_times([new for new in summaries if new.slot_id not in by_slot])
     for change, summary in announced:
         _announce(change, [summary])
+    if summaries:
+        _index_summaries(claim.article_id)
 
 
 @transaction.atomic
@@ -125,6 +128,7 @@ def withdraw(summary: Summary, chief: User, reason: str) -> bool:
     ):
         return False
     _announce(Change.WITHDRAWN, Summary.objects.filter(pk=summary.pk, hold=""))
+    _index_summaries(summary.article_id)
     queue.refresh([summary.article_id])
     return True
 
@@ -173,3 +177,14 @@ def _change_between(old: Summary | None, new: Summary) -> Change | None:
 def _announce(change: Change, summaries: Iterable[Summary]) -> None:
     if found := list(summaries):
         summaries_changed.send(Summary, change=change, summaries=found)
+
+
+def on_article_placed(article: Article, **kwargs: Any) -> None:
+    """Tell readers of the article's new link or section."""
+    shown = live().filter(article=article, hold="")
+    shown.change()
+    _announce(Change.PUBLISHED, shown)
+
+
+def _index_summaries(article_id: int) -> None:
+    set_summaries(article_id, live().filter(article=article_id).values_list("text", flat=True))

@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("desk", "0010_unrated_articles_and_ends"),
+        ("desk", "0011_stored_figures"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
