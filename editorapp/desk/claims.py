@@ -30,12 +30,15 @@ _HEAD_SIZE = 20
 """Enough that editors who ask at the same moment all find an article in it."""
 _MIN_BUSY_EDITORS = 5
 _BUSY_WINDOW = timedelta(seconds=10)
+_PARKED_STEP = timedelta(minutes=1)
+"""A parked claim is renewed this often, and stays this far behind the one that is worked on."""
 
 
 def open_claims(editor: User) -> QuerySet[Claim]:
     """Return the editor's unfinished claims, the one last worked on first."""
     states = (Claim.State.EDITING, Claim.State.RATING)
-    return Claim.objects.daily().filter(editor=editor, state__in=states).order_by("-expires_at")
+    unfinished = Claim.objects.daily().filter(editor=editor, state__in=states)
+    return unfinished.order_by("-expires_at", "-pk")
 
 
 def claim_next(editor: User, *, stale_first: bool = False) -> Claim | None:
@@ -179,6 +182,18 @@ def renew(claim: Claim, active_at: datetime) -> None:
     if claim.state == Claim.State.EDITING and _expiry(active_at) > claim.expires_at:
         claim.expires_at = _expiry(active_at)
         claim.save(update_fields=["expires_at"])
+
+
+def renew_parked(claim: Claim) -> None:
+    """Keep the editor's other articles while they work on this one. Call it with no lock held."""
+    if not claim.is_daily:
+        return
+    until = claim.expires_at - _PARKED_STEP
+    parked = queue.live_claims().filter(editor=claim.editor_id, expires_at__lt=until)
+    if parked.filter(expires_at__lt=until - _PARKED_STEP).exists():
+        with transaction.atomic():
+            lock_articles(pk__in=parked.values("article"))
+            parked.update(expires_at=until)
 
 
 def is_desk_busy() -> bool:

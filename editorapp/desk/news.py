@@ -8,7 +8,6 @@ import time
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, Sum, When
@@ -26,6 +25,8 @@ _PRESSING = [priority for priority in QueueEntry.Priority if priority]
 _SHARED_SECONDS = 0.5
 _MAX_VERSION_SECONDS = 20
 """How late a page may hear of what `version` does not cover, such as a new embargo."""
+_LEFT_AFTER = timedelta(seconds=10)
+"""A page also reports that it is closed while it submits or reloads."""
 
 
 @dataclass(frozen=True)
@@ -49,19 +50,13 @@ def version(*, with_reviews: bool) -> str:
 
 
 def is_in_study_item(editor: User) -> bool:
-    """Tell whether the editor has a study's item open, and has not left it for a long time."""
+    """Tell whether the editor has an unfinished item of a study, and has not left its page."""
     claims = Claim.objects.filter(
         editor=editor,
         state__in=(Claim.State.EDITING, Claim.State.RATING),
         purpose__in=(Purpose.STUDY, Purpose.PRACTICE),
     )
-    if not claims.exists():
-        return False
-    since = timezone.now() - timedelta(seconds=settings.TANZAKU_CLAIM_SECONDS)
-    recent = claims.filter(Q(expires_at__gt=since) | Q(pages__opened_at__gt=since))
-    events = Event.objects.filter(page__claim=OuterRef("pk")).order_by("-pk")
-    phases = recent.annotate(phase=events.values("phase")[:1]).values_list("phase", flat=True)
-    return any(phase != Phase.CLOSED for phase in phases)
+    return not all(map(_has_left, claims.values_list("pk", flat=True)))
 
 
 def stories_for(editor: User) -> list[NewsItem]:
@@ -72,8 +67,13 @@ def stories_for(editor: User) -> list[NewsItem]:
     waiting = waiting.order_by(Case(When(is_own, then=0), default=1), "-revision_id")
     waiting = waiting.select_related("revision", "article__dispatch").defer("revision__search_text")
     entries = list(waiting[:MAX_ITEMS])
-    handovers = queue.handovers([entry.article_id for entry in entries if entry.author_id])
-    return [_story(entry, handovers.get(entry.article_id), editor) for entry in entries]
+    article_ids = [entry.article_id for entry in entries]
+    handovers = queue.handovers(article_ids)
+    returns = {c.article_id: c for c in Claim.objects.reopened().filter(article__in=article_ids)}
+    return [
+        _story(entry, handovers.get(entry.article_id), returns.get(entry.article_id), editor)
+        for entry in entries
+    ]
 
 
 def submissions_for(chief: User) -> list[NewsItem]:
@@ -91,17 +91,27 @@ def submissions_for(chief: User) -> list[NewsItem]:
     ]
 
 
-def _story(entry: QueueEntry, handover: Claim | None, editor: User) -> NewsItem:
-    if handover and entry.author_id == editor.pk:
-        cause, kind = f"handover-{handover.pk}", _("Handed over to you")
+def _has_left(claim_id: int) -> bool:
+    last = Event.objects.filter(page__claim=claim_id).select_related("page").order_by("pk").last()
+    if last is None or last.phase != Phase.CLOSED:
+        return False
+    closed_at = last.page.opened_at + timedelta(milliseconds=last.milliseconds)
+    return timezone.now() - closed_at > _LEFT_AFTER
+
+
+def _story(
+    entry: QueueEntry, handover: Claim | None, returned: Claim | None, editor: User
+) -> NewsItem:
+    if handover and handover.handed_to_id == editor.pk:
+        kind = _("Handed over to you")
+    elif returned and (returned.editor_id, returned.revision_id) == (editor.pk, entry.pk):
+        kind = _("Sent back")
     elif entry.priority == QueueEntry.Priority.STALE:
-        cause, kind = "stale", _("Stale")
-    elif entry.author_id == editor.pk:
-        cause, kind = f"returned-{entry.returned_at}", _("Sent back")
+        kind = _("Stale")
     else:
-        cause, kind = "urgent", _("Urgent")
+        kind = _("Sent back") if entry.author_id == editor.pk else _("Urgent")
     return NewsItem(
-        key=f"{entry.pk}-{cause}",
+        key=f"{entry.pk}-{handover and handover.pk}-{returned and returned.reviewed_at}",
         kind=kind,
         address=reverse("open", args=[entry.article_id]),
         article=entry.article_id,

@@ -32,6 +32,7 @@ function render() {
   const counted = first ? `(${items.length}) ${title}` : title;
   if (document.title !== counted) document.title = counted;
   strip.querySelector("[data-failure]").hidden = failures <= MAX_QUIET_FAILURES;
+  strip.querySelector("[data-in-study]").hidden = !news.isInStudy;
   form.hidden = !first;
   const texts = { ...first, more: items.length > 1 ? `+${items.length - 1}` : "" };
   for (const part of form.querySelectorAll("[data-part]")) {

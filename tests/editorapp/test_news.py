@@ -1,15 +1,18 @@
 """The news strip's call, and parking an edit for a story."""
 
+from datetime import timedelta
+
 import pytest
 from django.core.cache import cache
 from django.db import connection
+from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
 from editorapp.articles.incoming import WireStatus
 from editorapp.articles.intake import set_urgent
 from editorapp.articles.models import Status
 from editorapp.desk import claims, news, reservations, review
-from editorapp.desk.models import Claim, UnratedArticle
+from editorapp.desk.models import Claim, Page, Preferences, UnratedArticle
 from editorapp.studies.running import participation
 from tests.conftest import UPDATE
 from tests.editorapp.test_desk import Tab
@@ -68,6 +71,22 @@ def test_a_text_sent_back_is_news_to_its_author(
     assert (strip(editor), strip(chief)) == ([], ["Urgent, to review"])
 
 
+def test_a_stale_story_is_news_anew_when_it_is_sent_back_or_handed_over(
+    add_article, editor, colleague, chief
+):
+    add_article()
+    finish(claims.claim_next(editor))
+    Preferences.objects.update_or_create(pk=1, defaults={"needs_review": True})
+    add_article(**UPDATE)
+    items = news.stories_for(editor)
+    review.send_back(finish(claims.claim_next(editor)), chief, "直す")
+    items += news.stories_for(editor)
+    claims.hand_over(claims.claim_next(editor), "")
+    items += news.stories_for(colleague)
+    assert [item.kind for item in items] == ["Stale", "Sent back", "Stale"]
+    assert len({item.key for item in items}) == 3
+
+
 def test_a_held_story_is_labelled_and_a_cancelled_one_is_no_news(add_article, editor):
     add_article("held", is_urgent=True, wire_status=WireStatus(Status.WITHHELD))
     add_article("gone", is_urgent=True)
@@ -86,13 +105,17 @@ def test_no_tab_has_news_while_a_study_item_is_open(strip, client, add_article):
     [participant] = steps.start(steps.plan(articles=2))
     claim = participation.open_next(participant).claim
     add_article(is_urgent=True)
+    Claim.objects.update(expires_at=F("expires_at") - timedelta(hours=2))
     assert strip(participant.user) == []
+    assert client.get("/desk/news/").json()["isInStudy"]
     item = client.get(f"/studies/{participant.study_id}/items/{claim.trial.position}/")
     assert 'id="desk"' in item.text
     assert "news" not in item.text.replace("not-news", "")
     left = {"edit": claim.edits.get().pk, "phase": "closed", "action": "change"}
     report = {"page": "0" * 32, "age": 0, "events": [left | {"sequence": 0, "milliseconds": 0}]}
     client.post(f"/desk/{claim.pk}/save/", report, "application/json")
+    assert strip(participant.user) == []  # It may be submitting, or reloading.
+    Page.objects.update(opened_at=F("opened_at") - timedelta(seconds=11))
     assert strip(participant.user) == ["Urgent"]
 
 
@@ -131,6 +154,27 @@ def test_a_parked_edit_keeps_its_text_and_time_and_comes_back(
     finish(Claim.objects.get(article=urgent))
     assert claims.claim_next(editor, stale_first=True) == begun.claim
     assert (begun.stored.text, begun.stored.edit_seconds) == ("書きかけ", 10)
+
+
+def test_a_parked_edit_lapses_only_when_its_editor_stops_working(
+    begun, client, add_article, editor, colleague
+):
+    def let_pass(minutes):
+        Claim.objects.update(expires_at=F("expires_at") - timedelta(minutes=minutes))
+
+    urgent = add_article("urgent", is_urgent=True).article
+    begun.send("park", article=urgent.pk, changes=[begun.change("書きかけ")])
+    story = Tab(client, Claim.objects.get(article=urgent))
+    for second in range(3):
+        let_pass(10)
+        story.note(second, action="input")
+        story.save("津波警報")
+        assert claims.claim_next(colleague) is None
+    assert list(claims.open_claims(editor)) == [story.claim, begun.claim]
+    let_pass(16)
+    story.note(3, action="input")
+    story.save("津波警報")
+    assert claims.claim_next(colleague).article == begun.claim.article
 
 
 def test_an_editor_stays_where_they_are_if_the_story_cannot_be_opened(

@@ -46,7 +46,8 @@ def drafts(request: Request, pk: int) -> Response:
 @needs(Ability.EDIT)
 def save(request: Request, pk: int) -> Response:
     with _storing_report(request, pk, serializers.ReportSerializer) as (claim, report):
-        pass  # Storing the report is all that this call does.
+        pass  # `renew_parked` locks other articles, so this one's lock must be given up first.
+    claims.renew_parked(claim)
     return _answer_state(claim, report)
 
 

@@ -18,7 +18,7 @@ def latest(request: HttpRequest) -> HttpResponse:
     if Ability.EDIT not in abilities:
         raise PermissionDenied
     if news.is_in_study_item(editor):
-        return JsonResponse({"version": "", "items": []})
+        return JsonResponse({"version": "", "items": [], "isInStudy": True})
     is_chief = Ability.REVIEW in abilities
     version = news.version(with_reviews=is_chief)
     if request.GET.get("version") == version:
