@@ -23,7 +23,7 @@ export class Checks {
         this.#reports.set(field, report);
         this.#show(field);
       };
-      this.#fixes.set(field, new Fixes(field, { write: (text) => onFix(field, text), onFixed }));
+      this.#fixes.set(field, new Fixes(field, { write: (fix) => onFix(field, fix), onFixed }));
     }
     const onAnswer = (field) => {
       this.#show(field);

@@ -82,9 +82,11 @@ export class Desk {
       shown: warnings,
       shouldRun: isEditing,
       onAvailability: (isAvailable) => showNotice(root, "unchecked", !isAvailable),
-      onFix: (field, text) => {
+      onFix: (field, { text, range, words }) => {
         this.resume();
-        this.help.get(field).apply(text, false);
+        warnings.countNow(field, words);
+        this.help.get(field).apply(text, false, range);
+        clock.record("input"); // With no characters, since none were typed.
       },
     });
     const options = { address, revision, onWait: update, record: (action) => clock.record(action) };

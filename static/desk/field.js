@@ -71,13 +71,17 @@ export class Field {
     return lacksDraft || this.textSentForHelp === this.text;
   }
 
-  /** Replaces the text as one step of the browser's undo history. It does not count as typing. */
-  write(text) {
+  /**
+   * Replaces the text as one step of the browser's undo history. It does not count as typing.
+   * Undoing selects what was replaced, so a caller may give the offsets of all that differs.
+   */
+  write(text, [start, end] = [0, this.text.length]) {
     this.box.focus();
     if (text === this.text) return;
-    this.box.select();
+    const part = text.slice(start, text.length - (this.text.length - end));
+    this.box.setSelectionRange(start, end);
     this.#isWriting = true;
-    document.execCommand(text ? "insertText" : "delete", false, text);
+    document.execCommand(part ? "insertText" : "delete", false, part);
     this.#isWriting = false;
     this.#setText(text);
     this.#changed();

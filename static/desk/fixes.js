@@ -3,7 +3,10 @@
 export class Fixes {
   #report = { text: "", warnings: [] };
 
-  /** `write` puts a text in the box. `onFixed` gets the report as it stands for that text. */
+  /**
+   * `write` gets the new `text`, the `range` of the old one that changes, and the `words` replaced.
+   * `onFixed` gets the report as it stands for the new text.
+   */
   constructor(field, { write, onFixed }) {
     Object.assign(this, { field, write, onFixed });
     this.list = field.section.querySelector(".warnings");
@@ -57,7 +60,7 @@ export class Fixes {
     const characters = Array.from(field.text);
     let cursor = this.#cursor;
     let others = warnings.filter((warning) => warning.message !== message);
-    for (const { span, fix } of chosen.reverse()) {
+    for (const { span, fix } of chosen.toReversed()) {
       const [start, end] = span;
       const added = Array.from(fix);
       const move = (at) => (at <= start ? at : Math.max(at, end) + added.length - (end - start));
@@ -69,7 +72,10 @@ export class Fixes {
     }
     const text = characters.join("");
     const offset = characters.slice(0, cursor).join("").length;
-    this.write(text);
+    const range = [chosen[0].span[0], chosen.at(-1).span[1]].map(
+      (at) => checked.slice(0, at).join("").length,
+    );
+    this.write({ text, range, words: checked.slice(...chosen[0].span).join("") });
     field.box.setSelectionRange(offset, offset);
     // The next fix need not wait for the next check.
     this.onFixed({ ...this.#report, text, warnings: others, newWords: [] });

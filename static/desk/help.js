@@ -78,10 +78,10 @@ export class Help {
   }
 
   /** Puts a text in the box, so that `undo` brings back what was there. */
-  apply(text, isHelp = true) {
+  apply(text, isHelp = true, range = undefined) {
     const before = this.field.text;
     this.#hideAll();
-    this.field.write(text);
+    this.field.write(text, range);
     if (text === before) return;
     this.#undoStack.push({ before, isHelp });
     if (isHelp) this.record("help");

@@ -28,6 +28,12 @@ export class ShownWarnings {
     this.#present.set(field, present);
   }
 
+  /** Counts a rule's warning that the editor has fixed, however briefly it was on the page. */
+  countNow(field, words) {
+    const shown = this.#shown.get(field);
+    if (shown.size < MAX_WARNINGS) shown.set(words, false);
+  }
+
   /** All that has been shown, for the server. An empty list tells it that there was nothing. */
   get report() {
     return Array.from(this.#shown, ([field, shown]) => ({

@@ -26,9 +26,13 @@ def test_a_fix_is_one_key_and_one_undo_and_is_not_typing(page, slots, open_desk)
     page.keyboard.press("Alt+X")
     page.keyboard.press("Control+Z")
     expect(box).to_have_value("𠮷田でけが、けが3人")
+    selected = box.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)")
+    assert selected == "けが、けが"  # Not all of it, which the next key would wipe out.
     page.locator(".is-active .fix").click()
     expect(box).to_have_value("𠮷田で負傷者、負傷者3人")
     expect(box).to_be_focused()
     submit(page)
     edit = Edit.objects.get(slot__name="17")
     assert (edit.text, edit.help_taken, edit.help_undone) == ("𠮷田で負傷者、負傷者3人", 0, 0)
+    assert (edit.warnings_shown, edit.warnings_acted_on) == (2, 2)
+    assert edit.input_events >= 3  # So that the edit is begun, and parking keeps it.
