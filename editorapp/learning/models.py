@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.core.reasons import in_language
 from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.drafting.models.slots import LimitField
 from editorapp.drafting.reasons import translate_reason
 from editorapp.jobs.models import Job, JobQuerySet
 
@@ -104,7 +105,7 @@ class ModelTrial(Job):
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
-    limit = models.PositiveSmallIntegerField(default=0)
+    limit = LimitField(default=0)
     rule = models.CharField(max_length=16, blank=True)
     """The slot's limit and rule when it ran. An admin may have changed them since."""
     articles = models.JSONField(default=list)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db import transaction
+
 from editorapp.desk.models import Claim, QueueEntry
 from editorapp.drafting import orders
 from editorapp.drafting.models import Draft, ModelVersion, Slot
@@ -11,6 +13,7 @@ _MAX_REDRAFTED = 500
 """Articles at the head of the queue."""
 
 
+@transaction.atomic
 def redraft_unopened(slot: Slot) -> None:
     orders.order_again(_unopened_revision_ids(slot), [slot])
 

@@ -101,9 +101,7 @@ def _first_drafted_by(summary: Summary) -> str | None:
 
 
 def _count(trial: ModelTrial, text: str) -> str:
-    # A trial stores only the whole part of a limit such as 13.5.
-    limit = trial.slot.limit if int(trial.slot.limit) == trial.limit else trial.limit
-    return f"{count(text, Rule(trial.rule)):g} / {limit}"
+    return f"{count(text, Rule(trial.rule)):g} / {trial.limit}"
 
 
 def _draft(trial: ModelTrial, revision: Revision, draft: dict[str, Any]) -> dict[str, Any]:

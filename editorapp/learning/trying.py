@@ -60,7 +60,7 @@ def try_models(trial: ModelTrial) -> None:
     ]
     figures = compare(tasks, results, Language(slot.language))
     trial.finish(
-        limit=int(slot.limit), rule=slot.rule, articles=articles, drafts=drafts, figures=figures
+        limit=slot.limit, rule=slot.rule, articles=articles, drafts=drafts, figures=figures
     )
 
 

@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from editorapp.core.pages import admin_page, form_page, posted
 from editorapp.desk.checking import word_groups
 from editorapp.desk.models import Preferences
+from editorapp.drafting.languages import active_slots
+from editorapp.learning.redrafting import redraft_unopened
 from summarizer.checks.wordlist import USUAL_EQUIVALENTS
 
 
@@ -76,5 +78,8 @@ def _edit(
     if not form.is_valid():
         return form_page(request, template, form, **context)
     form.save()
+    if "spellings" in form.changed_data:
+        for slot in active_slots():
+            redraft_unopened(slot)
     messages.success(request, _("Saved."))
     return redirect(request.path)

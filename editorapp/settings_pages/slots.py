@@ -11,6 +11,7 @@ from editorapp.desk.models import Edit
 from editorapp.drafting import languages
 from editorapp.drafting.models import Slot
 from editorapp.drafting.slots import remove_slot, save_slot
+from editorapp.learning.redrafting import redraft_unopened
 from editorapp.studies.models import Study
 from summarizer.checks.charset import Charset
 from summarizer.corpus import MAX_SUMMARY_LENGTH
@@ -139,6 +140,8 @@ def edit_slot(request: HttpRequest, pk: int) -> HttpResponse:
     form = EditSlotForm(posted(request), instance=slot)
     if form.is_valid():
         save_slot(slot)
+        if slot.is_active and "width" in form.changed_data:
+            redraft_unopened(slot)
         messages.success(request, _("Saved."))
         return redirect("slots")
     return form_page(request, "settings_pages/slot.html", form, title=slot.name)

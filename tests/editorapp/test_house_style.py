@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
+from django.urls import reverse
 
 from editorapp.core.refusal import RefusalError
 from editorapp.desk import claims, texts
@@ -26,6 +27,22 @@ def test_daily_work_is_in_house_style_and_a_study_is_not(sign):
     study = [DraftJob(slot=sign, recipe=Recipe()), HelpRequest(slot=sign, model_version_id=1)]
     assert {job.constraints.styled("3人けが") for job in daily} == {"３人負傷者"}
     assert {job.constraints.styled("3人けが") for job in study} == {"3人けが"}
+
+
+def test_a_change_of_style_redrafts_what_nobody_has_opened(sign, add_article, editor, admin_client):
+    def redrafted(address, data):
+        DraftJob.objects.all().delete()
+        assert admin_client.post(address, data).status_code == 302
+        return set(DraftJob.objects.values_list("revision__article__key", "slot__name"))
+
+    add_article("waiting")
+    add_article("opened")
+    claims.claim_next(editor)
+    words, slot = reverse("words"), reverse("slot", args=[sign.pk])
+    assert redrafted(words, {"spellings": "負傷者, けが", "equivalents": "汐見電鉄, 汐電"}) == set()
+    assert redrafted(words, {"spellings": "子ども, 子供"}) == {("waiting", "17"), ("waiting", "54")}
+    assert redrafted(slot, {"is_active": True, "width": "full"}) == set()
+    assert redrafted(slot, {"is_active": True, "width": "half"}) == {("waiting", "17")}
 
 
 def test_a_warning_of_a_spelling_or_a_width_has_a_fix(sign, add_article):

@@ -96,6 +96,15 @@ def test_a_trial_compares_the_models_and_leaves_the_desk_alone(
     assert "new</a>" in admin_client.get("/models/trials/").text
 
 
+def test_a_trial_keeps_its_half_limit(script, start, page):
+    Slot.objects.filter(name="17").update(limit=13.5, rule="width")
+    arrive(story(0))
+    start()
+    assert " / 13.5" in page().text
+    Slot.objects.filter(name="17").update(limit=13)
+    assert " / 13.5" in page().text
+
+
 def test_the_starter_drafts_in_a_trial(start, page):
     starter = add_version(read_folder(STARTER), "real")
     ModelVersion.objects.update(is_current=False)  # A slot without a model has no baseline.

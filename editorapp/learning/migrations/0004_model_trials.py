@@ -5,6 +5,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import editorapp.drafting.models.slots
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -44,7 +46,7 @@ class Migration(migrations.Migration):
                 ("finished_at", models.DateTimeField(blank=True, null=True)),
                 ("done", models.PositiveIntegerField(default=0)),
                 ("total", models.PositiveIntegerField(default=0)),
-                ("limit", models.PositiveSmallIntegerField(default=0)),
+                ("limit", editorapp.drafting.models.slots.LimitField(default=0)),
                 ("rule", models.CharField(blank=True, max_length=16)),
                 ("articles", models.JSONField(default=list)),
                 ("drafts", models.JSONField(default=list)),
