@@ -12,4 +12,4 @@ class ArticlesConfig(AppConfig):
         from editorapp.articles import search_index
 
         Message.translate = gettext
-        post_migrate.connect(search_index.fill, sender=self)
+        post_migrate.connect(search_index.note_missing, sender=self)

@@ -157,7 +157,7 @@ def _store(
         revisions[text.key].article = articles[text.key]
         revisions[text.key].number = len(known[text.key].checksums) + 1
     if added := Revision.objects.bulk_create(revisions[text.key] for text in texts):
-        search_index.add([revision.article_id for revision in added])
+        search_index.add_new(added)
         revisions_added.send(Revision, revisions=added)
     if changed:
         articles_changed.send(Article, articles=list(changed.values()), updated=updated)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import Q
 
 from editorapp.articles import search_index
-from editorapp.articles.models import Article, held_back
+from editorapp.articles.models import Article, Revision, UnindexedRevision, held_back
 from summarizer.checks.parsed_text import normalised
 
 _MAX_CANDIDATES = 10_000
@@ -19,13 +19,16 @@ def has_words(query: str) -> Q:
     """
     words = normalised(query).split()
     condition = Q()
-    if (candidates := search_index.find(words, _MAX_CANDIDATES + 1)) is not None:
-        are_few = len(candidates) <= _MAX_CANDIDATES
-        condition = Q(pk__in=candidates) if are_few else Q(pk__lte=candidates[0])
     for word in words:
         in_summary = Q(article__summary_text__contains=word) & ~held_back()
         condition &= Q(search_text__contains=word) | in_summary
-    return condition
+    # The backlog comes first, or a revision that is indexed meanwhile would be found in neither.
+    unindexed = _find_in_backlog(condition) if words else []
+    if (indexed := search_index.find(words, _MAX_CANDIDATES + 1)) is None:
+        return condition
+    candidates = {*unindexed, *indexed}
+    are_few = len(candidates) <= _MAX_CANDIDATES
+    return (Q(pk__in=candidates) if are_few else Q(pk__lte=max(candidates))) & condition
 
 
 def set_summaries(article_id: int, texts: Iterable[str]) -> None:
@@ -33,3 +36,11 @@ def set_summaries(article_id: int, texts: Iterable[str]) -> None:
     search_index.remove([article_id])
     Article.objects.filter(pk=article_id).update(summary_text=normalised("\n".join(texts)))
     search_index.add([article_id])
+
+
+def _find_in_backlog(condition: Q) -> list[int]:
+    """Return the newest revisions that meet the condition, back to the oldest that is unindexed."""
+    if (oldest := UnindexedRevision.objects.order_by("pk").first()) is None:
+        return []
+    found = Revision.objects.filter(condition, pk__gte=oldest.pk).order_by("-pk")
+    return list(found.values_list("pk", flat=True)[: _MAX_CANDIDATES + 1])

@@ -1,7 +1,6 @@
 """Summaries as JSON Feed 1.1 and as Atom. docs/feeds.md describes both."""
 
 import re
-from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -47,7 +46,7 @@ def as_json(feed: Feed) -> dict[str, Any]:
         "feed_url": feed.url,
         "language": feed.slot.language,
         **({"next_url": feed.next_url} if feed.next_url else {}),
-        "items": [_item(summary, feed) for summary in feed.shown],
+        "items": [json_item(summary, feed.corrected) for summary in feed.shown],
         "_tanzaku": slot | {"removed": [_removal(summary) for summary in feed.removed]},
     }
 
@@ -61,7 +60,9 @@ def as_atom(feed: Feed) -> str:
         "id": publisher.feed_id(feed.name),
         "updated": _time(max(changes, default=datetime.fromtimestamp(0, UTC))),
         "entries": {
-            publisher.entry_id(slot, s.article): _item(s, feed) | {"section": s.article.section}
+            publisher.entry_id(slot, s.article): (
+                json_item(s, feed.corrected) | {"section": s.article.section}
+            )
             for s in feed.shown
         },
         "removed": {publisher.entry_id(slot, s.article): _removal(s) for s in feed.removed},
@@ -69,12 +70,12 @@ def as_atom(feed: Feed) -> str:
     return _NOT_IN_XML.sub("", render_to_string("delivery/atom.xml", context))
 
 
-def _item(summary: Summary, feed: Feed) -> dict[str, Any]:
+def json_item(summary: Summary, corrected: Container[int]) -> dict[str, Any]:
     article = summary.article
     flags = {
         "stale": bool(summary.stale_at),
         "urgent": article.is_urgent,
-        "corrected": summary.pk in feed.corrected,
+        "corrected": summary.pk in corrected,
     }
     return {
         "id": article.key,
@@ -93,12 +94,3 @@ def _removal(summary: Summary) -> dict[str, str]:
 
 def _time(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds")
-
-
-def corrected_ids(summaries: Sequence[Summary]) -> set[int]:
-    """Return the ids of those that replace another text which readers could have had."""
-    # By article alone, since SQLite would otherwise read through the whole slot.
-    history = Summary.objects.filter(article__in=[summary.article_id for summary in summaries])
-    seen = history.exclude(hold=Summary.Hold.UNSEEN).values_list("article", "slot", "text")
-    texts = Counter((article_id, slot_id) for article_id, slot_id, _text in set(seen))
-    return {summary.pk for summary in summaries if texts[summary.article_id, summary.slot_id] > 1}

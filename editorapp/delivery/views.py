@@ -9,10 +9,10 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page, require_safe
 
 from editorapp.articles.placements import parse_section
-from editorapp.delivery.feeds import Feed, as_atom, as_json, corrected_ids
+from editorapp.delivery.feeds import Feed, as_atom, as_json
 from editorapp.desk import tokens
 from editorapp.desk.models import Summary
-from editorapp.desk.publishing import outgoing
+from editorapp.desk.publishing import corrected_ids, outgoing
 from editorapp.drafting.models import Slot
 
 PAGE_SIZE = 100

@@ -1,5 +1,6 @@
 """The life of a summary: published, replaced, stale, withdrawn. No row is ever removed."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from enum import Enum, auto
@@ -30,8 +31,9 @@ the transaction, under the articles' locks, and never for a summary that readers
 
 class Change(Enum):
     PUBLISHED = auto()
-    """Also when a hold ends, and when an editor confirms a stale text."""
+    """Also when a hold ends, a stale text is confirmed, or the link or section changes."""
     CORRECTED = auto()
+    """One of `corrected_ids` goes out to readers who are not showing its text."""
     STALE = auto()
     WITHDRAWN = auto()
     HELD = auto()
@@ -79,6 +81,21 @@ def changes() -> QuerySet[Summary]:
     return summaries.exclude(listed_at=None)
 
 
+def corrected_ids(summaries: Sequence[Summary]) -> set[int]:
+    """Return the ids of those that follow another text which readers could have had."""
+    # By article alone, since SQLite would otherwise read through the whole slot.
+    history = Summary.objects.filter(article__in=[summary.article_id for summary in summaries])
+    seen = history.exclude(hold=Summary.Hold.UNSEEN).values_list("pk", "article", "slot", "text")
+    texts = defaultdict(list)
+    for pk, article_id, slot_id, text in seen:
+        texts[article_id, slot_id].append((pk, text))
+    return {
+        new.pk
+        for new in summaries
+        if any(pk < new.pk and text != new.text for pk, text in texts[new.article_id, new.slot_id])
+    }
+
+
 def withdrawals(claim: Claim) -> dict[int, Summary]:
     """Return the article's summaries that stand withdrawn, by slot."""
     if claim.origin == Claim.Origin.NEW:
@@ -96,7 +113,6 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
     current = Summary.objects.filter(article=claim.article_id, is_current=True)
     by_slot = {summary.slot_id: summary for summary in current}
     summaries = []
-    announced = []
     for edit in edits:
         if not edit.text or edit.purpose != Purpose.DAILY:
             continue
@@ -108,12 +124,10 @@ def publish(claim: Claim, edits: Iterable[Edit]) -> None:
         if claim.article.is_held_back:
             summary.hold = (old.hold or Summary.Hold.RECALLED) if old else Summary.Hold.UNSEEN
         summaries.append(summary)
-        if change := _change_between(old, summary):
-            announced.append((change, summary))
     Summary.objects.bulk_create(summaries)
     store_publication_times([new for new in summaries if new.slot_id not in by_slot])
-    for change, summary in announced:
-        _announce(change, [summary])
+    for summary in summaries:
+        _announce_replacement(by_slot.get(summary.slot_id), summary)
     if summaries:
         _index_summaries(claim.article_id)
 
@@ -148,6 +162,14 @@ def on_articles_changed(
     queue.refresh([article.pk for article in articles])
 
 
+def on_article_placed(article: Article, **kwargs: Any) -> None:
+    """Tell readers of the article's new link or section. One who hides stale texts goes on so."""
+    shown = live().filter(article=article, hold="")
+    shown.change()
+    _announce(Change.PUBLISHED, shown.filter(stale_at=None))
+    _announce(Change.STALE, shown.exclude(stale_at=None))
+
+
 def _no_longer_held() -> SummaryQuerySet:
     return Summary.objects.filter(is_current=True, hold__gt="").exclude(held_back())
 
@@ -162,28 +184,31 @@ def _recall(summaries: SummaryQuerySet) -> None:
 def _release(summaries: SummaryQuerySet) -> None:
     if found := list(summaries):  # Read once, since another embargo may end meanwhile.
         Summary.objects.filter(pk__in=[summary.pk for summary in found]).change(hold="")
-        _announce(Change.PUBLISHED, [summary for summary in found if not summary.withdrawn_at])
+        _announce_texts([summary for summary in found if not summary.withdrawn_at])
 
 
-def _change_between(old: Summary | None, new: Summary) -> Change | None:
-    """Return what it means to readers that one summary takes the other's place."""
-    if old is None or old.withdrawn_at or old.hold:
-        return None if new.hold else Change.PUBLISHED
+def _announce_replacement(old: Summary | None, new: Summary) -> None:
+    shown_text = None if old is None or old.withdrawn_at or old.hold else old.text
     if new.hold:
-        return Change.HELD
-    return Change.PUBLISHED if new.text == old.text else Change.CORRECTED
+        if shown_text is not None:
+            _announce(Change.HELD, [new])
+    elif new.text == shown_text:
+        _announce(Change.PUBLISHED, [new])
+    else:
+        _announce_texts([new])
+
+
+def _announce_texts(summaries: Sequence[Summary]) -> None:
+    """Give readers texts that they are not showing, and say which of them are stale already."""
+    corrected = corrected_ids(summaries)
+    _announce(Change.PUBLISHED, [summary for summary in summaries if summary.pk not in corrected])
+    _announce(Change.CORRECTED, [summary for summary in summaries if summary.pk in corrected])
+    _announce(Change.STALE, [summary for summary in summaries if summary.stale_at])
 
 
 def _announce(change: Change, summaries: Iterable[Summary]) -> None:
     if found := list(summaries):
         summaries_changed.send(Summary, change=change, summaries=found)
-
-
-def on_article_placed(article: Article, **kwargs: Any) -> None:
-    """Tell readers of the article's new link or section."""
-    shown = live().filter(article=article, hold="")
-    shown.change()
-    _announce(Change.PUBLISHED, shown)
 
 
 def _index_summaries(article_id: int) -> None:

@@ -18,9 +18,9 @@ _CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "editorapp.celery
 WORKING_FOLDER = Path(editorapp.__file__).parent.parent
 """Where Celery runs, so that it finds a checkout that is not installed."""
 
-_THREADS = {Queue.VERIFY: 2, Queue.IMPORT: 13 + MAX_WEBHOOKS}
+_THREADS = {Queue.VERIFY: 2, Queue.IMPORT: 14 + MAX_WEBHOOKS}
 """Verify has one for editors and one to work ahead. Import has eight for polls, one for each
-webhook, and five for the rest."""
+webhook, and six for the rest."""
 _SHARABLE_QUEUES = (Queue.DRAFT, Queue.HELP)
 BEAT_COMMAND = [*_CELERY, "beat"]
 

@@ -10,14 +10,17 @@ from functools import wraps
 
 from django.core.management import call_command
 
+from editorapp.articles import search_index
 from editorapp.celery import app
 from editorapp.delivery.webhooks import sending
 from editorapp.delivery.webhooks.outbox import DELIVER_TASK, WATCH_TASK
+from editorapp.desk.claims import is_desk_busy
 from editorapp.desk.drafts_ahead import order_for_queue
 from editorapp.desk.meaning import CHECK_TASK
 from editorapp.drafting.help_requests import HELP_TASK
 from editorapp.drafting.orders import DRAFT_TASK, VERIFY_TASK
 from editorapp.drafting.remote_verifier import ASSESS_TASK
+from editorapp.jobs.queues import Queue, Task
 from editorapp.jobs.recovery import delete_expired
 from editorapp.jobs.running import is_stopping, run_all, run_next
 from editorapp.learning import checkpoints, schedule
@@ -29,6 +32,8 @@ from editorapp.sources.subscriptions import POLL_TASK, poll_due
 from editorapp.sources.uploads import PREVIEW_TASK, STORE_TASK
 from editorapp.workers import verifying
 from editorapp.workers.verifier_loading import loader
+
+INDEX_TASK = Task("tanzaku.index", Queue.IMPORT)
 
 SENT_WHEN_IDLE = [
     DRAFT_TASK,
@@ -147,6 +152,14 @@ def watch_webhooks() -> None:
         time.sleep(1)
 
 
+@app.task(name=INDEX_TASK.name)
+@_max_threads(1)
+def index() -> None:
+    """Work off the search index's backlog, with rests in which others can write."""
+    while not is_stopping() and search_index.index_next_batch():
+        time.sleep(1 if is_desk_busy() else 0.1)
+
+
 @app.task(name="tanzaku.tick")
 def tick() -> None:
     """Start what is due. Uploads too, since a worker that polls all the time is never idle."""
@@ -154,6 +167,7 @@ def tick() -> None:
     PREVIEW_TASK.send()
     STORE_TASK.send()
     WATCH_TASK.send()
+    INDEX_TASK.send()
     schedule.tick()
 
 

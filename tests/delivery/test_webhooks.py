@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from editorapp.articles.holds import set_embargo
 from editorapp.articles.incoming import Notice, WireStatus
-from editorapp.articles.intake import lift_hold, receive
+from editorapp.articles.intake import lift_hold, receive, set_placement
 from editorapp.articles.models import Article, Dispatch, Status
 from editorapp.delivery.webhooks import outbox, sending, subscriptions
 from editorapp.delivery.webhooks.models import Delivery, Webhook
@@ -125,7 +125,44 @@ def test_each_step_of_a_summary_s_life_is_told(publish, correct, heard, add_arti
     assert heard() == [PUBLISHED, ("corrected", "訂正"), ("stale", "訂正"), ("published", "訂正")]
     publishing.withdraw(publishing.live().get(), chief, "誤報")
     correct("再開")
-    assert heard() == [WITHDRAWN, ("published", "再開")]
+    assert heard() == [WITHDRAWN, ("corrected", "再開")]
+
+
+def test_a_late_message_is_not_marked_for_the_correction_that_follows_it(publish, correct, server):
+    publish()
+    correct("訂正")
+    work()
+    tags = [json.loads(request.body)["data"]["tags"] for request in server.requests]
+    assert tags == [[], ["corrected"]]
+
+
+def test_a_text_that_was_changed_during_a_hold_comes_back_as_a_correction(publish, correct, heard):
+    article = publish()
+    assert heard() == [PUBLISHED]
+    set_embargo(article, in_hours(1), may_shorten=False)
+    correct("訂正")
+    lift_hold(article)
+    assert heard() == [HELD, ("corrected", "訂正")]
+
+
+def test_a_new_link_is_told_and_makes_no_stale_text_fresh(publish, heard, add_article, server):
+    article = publish()
+    assert heard() == [PUBLISHED]
+    set_placement(article, "https://news.example/1", None)
+    work()
+    assert json.loads(server.requests[0].body)["data"]["url"] == "https://news.example/1"
+    add_article(**UPDATE)
+    set_placement(article, None, "社会")
+    assert heard() == [PUBLISHED, ("stale", TEXT), ("stale", TEXT)]
+
+
+def test_a_text_that_went_stale_under_embargo_is_told_as_stale(publish, heard, add_article):
+    article = publish(wire_status=WireStatus(embargo=in_hours(1)))
+    add_article(**UPDATE)
+    set_placement(article, None, "社会")
+    assert heard() == []
+    lift_hold(article)
+    assert heard() == [PUBLISHED, ("stale", TEXT)]
 
 
 def test_a_change_that_is_rolled_back_is_not_told(publish, heard):

@@ -6,6 +6,7 @@ from datetime import datetime
 
 import pytest
 
+from editorapp.articles.models import Article
 from editorapp.desk import claims
 from editorapp.desk.models import Claim, Edit
 from editorapp.studies.exports.daily import COLUMNS
@@ -43,6 +44,12 @@ def test_a_row_has_the_draft_the_final_text_and_how_they_differ(download):
     }
     assert {name: drafted[name] for name in expected} == expected
     assert [undrafted[name] for name in ("draft", "draft_over", "edit_distance")] == ["", "", ""]
+
+
+def test_a_row_ends_with_the_link_and_the_section(download):
+    Article.objects.update(url="https://news.example/1", section="社会")
+    last = list(download()[0].items())[-2:]
+    assert last == [("url", "https://news.example/1"), ("section", "社会")]
 
 
 @pytest.mark.parametrize(("utc", "day"), [("14:59:59", "2026-03-01"), ("15:00:00", "2026-03-02")])

@@ -6,8 +6,9 @@ from django.db import connection
 from django.utils import timezone
 
 from editorapp.articles import search, search_index
-from editorapp.articles.incoming import WireStatus
-from editorapp.articles.models import Article
+from editorapp.articles.incoming import Incoming, WireStatus
+from editorapp.articles.intake import receive
+from editorapp.articles.models import Article, Revision, UnindexedRevision
 from editorapp.desk import claims, publishing
 from editorapp.desk.listing import ListFilter, search_revision_ids
 from editorapp.desk.models import Summary, UnratedArticle
@@ -75,6 +76,27 @@ def test_migrating_fills_in_what_the_index_lacks(publish, add_article):
     assert keys("地震") == ["a2"]
     call_command("migrate", verbosity=0)
     assert (keys("地震"), keys("鰯")) == (["a2", "a1"], ["a1"])
+
+
+@pytest.mark.parametrize("max_candidates", [0, 100])
+def test_a_large_import_is_found_before_while_and_after_it_is_indexed(
+    add_article, monkeypatch, max_candidates
+):
+    monkeypatch.setattr(search, "_MAX_CANDIDATES", max_candidates)
+    monkeypatch.setattr(search_index, "_BATCH_SIZE", 20)
+    add_article("before", body="鯖が来た。")
+    receive([Incoming("", f"鯖が{number}匹。", f"n{number}") for number in range(30)])
+    receive([Incoming("", "鮪が来た。", "n1")])
+    search.set_summaries(Article.objects.get(key="n2").pk, [HEADLINE])
+    search_index.erase([Article.objects.get(key="n3").pk])
+    assert not search_index.index_next_batch()  # More may be coming.
+    Revision.objects.update(received_at=timezone.now() - timedelta(minutes=1))
+    expected = [f"n{number}" for number in range(29, -1, -1) if number not in (1, 3)] + ["before"]
+    for left in (30, 10, 0):
+        assert UnindexedRevision.objects.count() == left
+        assert (keys("鯖"), keys("鮪"), keys("鰯")) == (expected, ["n1"], ["n2"])
+        assert search_index.index_next_batch() == bool(left)
+    assert len(search_index.find(["鯖"], 99)) == len(expected)
 
 
 def test_erasing_leaves_nothing_in_the_index(publish, add_article):

@@ -11,7 +11,8 @@ FILES = {
     "csv": f"本文,記事URL,ジャンル\n{BODY},{LINK},社会\n",
     "two columns": f"body,link,url,category,section\n{BODY},http://b.example,{LINK},国内,社会\n",
     "json": [{"body": BODY, "url": LINK, "categories": ["社会", "災害"]}],
-    "rss": f"""<rss><channel><item><link>{LINK}</link><category>社会</category>
+    "rss": f"""<rss><channel><item><link>{LINK}</link>
+        <category domain="post_tag">地震</category><category>社会</category>
         <description>{BODY}</description></item></channel></rss>""",
     "atom": f"""<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="{LINK}"/>
         <category term="soc" label="社会"/><content>{BODY}</content></entry></feed>""",
@@ -34,12 +35,18 @@ FILES = {
     },
     "nitf": NITF,
     "newsml 1": f"""<NewsML><NewsItem><NewsComponent><DescriptiveMetadata>
-        <Genre FormalName="社会"/><Property FormalName="URL" Value="{LINK}"/></DescriptiveMetadata>
+        <Genre FormalName="Article"/><SubjectCode><Subject FormalName="社会"/></SubjectCode>
+        <Property FormalName="URL" Value="{LINK}"/></DescriptiveMetadata>
         <ContentItem><DataContent>{BODY}</DataContent></ContentItem>
         </NewsComponent></NewsItem></NewsML>""",
     "newsml-g2": f"""<newsItem guid="1"><itemMeta><link rel="canonical" href="{LINK}"/></itemMeta>
-        <contentMeta><subject><name>社会</name></subject></contentMeta>
+        <contentMeta><subject type="cpnat:person"><name>朝倉氏</name></subject>
+        <subject><name>社会</name></subject></contentMeta>
         <contentSet><inlineData>{BODY}</inlineData></contentSet></newsItem>""",
+    "g2 with a category": f"""<newsItem><contentMeta>
+        <subject type="cpnat:abstract"><name>地震</name></subject>
+        <subject type="wire:category"><name>社会</name></subject></contentMeta>
+        <contentSet><inlineXML>{NITF.replace("社会", "")}</inlineXML></contentSet></newsItem>""",
     "nitf in g2": f"<newsItem><contentSet><inlineXML>{NITF}</inlineXML></contentSet></newsItem>",
 }
 
@@ -72,3 +79,8 @@ def test_a_row_with_an_odd_link_still_imports_and_the_report_says_so(url):
     assert (only(content).url, only(content).section) == (None, None)
     [report] = reading(content).skipped
     assert '"url", "section"' in str(report)
+
+
+def test_a_category_s_character_references_are_decoded():
+    content = FILES["rss"].replace("社会", "<![CDATA[M&amp;A]]>")
+    assert only(content).section == "M&A"

@@ -75,7 +75,9 @@ def test_sqlite_moves_to_postgresql_and_back_with_every_row(newsroom, tmp_path):
         succeeds(target.manage("restore", given))
         succeeds(target.manage("backup", made))
         assert contents(made) == contents(first)
-    script = "from editorapp.articles.search_index import find; print(len(find(['。'], 99)))"
+    script = (
+        "from editorapp.desk.listing import search_revision_ids as f; print(len(f('all', '。')))"
+    )
     assert newsroom.shell(script) == back.shell(script) == source.shell(script) != "0"
     assert newsroom.shell(GOES_ON) == "True"
 

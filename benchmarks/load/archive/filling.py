@@ -75,7 +75,9 @@ def fill(rows: Sequence[dict[str, Any]], articles: int) -> None:
     ]
     _work_one_shift(stories, timezone.now() - timedelta(hours=shifts * _SHIFT_HOURS))
     repeat(_REPEATED, shifts - 1, _SHIFT_HOURS)
-    search_index.fill()
+    search_index.note_missing()
+    while search_index.index_next_batch():
+        pass
     DraftJob.objects.update(finished_at=timezone.now())
     _add_models()
     for number, story in enumerate(stories):

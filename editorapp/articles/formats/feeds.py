@@ -37,7 +37,7 @@ def rss_entries(root: Element) -> Iterator[Entry]:
             title=_html_at(element, "title", "dc_title"),
             body=_html_at(element, "encoded", "description", "dc_description"),
             url=parse_link("" if link == site else link, _permalink(element)),
-            section=parse_section(text_at(element, "section", "category", "dc_subject")),
+            section=parse_section(*_categories(element)),
             issued=text_at(element, "updated", "modified", "lastUpdate", "pubDate", "dc_date"),
         )
         if wordpress.is_exported(element):
@@ -139,6 +139,14 @@ def _permalink(item: Element) -> str:
     """Return an RSS item's guid, which is its address unless it says otherwise."""
     is_permalink = attribute_at(item, "guid", "isPermaLink").lower() != "false"
     return text_at(item, "guid") if is_permalink else ""
+
+
+def _categories(item: Element) -> Iterator[str]:
+    """Yield an RSS item's categories. WordPress's export has tags and formats among them."""
+    for name in ("section", "category", "dc_subject"):
+        for category in item.iterfind(name):
+            if category.get("domain") not in ("post_tag", "post_format"):
+                yield from_html(text_at(category, "."))
 
 
 def _link(element: Element) -> str:

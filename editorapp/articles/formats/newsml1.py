@@ -47,17 +47,19 @@ def parse_items(root: Element) -> Iterator[WireItem]:
 
 
 def _placed(item: WireItem, element: Element) -> WireItem:
-    """Return the item with its link and section. Each agency has its own names for them."""
+    """Return the item with its link and section. Each agency has its own names for them.
+
+    A `Genre` is no section, but a kind of text, such as "Analysis".
+    """
     properties = {
         fold(one.get("FormalName", "")): one.get("Value", "")
         for one in reversed(element.findall(".//Property"))
     }
-    genre = _formal_name(element, ".//DescriptiveMetadata/Genre")
     subject = _formal_name(element, ".//DescriptiveMetadata/SubjectCode/Subject")
     url = parse_link(properties.get("url", ""), properties.get("link", ""))
     section = parse_section(properties.get("section", ""), properties.get("category", ""))
     item = with_placement(replace(item, url=url, section=section), element)
-    return replace(item, section=item.section or parse_section(genre, subject))
+    return replace(item, section=item.section or parse_section(subject))
 
 
 def _stories(item: Element) -> list[tuple[str, str]]:

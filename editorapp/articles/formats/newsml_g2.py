@@ -59,7 +59,7 @@ def _news_item(item: Element) -> WireItem:
         title=next(filter(None, map(from_element, headlines)), title),
         body=body,
         url=parse_link(*_pages(item)),
-        section=parse_section(text_at(item, "contentMeta/subject/name")),
+        section=parse_section(*_topics(item)),
         urgency=text_at(item, "contentMeta/urgency"),
         is_notice=item.find("contentSet/*") is None and management.version != "1",
         skip_reason=skip_reason,
@@ -75,6 +75,14 @@ def _pages(item: Element) -> Iterator[str]:
     for content in item.iterfind("contentSet/remoteContent"):
         if content.get("contenttype", "").startswith("text/html"):
             yield content.get("href", "")
+
+
+def _topics(item: Element) -> Iterator[str]:
+    """Yield the names of the subjects, the best for a section first. People and places are none."""
+    for kind in ("section", "category", "abstract", ""):
+        for subject in item.iterfind("contentMeta/subject"):
+            if code_of(subject.get("type", "")) == kind:
+                yield text_at(subject, "name")
 
 
 def _management(item: Element) -> WireItem:

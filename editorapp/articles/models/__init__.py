@@ -7,6 +7,7 @@ from editorapp.articles.models.articles import (
     Article,
     Immutable,
     Revision,
+    UnindexedRevision,
 )
 from editorapp.articles.models.dispatches import Dispatch, cancelled, held_back
 from editorapp.articles.models.statuses import MAX_WORD_LENGTH, Doubt, Status, StatusWord
@@ -25,6 +26,7 @@ __all__ = [
     "Revision",
     "Status",
     "StatusWord",
+    "UnindexedRevision",
     "cancelled",
     "held_back",
 ]

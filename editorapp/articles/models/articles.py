@@ -97,3 +97,12 @@ class Revision(Immutable):
         """Return the article's name in lists: the start of its headline, or else of its body."""
         max_length = 100 if self.language == Language.ENGLISH else 60
         return Truncator(self.title.strip() or self.body.strip()[:200]).chars(max_length)
+
+
+class UnindexedRevision(models.Model):
+    """A place in the backlog of `search_index`."""
+
+    revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.revision)

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from editorapp.delivery.feeds import Feed, as_json, corrected_ids
+from editorapp.delivery.feeds import json_item
 from editorapp.delivery.webhooks.models import TAKEDOWNS, Delivery
+from editorapp.desk.publishing import corrected_ids
 
 
 def body_of(delivery: Delivery) -> bytes:
@@ -13,16 +14,6 @@ def body_of(delivery: Delivery) -> bytes:
     if delivery.event in TAKEDOWNS:
         data = {"slot": delivery.slot_name, "id": delivery.article_key, "reason": delivery.reason}
     elif summary := delivery.summary:
-        feed = Feed(
-            summary.slot,
-            shown=[summary],
-            removed=[],
-            url="",
-            next_url=None,
-            corrected=corrected_ids([summary]),
-            section="",
-        )
-        [item] = as_json(feed)["items"]
-        data = {"slot": delivery.slot_name, **item}
+        data = {"slot": delivery.slot_name, **json_item(summary, corrected_ids([summary]))}
     payload = {"type": delivery.event, "timestamp": timestamp, "data": data}
     return json.dumps(payload, ensure_ascii=False, separators=(",", ":")).encode()

@@ -14,6 +14,7 @@ EXCLUDED = (
     "jobs_worker",
     "drafting_textrequest",
     "drafting_verifyrequest",
+    "articles_unindexedrevision",  # A restore starts the search index anew.
 )
 
 Migration = tuple[str, str]

@@ -27,6 +27,7 @@ COLUMNS = (
     *RATINGS, "ratings_asked", "rule", "origin", "review", "skip_reason",
     *HELP_COLUMNS, "help_taken", "help_undone", "ended_at",
     "published_unchanged", "publication_seconds", "warnings_shown", "warnings_acted_on",
+    "url", "section",
 )  # fmt: skip
 
 
@@ -36,6 +37,8 @@ def csv_lines(first: date | None, last: date | None, editor: User | None = None)
         edits = edits.filter(claim__editor=editor)
     extra: dict[str, Any] = {
         "editor": "claim__editor__username",
+        "url": "claim__article__url",
+        "section": "claim__article__section",
         "ended_at": Coalesce("claim__submitted_at", "claim__finished_at"),
         "published_unchanged": published_unchanged(),
         **{name: name for name in ("publication_seconds", "warnings_shown", "warnings_acted_on")},
