@@ -92,7 +92,8 @@ def database(folder: Path) -> dict[str, Any]:
             "NAME": folder / "tanzaku.sqlite3",
             "OPTIONS": {
                 # Readers never wait, and writers queue up, not fail as "database is locked".
-                "init_command": "PRAGMA journal_mode=WAL",
+                # What is deleted is overwritten, which erasing an article relies on.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
             },

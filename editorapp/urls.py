@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("editorapp.studies.urls")),
     path("", include("editorapp.learning.urls")),
     path("", include("editorapp.sources.urls")),
+    path("", include("editorapp.erasure.urls")),
     path("", include("editorapp.api.urls")),
     path("", include("editorapp.settings_pages.urls")),
     path("", include("editorapp.accounts.urls")),

@@ -26,6 +26,7 @@ export async function post(address, body, options = {}) {
       ...options,
     });
     if (response.ok || response.status === 409) return { answer: await response.json() };
+    if (response.status === 410) return { failure: "gone", isErased: true };
     if (response.status === 403 || response.type === "opaqueredirect")
       return { failure: "signed-out" };
     return { failure: [400, 404, 413].includes(response.status) ? "gone" : "offline" };

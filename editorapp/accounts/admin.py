@@ -9,6 +9,8 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from editorapp.audit.log import recording_roles
+from editorapp.core.roles import signed_in
 from editorapp.desk.models import Claim
 
 admin.site.site_header = admin.site.site_title = "Tanzaku"
@@ -22,6 +24,10 @@ class PeopleAdmin(UserAdmin):  # type: ignore[type-arg]
     )
     list_display = ("username", "is_active", "is_staff", "is_superuser", "last_login")
     list_filter = ()
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        with recording_roles(signed_in(request), obj):
+            super().save_model(request, obj, form, change)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Refuse at once for someone who has worked at the desk. Django would list every claim."""

@@ -7,13 +7,13 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
+from editorapp.audit.log import recording_roles
 from editorapp.core.pages import admin_page, form_page, posted
-from editorapp.core.roles import Role, roles_of, set_roles
+from editorapp.core.roles import Role, roles_of, set_roles, signed_in
 
 
 def _roles_field() -> forms.MultipleChoiceField:
@@ -48,7 +48,7 @@ class PersonForm(forms.Form):
 def people(request: HttpRequest) -> HttpResponse:
     form = NewPersonForm(posted(request))
     if form.is_valid():
-        with transaction.atomic():
+        with recording_roles(signed_in(request), form.instance):
             user = form.save()
             set_roles(user, form.cleaned_data["roles"])
         messages.success(request, _("%(name)s can now sign in.") % {"name": user.username})
@@ -69,7 +69,8 @@ def person(request: HttpRequest, pk: int) -> HttpResponse:
         if user == request.user and not (user.is_active and Role.ADMIN in roles):
             form.add_error(None, _("You would lock yourself out. Ask another admin to do this."))
         else:
-            set_roles(user, roles)
+            with recording_roles(signed_in(request), user):
+                set_roles(user, roles)
             messages.success(request, _("Saved."))
             return redirect("people")
     return form_page(request, "settings_form.html", form, title=user.username)

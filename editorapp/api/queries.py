@@ -38,6 +38,12 @@ class ArticleQuerySerializer(PageQuerySerializer):
     )
 
 
+class ErasureQuerySerializer(StrictSerializer):
+    study = serializers.CharField(
+        required=False, help_text="The name of the running study that has the article, if one does."
+    )
+
+
 class RevisionQuerySerializer(PageQuerySerializer):
     article = ArticleIdField()
 

@@ -72,7 +72,8 @@ class ApiSchema(AutoSchema):
                 content = body["content"]["application/json"]
                 array = content["schema"] | {"maxItems": max_items}
                 content["schema"] = {"oneOf": [array["items"], array]}
-        operation["responses"]["200"]["description"] = "Done."
+        for success in operation["responses"].values():
+            success["description"] = "Done."
         operation["responses"] |= self._error_responses(codes)
         return operation
 

@@ -172,7 +172,8 @@ class ReceiptSerializer(serializers.Serializer[Any]):
     outcome = serializers.ChoiceField(
         [outcome.value for outcome in Outcome],
         help_text="`updated`: a new revision. `earlier`: skipped, since a later one is stored. "
-        "`restated`: the text stands, and something else has changed.",
+        "`restated`: the text stands, and something else has changed. "
+        "`erased`: skipped, since an article with this id or text has been erased.",
     )
     warning = serializers.CharField(
         required=False,

@@ -35,8 +35,12 @@ def store(sent: Sequence[Sent]) -> Report:
     for revert in (True, False):
         part = [one.item for one in sent if one.item and _is_last(one.item, one.has_id) == revert]
         outcomes |= receive(part, revert=revert)
-    wishes = {one.key: one for one in sent if outcomes[one.key] != Outcome.EARLIER}
+    skipped = (Outcome.EARLIER, Outcome.ERASED)
+    wishes = {one.key: one for one in sent if outcomes[one.key] not in skipped}
     for article in Article.objects.filter(key__in=wishes):
+        if article.erased_at:
+            outcomes[article.key] = Outcome.ERASED
+            continue
         is_changed = _set_details(article, wishes[article.key])
         if is_changed and outcomes[article.key] == Outcome.UNCHANGED:
             outcomes[article.key] = Outcome.RESTATED

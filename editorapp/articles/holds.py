@@ -8,13 +8,17 @@ from django.utils.translation import gettext as _
 
 from editorapp.articles.embargoes import embargo_line_of
 from editorapp.articles.incoming import Incoming
-from editorapp.articles.intake import articles_changed, receive
+from editorapp.articles.intake import Outcome, articles_changed, receive
 from editorapp.articles.locks import lock_articles, lock_keys
 from editorapp.articles.models import Article, Dispatch, Doubt, Status, StatusWord
 from editorapp.core.locks import lock_rows
 from editorapp.core.refusal import RefusalError
 
 _BATCH_SIZE = 250
+
+
+class ErasedError(RefusalError):
+    """A pasted text would bring an erased article back."""
 
 
 @transaction.atomic
@@ -34,7 +38,8 @@ def receive_paste(text: Incoming, until: datetime | None, *, may_shorten: bool) 
         dispatch, _created = Dispatch.objects.get_or_create(pk=text.key)
         dispatch.embargo_line = embargo_line_of(text) or dispatch.embargo_line
         _change_embargo(dispatch, until, may_shorten=may_shorten)
-    receive([text], revert=bool(text.id))
+    if receive([text], revert=bool(text.id))[text.key] == Outcome.ERASED:
+        raise ErasedError(_("This id or this text belongs to an article that has been erased."))
     article = Article.objects.get(key=text.key)
     if until:  # The text may be one that was stored, and published, before.
         articles_changed.send(Article, articles=[article], updated=[])

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from django.db.models import Q
 
 from editorapp.articles.formats.html_bodies import as_plain
 from editorapp.articles.formats.plain import without_preamble
 from editorapp.articles.incoming import Incoming, Item, WireStatus
-from editorapp.articles.models import Article, Dispatch, Revision
+from editorapp.articles.models import Article, Dispatch, ErasedText, Revision
 from editorapp.articles.outcomes import Known
 from summarizer.corpus import Article as Content
 
@@ -29,12 +29,17 @@ def read_known(batch: Sequence[Item], *, is_exact: bool = False) -> dict[str, Kn
     Unless `is_exact`, a text that was stored with its markup counts as the item that it gives when
     it is cleaned. Otherwise an old file would read as a new text, and undo a correction.
     """
-    known = {item.key: Known() for item in batch}
+    checksums = [item.checksum for item in batch if isinstance(item, Incoming)]
+    erased = frozenset(ErasedText.objects.filter(pk__in=checksums).values_list("pk", flat=True))
+    known = {item.key: Known(erased_checksums=erased) for item in batch}
     # No join: until a growing table has been analysed, PostgreSQL would read all of it.
-    articles = Article.objects.filter(key__in=known).values_list("pk", "key", "url", "section")
+    articles = Article.objects.filter(key__in=known)
     keys = {}
-    for pk, key, url, section in articles:
-        keys[pk], known[key] = key, Known(url=url, section=section)
+    for pk, key, url, section, erased_at in articles.values_list(
+        "pk", "key", "url", "section", "erased_at"
+    ):
+        keys[pk] = key
+        known[key] = replace(known[key], url=url, section=section, is_erased=bool(erased_at))
     stored = Revision.objects.filter(article__in=keys).order_by("number")
     for article_id, checksum in stored.values_list("article", "checksum"):
         known[keys[article_id]].checksums.append(checksum)

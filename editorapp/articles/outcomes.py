@@ -18,6 +18,8 @@ class Outcome(StrEnum):
     CANCELLED = "cancelled"
     RESTATED = "restated"
     """The text stands, but its embargo, status, link or section has changed."""
+    ERASED = "erased"
+    """Skipped, since an article with this id or this very text has been erased."""
 
 
 @dataclass
@@ -28,6 +30,9 @@ class Known:
     wire_status: WireStatus | None = None
     url: str = ""
     section: str = ""
+    is_erased: bool = False
+    erased_checksums: frozenset[str] = frozenset()
+    """Of the texts being received, those that any erased article had."""
 
 
 class Decision(NamedTuple):
@@ -53,6 +58,9 @@ def decide(item: Item, known: Known, *, revert: bool) -> Decision:
     imported again must not undo a correction, nor end an embargo, a hold or a cancellation.
     """
     decision = _decide_text_and_status(item, known, revert)
+    is_erased_text = isinstance(item, Incoming) and item.checksum in known.erased_checksums
+    if known.is_erased or (is_erased_text and decision.adds_text):
+        return Decision(Outcome.ERASED)
     if isinstance(item, Notice) or decision.outcome == Outcome.EARLIER:
         return decision
     is_same_place = item.url in (None, known.url) and item.section in (None, known.section)

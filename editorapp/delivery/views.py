@@ -54,6 +54,7 @@ def _page(
     current = outgoing().filter(slot=slot).select_related("article").order_by("-changed_at", "-pk")
     if section:
         has_left = Q(article__former_sections__contains=f"\n{section}\n")
+        has_left |= Q(article__erased_at__isnull=False)  # Its sections are no longer known.
         current = current.filter(Q(article__section=section) | has_left)
     start = (number - 1) * PAGE_SIZE
     found = list(current[start : start + PAGE_SIZE + 1])  # One more tells if there is a next page.

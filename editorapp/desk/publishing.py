@@ -16,6 +16,8 @@ from editorapp.articles.holds import apply_expiries
 from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Article, held_back
 from editorapp.articles.search import set_summaries
+from editorapp.audit import log
+from editorapp.audit.models import Action
 from editorapp.core.locks import exclusive, lock_rows
 from editorapp.desk import queue
 from editorapp.desk.figures import store_publication_times
@@ -127,6 +129,7 @@ def withdraw(summary: Summary, chief: User, reason: str) -> bool:
         withdrawn_at=timezone.now(), withdrawn_by=chief, withdrawal_reason=reason
     ):
         return False
+    log.record(chief, Action.WITHDREW, summary.article.key, summary.slot.name)
     _announce(Change.WITHDRAWN, Summary.objects.filter(pk=summary.pk, hold=""))
     _index_summaries(summary.article_id)
     queue.refresh([summary.article_id])

@@ -42,7 +42,9 @@ def is_reserved(article_id: int) -> bool:
 
 
 def why_hidden(article_id: int, user: User) -> str:
-    """Return why a study keeps the article from this person, or "" if they may see it."""
+    """Return why this person may not see the article, or "" if they may."""
+    if Article.objects.filter(pk=article_id, erased_at__isnull=False).exists():
+        return _("That article has been erased.")
     if is_reserved(article_id):
         return _("That article is set aside for a study. A researcher can give it back.")
     if article_id in hidden_from(user):
@@ -51,7 +53,7 @@ def why_hidden(article_id: int, user: User) -> str:
 
 
 def hidden_keys(user: User) -> set[str]:
-    """Return the keys of all the articles for which `why_hidden` has a reason."""
+    """Return the keys of all the articles that a study keeps from this person."""
     reserved = Reservation.objects.filter(is_lifted=False).values_list("article__key", flat=True)
     unrated = Article.objects.filter(pk__in=hidden_from(user)).values_list("key", flat=True)
     return {*reserved, *unrated}

@@ -18,7 +18,8 @@ from editorapp.desk.publishing import live, publish
 def pending() -> QuerySet[Claim]:
     """Return the submissions to review: replacements first, then the urgent, then the oldest."""
     replaces = Exists(live().filter(article=OuterRef("article")))
-    waiting = Claim.objects.filter(review=Claim.Review.PENDING).exclude(cancelled())
+    waiting = Claim.objects.filter(review=Claim.Review.PENDING, article__erased_at=None)
+    waiting = waiting.exclude(cancelled())
     return waiting.order_by(replaces.desc(), "-article__is_urgent", "submitted_at")
 
 
@@ -45,7 +46,7 @@ def send_back(claim: Claim, chief: User, note: str) -> None:
 def _decide(claim: Claim, chief: User, decision: Claim.Review, note: str) -> None:
     lock_articles(pk=claim.article_id)
     undecided = Claim.objects.filter(pk=claim.pk, review=Claim.Review.PENDING)
-    if not undecided.update(
+    if not undecided.filter(article__erased_at=None).update(
         review=decision, reviewer=chief, reviewed_at=timezone.now(), review_note=note
     ):
         raise RefusalError(

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from editorapp.articles.incoming import Incoming
+from editorapp.articles.models import ErasedText
 from editorapp.core.refusal import RefusalError
 from editorapp.learning.dataset import archive_cases
 from editorapp.learning.models import Archive, ArchivedArticle
@@ -25,7 +26,7 @@ _SAMPLE_SIZE = 200
 def add_archive(data: bytes, name: str) -> Archive:
     """Check a whole file, and then store it. An upload that was cut short is safe to repeat.
 
-    English articles are passed over, since English is learnt only from the desk.
+    Erased articles are passed over. So are English ones: English is learnt only from the desk.
     """
     path = Path(name)
     found = list(rows_in(decode(data, path), path))
@@ -38,6 +39,8 @@ def add_archive(data: bytes, name: str) -> Archive:
         raise RefusalError(
             _("Its articles are in English. An archive teaches only Japanese models.")
         )
+    erased = set(ErasedText.objects.values_list("fingerprint", flat=True))
+    rows = [row for row in rows if row.fingerprint not in erased]
     details = {"articles": len(rows), "summaries": sum(len(row.summaries) for row in rows)}
     archive, _is_new = Archive.objects.get_or_create(
         checksum=hashlib.sha256(data).hexdigest(), defaults={"name": name[:255], **details}

@@ -28,15 +28,15 @@ def efforts(version_ids: Collection[int]) -> dict[int, list[Effort]]:
     )
     newest_first = edited.order_by("-pk").values("edit")  # The drafts' order needs no sorting.
     columns = ("draft__model_version", "slot__limit", "slot__name", "draft__text", "text")
-    rows = Edit.objects.values_list(*columns)
+    rows = Edit.objects.values_list(*columns, "edit_distance")
     of_each = [
         rows.filter(pk__in=newest_first.filter(model_version=version_id)[:MAX_EDITS])
         for version_id in version_ids
     ]
     distances: dict[tuple[int, float, str], list[int]] = defaultdict(list)
-    for version_id, limit, slot, draft, text in rows.none().union(*of_each, all=True):
+    for version_id, limit, slot, draft, text, distance in rows.none().union(*of_each, all=True):
         distances[version_id, limit, slot].append(
-            0 if draft == text else edit_distance(draft, text)
+            edit_distance(draft, text) if distance is None else distance
         )
     by_version: dict[int, list[Effort]] = {version_id: [] for version_id in version_ids}
     for (version_id, _, slot), found in sorted(distances.items()):

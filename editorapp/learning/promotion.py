@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from editorapp.audit import log
+from editorapp.audit.models import Action, Agent
 from editorapp.core.locks import exclusive
 from editorapp.core.refusal import RefusalError
 from editorapp.desk.drafts_ahead import order_for_queue
@@ -46,7 +48,7 @@ def finish_run(
 
 
 @exclusive(versions.MODELS_LOCK)
-def promote(run: Run) -> None:
+def promote(run: Run, actor: log.Actor = Agent.SCHEDULE) -> None:
     """Put the candidate wherever its parent is in use."""
     if not Run.objects.filter(pk=run.pk, state=Run.State.PASSED).update(state=Run.State.PROMOTED):
         raise RefusalError(_("Nothing was changed: that model is not waiting to be promoted."))
@@ -57,6 +59,7 @@ def promote(run: Run) -> None:
         versions.give_slots(candidate, parent.slots.all())
         if parent.is_current:
             versions.make_current(candidate)
+    log.record(actor, Action.PROMOTED, candidate.name)
 
 
 def decline(run: Run) -> None:

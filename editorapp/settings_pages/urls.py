@@ -1,9 +1,17 @@
 from django.urls import path
 
-from editorapp.settings_pages import feed_tokens, preferences, slots, status_words, webhooks
+from editorapp.settings_pages import (
+    audit_log,
+    feed_tokens,
+    preferences,
+    slots,
+    status_words,
+    webhooks,
+)
 
 urlpatterns = [
     path("settings/", preferences.workflow, name="workflow"),
+    path("settings/log/", audit_log.audit_log, name="audit_log"),
     path("settings/words/", preferences.words, name="words"),
     path("settings/statuses/", status_words.status_words, name="status_words"),
     path("settings/statuses/<id:pk>/forget/", status_words.forget, name="forget_status_word"),

@@ -13,7 +13,8 @@ from editorapp.articles.formats.limits import MAX_ITEMS
 from editorapp.articles.formats.reading import read
 from editorapp.articles.hold_reports import with_holds_reported
 from editorapp.articles.incoming import Incoming, Item, ParseResult
-from editorapp.articles.intake import receive
+from editorapp.articles.intake import Outcome, receive
+from editorapp.articles.mentions import not_about
 from editorapp.articles.mismatches import missed_notices
 from editorapp.core.reasons import in_every_language
 from editorapp.desk.claims import is_desk_busy
@@ -46,12 +47,13 @@ def preview(upload: Upload) -> None:
     changes = _forecast(contents, {})
     outcomes = {change.item.key: change.outcome for change in changes}
     warnings = missed_notices([change.item for change in changes], outcomes)
+    erased = [change.item for change in changes if change.outcome == Outcome.ERASED]
     upload.save_progress(
         format=", ".join(sorted({file.format for file in contents.files})),
         total=contents.total,
         faults=[in_every_language(fault) for _name, fault in contents.faults],
         left_out=[name for name, _fault in contents.faults],
-        **skipped_fields([*warnings.values(), *contents.skipped]),
+        **skipped_fields(not_about(erased, [*warnings.values(), *contents.skipped])),
     )
     if changes:
         upload.finish(Upload.State.READY, preview=describe_changes(changes))
@@ -70,6 +72,10 @@ def store(upload: Upload) -> None:
     else:  # Tanzaku was upgraded after the preview.
         upload.fail(gettext_noop("It no longer reads as in the preview. Upload it again."))
     uploads.drop_files()
+
+
+def items_in(upload: Upload) -> list[Item]:
+    return [item for file in _read(upload).files for item in file.items]
 
 
 def _forecast(contents: _Contents, choices: dict[int, bool]) -> list[Change]:

@@ -24,6 +24,7 @@ _OUTCOME_LABELS = {
     Outcome.EARLIER: pgettext_lazy("outcome", "Older than the stored text"),
     Outcome.CANCELLED: pgettext_lazy("outcome", "Cancelled"),
     Outcome.RESTATED: pgettext_lazy("outcome", "Embargo, status, link or section changed"),
+    Outcome.ERASED: pgettext_lazy("outcome", "Erased before, so left out"),
 }
 _KEEP_UPLOADS = timedelta(days=90)
 _MAX_LISTED = 50

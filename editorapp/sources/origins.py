@@ -113,6 +113,9 @@ def _claim(origin: Origin, items: Sequence[Item]) -> list[PolledItem]:
         may_be_ours = sent not in owned and (sent in inherited or is_uri)
         if _WIRE_ID.match(sent):
             keeps_id = True
+        elif known[sent].is_erased:  # There is no text to compare with.
+            is_copy = isinstance(item, Incoming) and item.checksum in known[sent].checksums
+            keeps_id = may_be_ours or is_uri or is_copy
         elif old is None:  # Another source may have sent its cancellation first.
             keeps_id = sent not in owned or is_uri
         elif story is None:  # To miss a cancellation is the worse mistake.

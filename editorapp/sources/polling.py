@@ -13,8 +13,9 @@ from editorapp.articles.formats.reading import read
 from editorapp.articles.formats.refusals import refusal
 from editorapp.articles.hold_reports import with_holds_reported
 from editorapp.articles.incoming import Incoming, ParseResult
-from editorapp.articles.intake import receive
+from editorapp.articles.intake import Outcome, receive
 from editorapp.articles.matching import read_openings
+from editorapp.articles.mentions import not_about
 from editorapp.articles.mismatches import find_mismatches
 from editorapp.core.encryption import UnreadableSecretError
 from editorapp.core.outbound.connections import RequestError
@@ -68,11 +69,12 @@ def _import_document(source: Source, document: Document) -> dict[str, Any]:
         outcomes = receive(claimed.items, last_sent=last_sent, is_desk_busy=is_desk_busy)
         record_texts(claimed, outcomes)
     warnings = find_mismatches(claimed.items, before, outcomes).values()
+    erased = [item for item in claimed.items if outcomes[item.key] == Outcome.ERASED]
     return seen | {
         "changed_at": timezone.now(),
         "format": parsed.format,
         "counts": Counter(outcomes.values()),
-        **skipped_fields([*warnings, *claimed.notes, *parsed.skipped]),
+        **skipped_fields(not_about(erased, [*warnings, *claimed.notes, *parsed.skipped])),
     }
 
 

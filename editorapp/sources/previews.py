@@ -54,7 +54,8 @@ def read_choices(preview: dict[str, Any], ticked: Sequence[int]) -> dict[int, bo
 def _describe_change(change: Change, position: int) -> dict[str, Any]:
     article = Article.objects.filter(key=change.key).first()
     is_secret = article is not None and is_reserved(article.pk)  # For a study.
-    return _describe_item(change.item) | {
+    shown = {"marks": []} if change.outcome == Outcome.ERASED else _describe_item(change.item)
+    return shown | {
         "key": change.key,
         "position": position,
         "outcome": change.outcome,

@@ -18,6 +18,7 @@ from editorapp.desk.meaning import CHECK_TASK
 from editorapp.drafting.help_requests import HELP_TASK
 from editorapp.drafting.orders import DRAFT_TASK, VERIFY_TASK
 from editorapp.drafting.remote_verifier import ASSESS_TASK
+from editorapp.erasure import retention, sqlite_file
 from editorapp.jobs.recovery import delete_expired
 from editorapp.jobs.running import is_stopping, run_all, run_next
 from editorapp.learning import checkpoints, schedule
@@ -164,3 +165,5 @@ def clean_up() -> None:
     delete_expired()
     call_command("clearsessions")
     order_for_queue()
+    retention.erase_due()
+    sqlite_file.scrub()

@@ -119,8 +119,15 @@ export class Outbox {
 
   async #request(action, extra) {
     const report = this.#report();
-    const { answer, failure } = await post(`${this.address}${action}/`, { ...report, ...extra });
+    const address = `${this.address}${action}/`;
+    const { answer, failure, isErased } = await post(address, { ...report, ...extra });
     this.#failure = failure;
+    if (isErased) {
+      this.#isClosed = true; // No copy may stay in the browser, or on the screen.
+      this.#backUp();
+      location.reload();
+      return null;
+    }
     if (failure) {
       this.onStatus(failure);
       this.scheduleSave(RETRY_MS);

@@ -26,7 +26,7 @@ def closed_components():
 
 def check(method, path, response):
     assert not 300 <= response.status_code < 400
-    media_type = response["Content-Type"].partition(";")[0]
+    media_type = response.get("Content-Type", "").partition(";")[0]
     operations = [
         methods[method]
         for pattern, methods in document()["paths"].items()
@@ -34,6 +34,8 @@ def check(method, path, response):
     ]
     if operations:
         described = operations[0]["responses"][str(response.status_code)]
+        if response.status_code == 204:
+            return
         schema = described["content"][media_type]["schema"]
         assert ("Retry-After" in described.get("headers", ())) == ("Retry-After" in response)
         assert response.status_code == 200 or f"`{response.json()['code']}`" in str(described)

@@ -42,6 +42,7 @@ GET,POST /articles/{article}/paste/                      editors
 GET,POST /articles/{article}/embargo/                    editors
 GET,POST /articles/{article}/dismiss/                    chiefs
 GET,POST /articles/{article}/let-out/                    chiefs
+GET,POST /articles/{article}/erase/                      admins
 GET,POST /summaries/{summary}/withdraw/                  chiefs
 GET      /review/                                        chiefs
 GET,POST /review/{submission}/                           chiefs
@@ -90,6 +91,8 @@ GET,POST /models/archives/{archive}/remove/              admins
 GET,POST /settings/                                      admins
 GET,POST /settings/slots/                                admins
 GET,POST /settings/slots/{slot}/                         admins
+GET,POST /settings/erasing/                              admins
+GET      /settings/log/                                  admins
 GET,POST /settings/words/                                admins
 GET,POST /settings/statuses/                             admins
 GET,POST /settings/statuses/{status_word}/forget/        admins
@@ -112,6 +115,7 @@ GET,POST /api/nothing                                    nobody
 GET      /api/v1/articles/                               readers
 POST     /api/v1/articles/                               editors
 GET      /api/v1/articles/{key}/                         readers
+DELETE   /api/v1/articles/{key}/                         admins
 GET      /api/v1/revisions/?article={key}                readers
 POST     /api/v1/imports/                                importers
 GET      /api/v1/summaries/                              readers

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from editorapp.api import limits, queries, serializers
+from editorapp.api.errors import ApiError
 from editorapp.api.pagination import NewestFirstPagination
 from editorapp.api.parsers import FileParser
 from editorapp.api.permissions import roles_with
@@ -20,11 +21,13 @@ from editorapp.articles.formats.reading import read
 from editorapp.articles.hold_reports import with_holds_reported
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.articles.reports import Report, import_parsed
+from editorapp.core.refusal import RefusalError
 from editorapp.core.roles import Ability, abilities_of, signed_in
 from editorapp.desk.blinding import hidden_from
 from editorapp.desk.claims import is_desk_busy
 from editorapp.desk.listing import ListFilter, revisions_with_status, search_revision_ids
 from editorapp.desk.reservations import hidden_keys, record_views, why_hidden
+from editorapp.erasure.erasing import erase
 from summarizer.errors import InputError
 
 _HIDDEN_WARNING = (
@@ -103,9 +106,35 @@ class ArticleDetail(BaseView, RetrieveAPIView[Any]):
     """
 
     serializer_class = serializers.ArticleSerializer
+    http_method_names = ["get", "head", "delete"]  # noqa: RUF012
+
+    @property
+    def error_codes(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("conflict",) if self.request.method == "DELETE" else ()
+
+    def get_query_serializer_class(self) -> type[serializers.StrictSerializer]:
+        if self.request.method == "DELETE":
+            return queries.ErasureQuerySerializer
+        return super().get_query_serializer_class()
 
     def get_object(self) -> Any:
         return _load_revisions([_open_article(self.request, self.kwargs["id"]).pk])[0]
+
+    @extend_schema(operation_id="erase_article", responses={204: None})
+    def delete(self, request: Request, **kwargs: str) -> Response:
+        """Erase an article.
+
+        Its texts, drafts and summaries are gone for good, and its id cannot be used again. Timing
+        figures stay. Repeating the call changes nothing.
+        """
+        if (article := Article.objects.filter(key=kwargs["id"]).first()) is None:
+            raise NotFound("No article has this id.")
+        confirmed = [self.query["study"]] if "study" in self.query else []
+        try:
+            erase([article.pk], signed_in(request), confirmed)
+        except RefusalError as refusal:
+            raise ApiError("conflict", f"{refusal} To confirm, send its name as `study`.") from None
+        return Response(status=204)
 
 
 @extend_schema_view(get=extend_schema(operation_id="list_revisions"))

@@ -9,6 +9,7 @@ from editorapp.articles.models.articles import (
     Revision,
 )
 from editorapp.articles.models.dispatches import Dispatch, cancelled, held_back
+from editorapp.articles.models.erasures import ErasedText
 from editorapp.articles.models.statuses import MAX_WORD_LENGTH, Doubt, Status, StatusWord
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Article",
     "Dispatch",
     "Doubt",
+    "ErasedText",
     "Immutable",
     "Revision",
     "Status",

@@ -16,7 +16,10 @@ MAX_SECTION_LENGTH = 100
 
 
 class Immutable(models.Model):
-    """A row that timings and summaries refer to, so its content must never change."""
+    """A row that timings and summaries refer to, so its content must never change.
+
+    Only erasure empties it.
+    """
 
     class Meta:
         abstract = True
@@ -38,6 +41,8 @@ class Article(models.Model):
     """Each between line breaks. Their feeds must tell readers that the story has left."""
     summary_text = models.TextField(blank=True, default="")
     """Its summaries in one width and case, for searching. See `search_index` before changing it."""
+    erased_at = models.DateTimeField(null=True, blank=True)
+    """An erased article has no text and no current revision. Its key is never used again."""
 
     def __str__(self) -> str:
         return self.key

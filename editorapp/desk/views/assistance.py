@@ -84,6 +84,8 @@ def ask_for_help(request: Request, pk: int) -> Response:
     help_request = HelpRequest(slot=edit.slot, model_version_id=claim.help_model_id, **data)
     help_request.verifier_id = meaning.verifier_for(claim, edit.slot)
     with transaction.atomic():
+        lock_articles(pk=claim.article_id)
+        own_claim(request, pk)  # The article may have been erased meanwhile.
         help_requests.ask(help_request)
         HelpUse.objects.create(edit=edit, request=help_request)
     return _wait_and_answer(help_request)

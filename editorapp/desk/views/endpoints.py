@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework import status
 from rest_framework.decorators import api_view
+from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -33,6 +34,13 @@ from editorapp.desk.views import serializers
 from summarizer.text.language import Language
 
 Data = dict[str, Any]
+
+
+class GoneError(APIException):
+    """The claim's article has been erased. Its page then drops what it has not saved."""
+
+    status_code = status.HTTP_410_GONE
+    default_detail = "The article has been erased."
 
 
 @api_view(["GET"])
@@ -140,7 +148,10 @@ def park(request: Request, pk: int) -> Response:
 
 def own_claim(request: HttpRequest, pk: int) -> Claim:
     found = Claim.objects.select_related("revision", "article__dispatch")
-    return get_object_or_404(found, pk=pk, editor=request.user.pk)
+    claim = get_object_or_404(found, pk=pk, editor=request.user.pk)
+    if claim.article.erased_at:
+        raise GoneError
+    return claim
 
 
 def validated_data(request: Request, claim: Claim, schema: type[Serializer[None]]) -> Data:

@@ -1,8 +1,10 @@
 """The ways onto the desk, and the desk itself."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from editorapp.articles.models import Article
 from editorapp.core.pages import page, showing_refusal
@@ -10,7 +12,7 @@ from editorapp.core.roles import Ability, abilities_of, signed_in
 from editorapp.desk import claims
 from editorapp.desk.reservations import why_hidden
 from editorapp.desk.state import desk_context
-from editorapp.desk.views.endpoints import own_claim
+from editorapp.desk.views.endpoints import GoneError, own_claim
 from editorapp.drafting.models import Slot
 
 
@@ -32,7 +34,12 @@ def open_article(request: HttpRequest, pk: int, slot_id: int | None = None) -> H
 
 @page(Ability.EDIT)
 def desk(request: HttpRequest, pk: int) -> HttpResponse:
-    if not (claim := own_claim(request, pk)).is_daily:
+    try:
+        claim = own_claim(request, pk)
+    except GoneError:
+        messages.error(request, _("That article has been erased."))
+        return redirect("home")
+    if not claim.is_daily:
         raise Http404
     return render(request, "desk/desk.html", desk_context(claim))
 

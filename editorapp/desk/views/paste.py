@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from editorapp.articles.forms import PasteForm
-from editorapp.articles.holds import receive_paste
+from editorapp.articles.holds import ErasedError, receive_paste
 from editorapp.articles.models import Revision
 from editorapp.core.pages import posted
 from editorapp.core.refusal import RefusalError
@@ -29,6 +29,8 @@ def paste(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         text, until = form.article(), form.cleaned_data["embargo"]
         try:
             article = receive_paste(text, until, may_shorten=is_chief)
+        except ErasedError as refusal:
+            form.add_error("body", str(refusal))
         except RefusalError as refusal:
             form.add_error("embargo", str(refusal))
         else:

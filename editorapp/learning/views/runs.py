@@ -1,5 +1,7 @@
 """Retrainings: the list, one in full, and the decisions on it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -10,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from editorapp.core.pages import admin_page, showing_refusal
+from editorapp.core.roles import signed_in
 from editorapp.drafting.models import ModelVersion
 from editorapp.jobs.models import Worker
 from editorapp.jobs.queues import Queue
@@ -34,9 +37,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     if request.method == "GET":
         return render(request, "learning/run.html", {"report": run_report(run)})
-    actions = {
+    actions: dict[str, tuple[Callable[[Run], None], str]] = {
         "cancel": (runs.cancel, _("The retraining has been cancelled.")),
-        "promote": (promotion.promote, _("The desk now drafts with the new model.")),
+        "promote": (
+            partial(promotion.promote, actor=signed_in(request)),
+            _("The desk now drafts with the new model."),
+        ),
         "decline": (promotion.decline, _("The desk keeps its current model.")),
     }
     if (chosen := request.POST.get("action")) not in actions:

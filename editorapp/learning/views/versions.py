@@ -7,11 +7,14 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from editorapp.audit import log
+from editorapp.audit.models import Action
 from editorapp.core.pages import admin_page, showing_refusal
 from editorapp.core.roles import signed_in
 from editorapp.drafting import bases, languages, servers
@@ -82,8 +85,9 @@ def assign(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         form = AssignmentForm(slot, request.POST)
         if form.is_valid():
-            with showing_refusal(request):
-                promotion.assign(slot, form.cleaned_data["model"])
+            with showing_refusal(request), transaction.atomic():
+                promotion.assign(slot, model := form.cleaned_data["model"])
+                log.record(signed_in(request), Action.SWITCHED, str(model or "—"), slot.name)
                 messages.success(request, _("Saved. Unopened articles are drafted again."))
         else:
             messages.error(request, _("That model cannot be used for this slot."))
@@ -94,8 +98,9 @@ def assign(request: HttpRequest, pk: int) -> HttpResponse:
 def switch(request: HttpRequest, pk: int, action: Callable[[ModelVersion], None]) -> HttpResponse:
     version = get_object_or_404(ModelVersion.objects.without_files(), pk=pk)
     if request.method == "POST":
-        with showing_refusal(request):
+        with showing_refusal(request), transaction.atomic():
             action(version)
+            log.record(signed_in(request), Action.SWITCHED, version.name)
             messages.success(request, _("The desk now drafts with %(name)s.") % {"name": version})
     return redirect("models")
 

@@ -69,7 +69,7 @@ def archive(study: Study, *, with_articles: bool, with_summaries: bool) -> Itera
 
 def article_lines(revisions: QuerySet[Revision]) -> Iterator[str]:
     rows = Revision.objects.order_by("pk").values_list("article__key", "title", "body")
-    for ids in id_batches(revisions, _BATCH_SIZE):
+    for ids in id_batches(revisions.filter(article__erased_at=None), _BATCH_SIZE):
         for key, title, body in rows.filter(pk__in=ids):
             yield _json({"id": key, "title": title, "body": body})
 

@@ -15,6 +15,7 @@ from editorapp.studies.models import Condition, Study
 from editorapp.studies.planning.eligibility import obstacles, unsummarised_ids
 
 MAX_CANDIDATES = 2000
+PLANS_LOCK = "study plans"
 _DECODINGS: dict[str, str] = {
     Condition.Kind.IN_LENGTH: Recipe.Decoding.CONSTRAINED,
     Condition.Kind.OVERLENGTH: Recipe.Decoding.OVERLENGTH,
@@ -26,7 +27,7 @@ KINDS_WITH_MODEL = frozenset(_DECODINGS)
 @contextmanager
 def changing(study: Study) -> Iterator[None]:
     """Lock the plans for a change, then order the drafts that they need. Refuse once started."""
-    with exclusive("study plans"):
+    with exclusive(PLANS_LOCK):
         planning = Study.objects.filter(state=Study.State.PLANNING)
         if not planning.filter(pk=study.pk).exists():
             raise RefusalError(_("The study has started, so its plan cannot be changed."))

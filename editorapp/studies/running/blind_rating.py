@@ -46,7 +46,8 @@ def rating_sheets(study: Study, rater: User) -> list[RatingSheet]:
     """
     finals: dict[tuple[int, float], set[str]] = defaultdict(set)
     drafts: dict[tuple[int, float], set[str]] = defaultdict(set)
-    rows = _submitted(study).values_list("claim__revision", "slot__limit", "text", "draft__text")
+    edits = _submitted(study).filter(claim__article__erased_at=None)
+    rows = edits.values_list("claim__revision", "slot__limit", "text", "draft__text")
     for revision_id, limit, final, draft in rows.distinct().iterator():
         finals[revision_id, limit].add(final)
         if draft is not None:
@@ -89,6 +90,8 @@ def save_ratings(study: Study, rater: User, sheet: RatingSheet, scores: Mapping[
             raise RefusalError(_("Rate every text on both scales."))
         judgements.append(Judgement(**shared, text=text, **given))
     with exclusive(RATINGS_LOCK):
+        if Revision.objects.filter(pk=sheet.revision_id, article__erased_at__isnull=False).exists():
+            raise RefusalError(_("That article has been erased."))
         Judgement.objects.bulk_create(
             judgements,
             update_conflicts=True,
@@ -153,6 +156,7 @@ def _unrated(rater: User) -> QuerySet[Edit]:
     has_draft = Exists(scores.filter(text=OuterRef("draft__text"))) | Q(draft=None)
     return Edit.objects.filter(
         ~has_final | ~has_draft,
+        claim__article__erased_at=None,
         claim__trial__participant__study__in=rater.studies_to_rate.filter(state=Study.State.CLOSED),
         purpose=Purpose.STUDY,
         state=Edit.State.SUBMITTED,

@@ -37,7 +37,8 @@ class Progress(NamedTuple):
 
 def progress(participant: Participant) -> Progress:
     is_done = Q(claim__state__in=_FINISHED_STATES)
-    counts = participant.trials.aggregate(done=Count("pk", filter=is_done), total=Count("pk"))
+    trials = participant.trials.filter(is_done | Q(revision__article__erased_at=None))
+    counts = trials.aggregate(done=Count("pk", filter=is_done), total=Count("pk"))
     done, total = counts["done"], counts["total"]
     if participant.has_declined:
         return Progress(done, total, Standing.DECLINED)
@@ -89,6 +90,8 @@ def open_next(participant: Participant) -> Trial | None:
         if (trial := upcoming.first()) is None:
             return None
         lock_articles(pk=trial.revision.article_id)  # Closing the study needs this lock too.
+        if not upcoming.filter(pk=trial.pk).exists():  # Its article was erased meanwhile.
+            return None
         if not _if_active(participant).exclude(consented_at=None).exists():
             return None
         if trial.claim is None:
@@ -124,7 +127,8 @@ def withdraw(participant: Participant) -> None:
 
 
 def _trials_left(participant: Participant) -> QuerySet[Trial]:
-    return participant.trials.exclude(claim__state__in=_FINISHED_STATES)
+    trials = participant.trials.filter(revision__article__erased_at=None)
+    return trials.exclude(claim__state__in=_FINISHED_STATES)
 
 
 def _lock(participant: Participant) -> None:
