@@ -1,7 +1,11 @@
 """The admins' log. It names articles by id, and never holds their text."""
 
+import re
+
 from django.db import models
 from django.utils.translation import pgettext_lazy
+
+from editorapp.core.roles import Role
 
 
 class Action(models.TextChoices):
@@ -34,3 +38,10 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.username or self.agent} {self.action} {self.subject}"
+
+    @property
+    def shown_detail(self) -> str:
+        """Return the detail, with any roles in the reader's language."""
+        if self.action != Action.ROLES:
+            return self.detail
+        return re.sub("[a-z]+", lambda name: str(Role(name[0]).label), self.detail)

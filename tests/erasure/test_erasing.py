@@ -277,6 +277,7 @@ def test_a_running_study_must_be_named_and_then_goes_on(slots, client, admin_use
     assert erase(ids, admin_user, ["Lengths"]) == 2
     assert Claim.objects.get(pk=opened.claim_id).state == "abandoned"
     studies.edit_all([participant])
+    participant.refresh_from_db()
     assert participation.progress(participant) == (2, 2, "finished")
     assert fields_with_name() == set()
 
