@@ -13,7 +13,7 @@ Actor = User | Agent
 
 
 def record(actor: Actor, action: Action, subject: str = "", detail: str = "") -> None:
-    who = {"agent": actor} if isinstance(actor, Agent) else {"username": actor.username}
+    who = {"agent": actor.value} if isinstance(actor, Agent) else {"username": actor.username}
     AuditEntry.objects.create(**who, action=action, subject=subject, detail=detail)
 
 

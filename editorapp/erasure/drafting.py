@@ -22,7 +22,9 @@ def erase(targets: Targets) -> None:
     asked = HelpRequest.objects.filter(revision__article__in=targets.ids)
     asked.update(text="", words=[], answers=[], error="")
     # The callers of these are waiting for their rows, and will delete them.
-    for model, more in ((TextRequest, {}), (VerifyRequest, {"texts": []})):
+    for model in (TextRequest, VerifyRequest):
         bodies = model.objects.values_list("pk", "body")
         ids = [pk for pk, body in bodies if fingerprint(body) in targets.fingerprints]
-        model.objects.filter(pk__in=ids).end(JobState.FAILED, title="", body="", answers=[], **more)
+        model.objects.filter(pk__in=ids).end(JobState.FAILED, title="", body="", answers=[])
+        if model is VerifyRequest:
+            model.objects.filter(pk__in=ids).update(texts=[])

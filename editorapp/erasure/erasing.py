@@ -66,8 +66,9 @@ def _erase_rows(targets: Targets, *, is_news: bool) -> None:
     desk.erase(targets, is_news=is_news)
     drafting.erase(targets)
     learning.erase(targets)
+    hashes = targets.fingerprints_by_checksum.items()
     ErasedText.objects.bulk_create(
-        (ErasedText(*hashes) for hashes in targets.fingerprints_by_checksum.items()),
+        (ErasedText(checksum=checksum, fingerprint=opening) for checksum, opening in hashes),
         ignore_conflicts=True,
     )
     # With no current revision, an article is in no list, queue, search or export.

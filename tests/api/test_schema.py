@@ -10,7 +10,8 @@ from editorapp.api import schema
 from tests.files import ROOT
 
 OPERATIONS = """
-list_articles send_articles get_article erase_article list_revisions import_file list_summaries withdraw_summary
+list_articles send_articles get_article erase_article
+list_revisions import_file list_summaries withdraw_summary
 summarize list_drafts list_edits list_slots list_studies get_study export_edits export_study
 list_models list_jobs get_job retry_job
 """
