@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.core.reasons import Reason
 from editorapp.drafting.models import ModelVersion
+from editorapp.drafting.models.versions import model_label
 from editorapp.jobs.models import Worker
 from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase
 
@@ -58,7 +59,7 @@ def unavailable_models() -> list[tuple[str, Reason]]:
     reports = Worker.alive().order_by("name").values_list("details", flat=True)
     reasons = {int(pk): why for found in reports for pk, why in found.get("unavailable", [])}
     names = ModelVersion.objects.filter(pk__in=reasons).order_by("pk").values_list("pk", "name")
-    return [(name, reasons[pk]) for pk, name in names]
+    return [(model_label(pk, name), reasons[pk]) for pk, name in names]
 
 
 def _download(base: PretrainedBase, result: Future[Path]) -> None:

@@ -12,6 +12,7 @@ from editorapp.articles.models import Revision
 from editorapp.desk.checking import check
 from editorapp.desk.models import Edit, Purpose, Summary
 from editorapp.drafting.models import ModelVersion
+from editorapp.drafting.models.versions import model_label
 from editorapp.drafting.reasons import translate_reason
 from editorapp.learning.models import ModelTrial
 from editorapp.learning.trial_articles import TrialArticle, visible_to
@@ -60,7 +61,7 @@ def trial_report(trial: ModelTrial, user: User) -> dict[str, Any]:
         for article, *drafts in zip(articles, *trial.drafts, strict=True)
         if (revision := revisions.get(article.revision_id))
     ]
-    begun = [(model, [*authors.values()].count(model.name)) for model in trial.versions]
+    begun = [(model, [*authors.values()].count(str(model))) for model in trial.versions]
     return {
         "measures": [
             _measure_row(trial, name, len(summaries) if measure.needs_summary else len(articles))
@@ -88,7 +89,7 @@ def _stand_ins(trial: ModelTrial) -> list[tuple[ModelVersion, int, str]]:
 
 
 def _first_drafted_by(summary: Summary) -> str | None:
-    """Return the name of the model whose draft the text began as, even before a correction."""
+    """Return the label of the model whose draft the text began as, even before a correction."""
     edits = Edit.objects.filter(
         claim__article=summary.article_id,
         slot=summary.slot_id,
@@ -97,7 +98,8 @@ def _first_drafted_by(summary: Summary) -> str | None:
         pk__lte=summary.edit_id,
     )
     drafted = edits.exclude(draft=None).order_by("pk")
-    return drafted.values_list("draft__model_version__name", flat=True).last()
+    model = drafted.values_list("draft__model_version", "draft__model_version__name").last()
+    return model_label(*model) if model and model[0] else None
 
 
 def _count(trial: ModelTrial, text: str) -> str:

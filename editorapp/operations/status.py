@@ -44,24 +44,26 @@ def status(request: HttpRequest) -> HttpResponse:
     page = Paginator(failed, _PAGE_SIZE).get_page(request.GET.get("page"))
     reserved = set(Reservation.objects.filter(is_lifted=False).values_list("article", flat=True))
     last_run = Run.objects.order_by("pk").last()
+    queues = [
+        _queue_row(Queue.DRAFT, _("Drafts"), DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT)),
+        _queue_row(Queue.HELP, _("Help for editors"), HelpRequest.objects.all()),
+        *_verify_rows(),
+        _queue_row(
+            Queue.TRAIN,
+            _("Adding, trying and retraining models"),
+            Run.objects.all(),
+            ModelDownload.objects.all(),
+            ModelTrial.objects.all(),
+        ),
+        _queue_row(
+            Queue.IMPORT, _("Uploads and feeds"), Upload.objects.all(), Source.objects.all()
+        ),
+        _queue_row(Queue.IMPORT, _("Webhooks"), Delivery.objects.all()),
+    ]
     context = {
         "workers": [(worker, worker.pk in alive) for worker in workers],
-        "queues": [
-            _queue_row(Queue.DRAFT, _("Drafts"), DraftJob.objects.filter(kind=DraftJob.Kind.DRAFT)),
-            _queue_row(Queue.HELP, _("Help for editors"), HelpRequest.objects.all()),
-            *_verify_rows(),
-            _queue_row(
-                Queue.TRAIN,
-                _("Adding, trying and retraining models"),
-                Run.objects.all(),
-                ModelDownload.objects.all(),
-                ModelTrial.objects.all(),
-            ),
-            _queue_row(
-                Queue.IMPORT, _("Uploads and feeds"), Upload.objects.all(), Source.objects.all()
-            ),
-            _queue_row(Queue.IMPORT, _("Webhooks"), Delivery.objects.all()),
-        ],
+        "queues": queues,
+        "missing_commands": sorted({row["command"] for row in queues if not row["workers"]}),
         "verifier": _verifier_status(),
         "has_beat": Worker.alive(BEAT).exists(),
         "database": connection.display_name,
@@ -84,17 +86,18 @@ def status(request: HttpRequest) -> HttpResponse:
     return render(request, "operations/status.html", context)
 
 
-def _queue_row(queue: Queue, label: str, *jobs: JobQuerySet[Any]) -> dict[str, object]:
+def _queue_row(queue: Queue, label: str, *jobs: JobQuerySet[Any]) -> dict[str, Any]:
     return {
         "name": queue,
         "label": label,
+        "command": "beat" if queue == Queue.IMPORT else f"work {queue}",
         "workers": Worker.alive(queue).count(),
         "waiting": sum(queryset.waiting().count() for queryset in jobs),
         "running": sum(queryset.running().count() for queryset in jobs),
     }
 
 
-def _verify_rows() -> list[dict[str, object]]:
+def _verify_rows() -> list[dict[str, Any]]:
     """Return the queue's row, unless the verifier is off and so needs no worker."""
     if not verifiers.is_on():
         return []
@@ -107,7 +110,7 @@ def _verifier_status() -> dict[str, object] | None:
     if not verifiers.is_on():
         return None
     reports = Worker.alive(Queue.VERIFY).order_by("name").values_list("details", flat=True)
-    names = dict(VerifierVersion.objects.values_list("pk", "name"))
+    names = {version.pk: str(version) for version in VerifierVersion.objects.only("name")}
     waiting = QueueEntry.objects.values("revision")
     queued = Draft.objects.offered().filter(revision__in=waiting, slot__is_active=True)
     return {

@@ -44,7 +44,10 @@ class NewSlotForm(forms.ModelForm):  # type: ignore[type-arg]
         max_length=50,
         allow_unicode=True,
         help_text=_("Names the slot in feeds and exports, as in sign-13."),
-        error_messages={"unique": _("This name is taken.")},
+        error_messages={
+            "unique": _("This name is taken."),
+            "invalid": _("Use only letters, digits, hyphens and underscores, with no spaces."),
+        },
     )
     language = forms.ChoiceField(
         label=_("Language"),

@@ -20,7 +20,7 @@ def test_an_admin_watches_a_retraining_promotes_it_and_goes_back(page, visit, ad
     expect(notice(page, "now drafts with the new model")).to_be_visible()
     assert current() == run.candidate
     page.get_by_role("button", name="Go back to this").click()
-    expect(notice(page, "now drafts with starter")).to_be_visible()
+    expect(notice(page, "now drafts with Starter v")).to_be_visible()
 
     begin()
     page.reload()

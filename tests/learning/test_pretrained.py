@@ -101,7 +101,7 @@ def report_as_a_worker():
 
 
 def test_a_model_is_offered_only_once_a_worker_has_run_it(toy, base, admin_client):
-    assert "No worker for the train queue" in add(admin_client, base).text
+    assert "tanzaku work train" in add(admin_client, base).text
     assert "Another model is called base" in add(admin_client, base).text
     assert ModelVersion.objects.count() == 1
     tasks.train()

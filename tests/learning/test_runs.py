@@ -118,7 +118,7 @@ def test_the_button_needs_data_and_starts_one_run(slots, admin_client, admin_use
     default()
     assert "nothing to learn from" in admin_client.post("/models/", follow=True).text
     archive(HEADLINES)
-    assert "No worker for the train queue" in admin_client.post("/models/", follow=True).text
+    assert "tanzaku work train" in admin_client.post("/models/", follow=True).text
     with pytest.raises(RefusalError, match="already"):
         runs.request(admin_user)
     assert Run.objects.get().requested_by == admin_user

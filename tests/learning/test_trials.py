@@ -77,7 +77,7 @@ def test_a_trial_compares_the_models_and_leaves_the_desk_alone(
         publish(editor, story(number), HEADLINE)
     arrive(story(5))
     drafts = Draft.objects.count()
-    assert "No worker for the train queue" in start().text
+    assert "tanzaku work train" in start().text
     start()  # A second press finds the same trial.
     shown = page()
     table = {str(row["label"]): row for row in shown.context["measures"]}

@@ -92,7 +92,10 @@ class Summarize(BaseView):
         """
         body = validate(self.get_serializer(data=request.data))
         if not Worker.alive(Queue.HELP).exists():
-            raise _no_worker("No worker is running for the `help` queue.")
+            raise _no_worker(
+                "No worker is running for the `help` queue. Restart `tanzaku run`, "
+                "or start one with `tanzaku work help`."
+            )
         language = Language.of(f"{body['title']}\n{body['body']}")
         body.setdefault("form", Form.for_limit(body["limit"], language).value)
         slot = body.pop("slot", None) or _matching_slot(language, body)

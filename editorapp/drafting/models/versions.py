@@ -1,10 +1,28 @@
 """The stored models and verifiers."""
 
+import re
+
 from django.db import models
+from django.utils.translation import gettext, gettext_noop
 
 from editorapp.articles.models import Immutable
 from editorapp.drafting.models.servers import ModelServer
 from summarizer.models.folder import PRETRAINED, SERVED
+
+_LABELS = {
+    r"starter-[0-9a-f]{8}": gettext_noop("Starter v%(number)s"),
+    r"starter-en-[0-9a-f]{8}": gettext_noop("Starter EN v%(number)s"),
+    r"\d{4}-\d\d-\d\d-[0-9a-f]{8}": gettext_noop("Retrained v%(number)s"),
+    r"verifier-[0-9a-f]{8}": gettext_noop("Verifier v%(number)s"),
+}
+
+
+def model_label(pk: int, name: str) -> str:
+    """Return what pages call a model: its name, unless Tanzaku made that from a checksum."""
+    for pattern, label in _LABELS.items():
+        if re.fullmatch(pattern, name):
+            return gettext(label) % {"number": pk}
+    return name
 
 
 class ModelVersionQuerySet(models.QuerySet["ModelVersion"]):
@@ -76,7 +94,7 @@ class ModelVersion(Immutable):
         )
 
     def __str__(self) -> str:
-        return self.name
+        return model_label(self.pk, self.name)
 
 
 class VerifierVersion(Immutable):
@@ -88,4 +106,4 @@ class VerifierVersion(Immutable):
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return self.name
+        return model_label(self.pk, self.name)

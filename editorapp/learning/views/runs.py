@@ -57,7 +57,7 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
 
 def run_report(run: Run) -> dict[str, Any]:
     versions = ModelVersion.objects.filter(pk__in=(run.parent_id, run.candidate_id))
-    names = dict(versions.values_list("pk", "name"))
+    names = {version.pk: str(version) for version in versions.only("name")}
     language = versions.values_list("language", flat=True).first()
     workers = Worker.alive(Queue.TRAIN)
     return {

@@ -16,6 +16,7 @@ from editorapp.core.pages import admin_page, showing_refusal
 from editorapp.core.roles import signed_in
 from editorapp.drafting import bases, languages, servers
 from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.drafting.models.versions import model_label
 from editorapp.jobs.models import BEAT, UNFINISHED, JobState, Worker
 from editorapp.jobs.queues import Queue
 from editorapp.learning import downloads, promotion, runs
@@ -49,6 +50,7 @@ def models(request: HttpRequest) -> HttpResponse:
     rows = [
         {
             "version": version,
+            "parent": version.parent_id and model_label(version.parent_id, version.parent_name),
             "language": languages.NAMES.get(version.language, version.language),
             "can_be_chosen": promotion.can_be_chosen(version),
             "can_go_back": _offers_going_back(version, is_in_use=version.pk in in_use),
@@ -126,6 +128,7 @@ def _retraining_context() -> dict[str, Any]:
         learners.append(
             {
                 "version": version,
+                "parent": version.parent_id and model_label(version.parent_id, version.parent_name),
                 "new_summaries": f"{count}+" if count == enough else count,
                 "is_under_way": runs.is_under_way(version),
             }

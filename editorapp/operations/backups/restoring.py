@@ -45,7 +45,7 @@ def _clear_unused_database() -> None:
                     "Name an empty database in DATABASE_URL, or without that, a new TANZAKU_HOME."
                 )
     if Worker._meta.db_table in present and Worker.alive().exists():
-        raise CommandError("A worker or beat is using the database. Stop them all first.")
+        raise CommandError("A worker or the scheduler is using the database. Stop them all first.")
     latest = MigrationLoader(None).graph.leaf_nodes()
     ours = {*tables.models_by_table(latest), *tables.EXCLUDED, "django_migrations"}
     with connection.schema_editor() as editor:

@@ -126,7 +126,7 @@ class PlanPreview:
     @property
     def models_without_training_record(self) -> list[str]:
         return [
-            m.name for m in models_used(self.study) if training_fingerprints(m.checksum) is None
+            str(m) for m in models_used(self.study) if training_fingerprints(m.checksum) is None
         ]
 
     @cached_property

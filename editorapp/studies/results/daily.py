@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from editorapp.desk.models import ENDED_AT, RATINGS, Claim, Edit, Purpose
 from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.drafting.models.versions import model_label
 from editorapp.studies.results.outcomes import OUTCOME_COLUMNS, Mean, Outcomes
 
 _PERIODS = {1: _("Today"), 7: _("Last 7 days"), 30: _("Last 30 days")}
@@ -113,7 +114,10 @@ def daily_report(first: date | None, last: date | None) -> dict[str, Table]:
             tables["models"][model_names.get(model, ""), slot].add(totals)
             if is_by_day:
                 tables["days"][day, slot].add(totals)
-    return {name: _rows(table) for name, table in tables.items()}
+    report = {name: _rows(table) for name, table in tables.items()}
+    labels = {name: model_label(pk, name) for pk, name in model_names.items()}
+    report["models"] = [(labels.get(name, ""), slot, row) for name, slot, row in report["models"]]
+    return report
 
 
 def own_figures(editor: User) -> Table:

@@ -1,5 +1,6 @@
 """The geometry of the plots of studies and timings. A template draws them as SVG."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -109,7 +110,7 @@ def values_by_day(series: Sequence[dict[date, float]]) -> Plot:
 
 def values_by_model(series: Sequence[dict[str, float]]) -> Plot:
     """Lay out a dot plot with a row for each model, and in it a dot for each series."""
-    models = sorted({model for points in series for model in points})
+    models = sorted({model for points in series for model in points}, key=_natural_order)
     height = 12 + 5 * len(series)
     plot = Plot(_TOP + height * len(models), "")
     x, plot.x_ticks = _axis_from_zero(series, _LEFT, _RIGHT - 10)
@@ -153,3 +154,8 @@ def _log_axis(
         if all(abs(linear(log(mark)) - place) >= _MIN_TICK_GAP for place, _ in ticks):
             ticks.append((linear(log(mark)), f"{mark:g}"))
     return lambda value: linear(log(value)), ticks
+
+
+def _natural_order(label: str) -> str:
+    """Return a sort key that puts v9 before v10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(10), label)

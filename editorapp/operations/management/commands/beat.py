@@ -12,7 +12,7 @@ class Command(BaseCommand):
     help = "Run Celery beat and the import worker: uploads, feeds, the schedule and clean-up."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.stderr.write("Starting the beat.", style_func=str)
+        self.stderr.write("Starting the scheduler.", style_func=str)
         warn_without_redis()
         with until_stopped(), supervising(beat_children()):
             signal.pause()
