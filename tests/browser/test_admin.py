@@ -25,7 +25,7 @@ def test_a_page_left_open_follows_the_server_or_says_that_it_cannot(
     Source.objects.create(name="wire", url="http://127.0.0.1/", state="done", is_paused=True)
     page.clock.install()
     visit(admin_user, address)
-    warning = page.get_by_text("tanzaku beat")
+    warning = page.get_by_text("tanzaku beat").first
     expect(warning).to_be_hidden()
     Worker.objects.all().delete()
     soon(expect(warning).to_be_visible)

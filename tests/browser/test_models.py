@@ -8,7 +8,7 @@ from tests.learning.steps import begin, current, end
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
-def test_an_admin_watches_a_retraining_promotes_it_and_goes_back(page, visit, admin_user):
+def test_an_admin_watches_a_retraining_promotes_it_and_goes_back(page, visit, admin_user, slots):
     run = begin()
     visit(admin_user, "/models/")
     expect(notice(page, "Gathering the data")).to_be_visible()

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from editorapp.jobs.models import Worker
+from editorapp.learning import promotion
 from tests.learning import steps
 from tests.news import story
 
@@ -10,8 +11,9 @@ from tests.news import story
 def test_pages_give_a_model_a_label_and_exports_its_stored_name(admin_client, admin_user, slots):
     starter = steps.default()
     steps.publish(admin_user, story(1))
-    retrained = steps.end(steps.begin()).candidate
-    assert f"Retrained v{retrained.pk}" in admin_client.get("/models/").text
+    run = steps.end(steps.begin())
+    promotion.promote(run)
+    assert f"Retrained v{run.candidate_id}" in admin_client.get("/models/").text
     timings = admin_client.get("/timings/").text
     assert f"Starter v{starter.pk}" in timings
     assert starter.name not in timings

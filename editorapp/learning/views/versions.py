@@ -128,7 +128,6 @@ def _retraining_context() -> dict[str, Any]:
         learners.append(
             {
                 "version": version,
-                "parent": version.parent_id and model_label(version.parent_id, version.parent_name),
                 "new_summaries": f"{count}+" if count == enough else count,
                 "is_under_way": runs.is_under_way(version),
             }
