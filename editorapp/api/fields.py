@@ -6,8 +6,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from editorapp.articles.models import MAX_KEY_LENGTH
+from editorapp.articles.models import MAX_KEY_LENGTH, MAX_SECTION_LENGTH, MAX_URL_LENGTH
+from editorapp.articles.placements import parse_link, parse_section
 from editorapp.drafting.models import Slot
+from summarizer.decoding.constraints import without_point
 
 
 class UntrimmedField(serializers.CharField):
@@ -32,6 +34,18 @@ class SlotNameField(UntrimmedField):
             raise serializers.ValidationError("There is no slot of this name.")
 
 
+class LimitField(serializers.FloatField):
+    """Takes and gives a whole limit as an integer."""
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):
+            self.fail("invalid")
+        return without_point(super().to_internal_value(data))
+
+    def to_representation(self, value: float) -> Any:
+        return without_point(value)
+
+
 class UTCDateTimeField(serializers.DateTimeField):
     """Gives a time in UTC, and takes one only with its time zone."""
 
@@ -50,3 +64,22 @@ class UTCDateTimeField(serializers.DateTimeField):
         if " " in str(value):
             problem += " In an address, write + as %2B."
         raise serializers.ValidationError(problem)
+
+
+class LinkField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if (link := parse_link(super().to_internal_value(data))) is None:
+            raise serializers.ValidationError(
+                f"Give an http or https address of up to {MAX_URL_LENGTH:,} characters, "
+                "with no spaces and no password."
+            )
+        return link
+
+
+class SectionField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if (section := parse_section(super().to_internal_value(data))) is None:
+            raise serializers.ValidationError(
+                f"Give a name of up to {MAX_SECTION_LENGTH} characters, with no control characters."
+            )
+        return section

@@ -10,7 +10,15 @@ from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from editorapp.api.errors import CODES
-from editorapp.api.fields import ArticleIdField, SlotNameField, UntrimmedField, UTCDateTimeField
+from editorapp.api.fields import (
+    ArticleIdField,
+    LimitField,
+    LinkField,
+    SectionField,
+    SlotNameField,
+    UntrimmedField,
+    UTCDateTimeField,
+)
 from editorapp.api.storing import Sent
 from editorapp.articles.formats.html_bodies import without_markup
 from editorapp.articles.incoming import MAX_VERSION, Incoming, Notice, WireStatus
@@ -21,6 +29,7 @@ from editorapp.drafting.models import Slot
 from editorapp.jobs.models import JobState
 from editorapp.studies.models import Condition, Study
 from summarizer.corpus import MAX_SUMMARY_LENGTH
+from summarizer.decoding.constraints import LIMIT_PROBLEM, is_limit
 from summarizer.text.counting import Rule
 from summarizer.text.form import Form
 from summarizer.text.language import Language
@@ -59,6 +68,8 @@ class ListedArticleSerializer(serializers.Serializer[Any]):
     )
     received_at = UTCDateTimeField(help_text="When that text came.")
     urgent = serializers.BooleanField(source="article.is_urgent")
+    url = serializers.CharField(source="article.url", help_text="The story's link, or empty.")
+    section = serializers.CharField(source="article.section", help_text="Its section, or empty.")
     status = serializers.ChoiceField(Status.values, source="dispatch.status")
     embargo = UTCDateTimeField(source="dispatch.embargo_end", allow_null=True)
     version = serializers.IntegerField(
@@ -102,6 +113,18 @@ class SentArticleSerializer(StrictSerializer):
         "Leave it and `title` out to change only the fields below.",
     )
     urgent = serializers.BooleanField(required=False, help_text="Left out, it stays as it is.")
+    url = LinkField(
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="The story's link, http or https. Left out or null, it stays. Empty, it goes.",
+    )
+    section = SectionField(
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Left out or null, it stays. Empty, it goes.",
+    )
     status = serializers.ChoiceField(
         Status.values, required=False, help_text="Only a `usable` article's summaries go out."
     )
@@ -123,7 +146,9 @@ class SentArticleSerializer(StrictSerializer):
         key = attrs.get("id", "")
         urgent = attrs.get("urgent")
         wire = {name: attrs[name] for name in _WIRE_FIELDS if name in attrs}
-        needs_no_text = key and "title" not in attrs and (wire or urgent is not None)
+        url, section = attrs.get("url"), attrs.get("section")
+        has_details = wire or (urgent, url, section) != (None, None, None)
+        needs_no_text = key and "title" not in attrs and has_details
         if "body" not in attrs and not needs_no_text:
             raise serializers.ValidationError({"body": "This field is required."})
         if key and not key.strip():
@@ -132,8 +157,10 @@ class SentArticleSerializer(StrictSerializer):
             status = Status(wire.get("status", Status.USABLE))
             wire_status = WireStatus(**wire | {"status": status}) if wire else None
             if "body" not in attrs:
-                return Sent(key, Notice(key, wire_status) if wire_status else None, urgent)
-            text = Incoming(attrs.get("title", ""), attrs["body"], key, bool(urgent), wire_status)
+                notice = Notice(key, wire_status) if wire_status else None
+                return Sent(key, notice, urgent, url=url, section=section)
+            title, body = attrs.get("title", ""), attrs["body"]
+            text = Incoming(title, body, key, bool(urgent), wire_status, url, section)
             text = without_markup(text)
         except ValueError as error:
             raise serializers.ValidationError(str(error)) from None
@@ -145,7 +172,8 @@ class ReceiptSerializer(serializers.Serializer[Any]):
     outcome = serializers.ChoiceField(
         [outcome.value for outcome in Outcome],
         help_text="`updated`: a new revision. `earlier`: skipped, since a later one is stored. "
-        "`restated`: the text stands, and something else has changed.",
+        "`restated`: the text stands, and something else has changed. "
+        "`erased`: skipped, since an article with this id or text has been erased.",
     )
     warning = serializers.CharField(
         required=False,
@@ -177,6 +205,10 @@ class SummarySerializer(serializers.Serializer[Any]):
         "withheld or under embargo.",
     )
     text = serializers.CharField(allow_null=True, help_text="Null unless it is `published`.")
+    url = serializers.CharField(
+        source="article.url", help_text="The story's link. Empty unless it is `published`."
+    )
+    section = serializers.CharField(source="article.section", help_text="The story's, or empty.")
     stale = serializers.BooleanField(help_text="The article has a newer text than this was for.")
     published_at = UTCDateTimeField()
     modified_at = UTCDateTimeField(source="changed_at")
@@ -185,7 +217,7 @@ class SummarySerializer(serializers.Serializer[Any]):
         instance.stale = instance.stale_at is not None
         if instance.withdrawn_at or instance.hold:
             instance.state = "withdrawn" if instance.withdrawn_at else "held"
-            return super().to_representation(instance) | {"text": None}
+            return super().to_representation(instance) | {"text": None, "url": ""}
         instance.state = "published"
         return super().to_representation(instance)
 
@@ -218,11 +250,12 @@ class TextToSummarizeSerializer(StrictSerializer):
         help_text="Its headline. Drafts are better with one.",
     )
     slot = SlotNameField(required=False)
-    limit = serializers.IntegerField(
+    limit = LimitField(
         min_value=1,
         max_value=MAX_SUMMARY_LENGTH,
         required=False,
-        help_text="Required, unless `slot` gives the limit, rule and form.",
+        help_text="Required, unless `slot` gives the limit, rule and form. "
+        "A whole number. With the rule `width`, it may end in .5.",
     )
     rule = serializers.ChoiceField(RULES, default="characters", help_text="How to count.")
     form = serializers.ChoiceField(
@@ -237,6 +270,8 @@ class TextToSummarizeSerializer(StrictSerializer):
             if "limit" not in attrs:
                 required = self.fields["limit"].error_messages["required"]
                 raise serializers.ValidationError({"limit": required}, "required")
+            if not is_limit(attrs["limit"], attrs["rule"]):
+                raise serializers.ValidationError({"limit": LIMIT_PROBLEM})
             return attrs
         if {"limit", "rule", "form"} & self.initial_data.keys():
             problem = "A slot has its own limit, rule and form. Leave those out."
@@ -274,7 +309,7 @@ class EditSerializer(serializers.Serializer[Any]):
 class SlotSerializer(serializers.Serializer[Any]):
     name = SlotNameField()
     language = serializers.ChoiceField(LANGUAGES)
-    limit = serializers.IntegerField()
+    limit = LimitField(help_text="A whole number. With the rule `width`, it may end in .5.")
     rule = serializers.ChoiceField(RULES, help_text="How a text is counted.")
     form = serializers.ChoiceField(FORMS)
     charset = serializers.CharField(help_text="Empty if any character will do.")

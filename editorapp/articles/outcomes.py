@@ -17,7 +17,9 @@ class Outcome(StrEnum):
     """Skipped, since a later text or version, or a cancellation, is stored."""
     CANCELLED = "cancelled"
     RESTATED = "restated"
-    """The text stands, but its embargo or status has changed."""
+    """The text stands, but its embargo, status, link or section has changed."""
+    ERASED = "erased"
+    """Skipped, since an article with this id or this very text has been erased."""
 
 
 @dataclass
@@ -26,12 +28,19 @@ class Known:
 
     checksums: list[str] = field(default_factory=list)
     wire_status: WireStatus | None = None
+    url: str = ""
+    section: str = ""
+    is_erased: bool = False
+    erased_checksums: frozenset[str] = frozenset()
+    """Of the texts being received, those that any erased article had."""
 
 
 class Decision(NamedTuple):
     outcome: Outcome
     wire_status: WireStatus | None = None
     """The status to store, if it has changed."""
+    is_placed: bool = False
+    """The link or the section is to change."""
 
     @property
     def adds_text(self) -> bool:
@@ -39,7 +48,7 @@ class Decision(NamedTuple):
 
     @property
     def is_news(self) -> bool:
-        return self.adds_text or self.wire_status is not None
+        return self.adds_text or self.wire_status is not None or self.is_placed
 
 
 def decide(item: Item, known: Known, *, revert: bool) -> Decision:
@@ -48,6 +57,20 @@ def decide(item: Item, known: Known, *, revert: bool) -> Decision:
     An earlier text becomes current again only with `revert`, or as a later version: an old file
     imported again must not undo a correction, nor end an embargo, a hold or a cancellation.
     """
+    decision = _decide_text_and_status(item, known, revert)
+    is_erased_text = isinstance(item, Incoming) and item.checksum in known.erased_checksums
+    if known.is_erased or (is_erased_text and decision.adds_text):
+        return Decision(Outcome.ERASED)
+    if isinstance(item, Notice) or decision.outcome == Outcome.EARLIER:
+        return decision
+    is_same_place = item.url in (None, known.url) and item.section in (None, known.section)
+    if is_same_place or (item.wire_status and item.wire_status.status == Status.CANCELLED):
+        return decision
+    outcome = decision.outcome if decision.adds_text else Outcome.RESTATED
+    return Decision(outcome, decision.wire_status, is_placed=True)
+
+
+def _decide_text_and_status(item: Item, known: Known, revert: bool) -> Decision:
     if isinstance(item, Notice):
         item = item.following(known.wire_status)
     if (sent := item.wire_status) is None:

@@ -15,7 +15,9 @@ from summarizer.checks.charset import Charset
 from summarizer.checks.checker import Checker
 from summarizer.checks.findings import Finding, Kind
 from summarizer.checks.wordlist import WordList
+from summarizer.text.house_style import HouseStyle, Width
 from summarizer.text.language import Language
+from summarizer.text.words import fold
 
 _MESSAGES = {
     Kind.NUMBER: _("“%(word)s” does not match the article’s numbers."),
@@ -30,6 +32,7 @@ _MESSAGES = {
 _COMPARE_MESSAGE = _("Compare: “%(passage)s”")
 _EXCERPT_LENGTH = 60
 _NEAR_MISS_MESSAGE = _("“%(word)s” is not in the article, which has “%(instead)s”.")
+_WIDTH_MESSAGE = _("“%(word)s” has the wrong width. Write “%(instead)s”.")
 
 _checker = lru_cache(maxsize=64)(Checker)
 
@@ -38,6 +41,11 @@ def word_groups(text: str) -> list[list[str]]:
     """Split each line into words, at commas or tabs. A blank line gives an empty group."""
     lines = (re.split("[,，、\t]", line) for line in text.splitlines())
     return [[word.strip() for word in line if word.strip()] for line in lines]
+
+
+def word_list() -> WordList:
+    preferences = Preferences.current()
+    return _word_list(preferences.equivalents, preferences.spellings)
 
 
 @lru_cache(maxsize=1)
@@ -53,18 +61,23 @@ def check(revision: Revision, slot: Slot, text: str) -> dict[str, Any]:
 
     Spans count code points: passages in `Revision.content.text`, the others in `text`.
     """
-    preferences = Preferences.current()
-    words = _word_list(preferences.equivalents, preferences.spellings)
+    words, language, width = word_list(), Language(slot.language), Width(slot.width)
     charset = Charset(slot.charset) if slot.charset else None
-    report = _checker(revision.content, Language(slot.language)).check(text, words, charset)
+    report = _checker(revision.content, language).check(text, words, charset, width)
+    style = words.style(language, width)
     return {
-        "warnings": [
-            {"span": finding.span, "message": _message(finding, text)}
-            for finding in report.findings
-        ],
+        "warnings": [_warning(finding, text, style) for finding in report.findings],
         "newWords": report.new_words,
         "passages": report.passages,
     }
+
+
+def _warning(finding: Finding, text: str, style: HouseStyle) -> dict[str, Any]:
+    """Return a warning for the page. Its `fix`, if it has one, is what to write in its span."""
+    warning: dict[str, Any] = {"span": finding.span, "message": _message(finding, text)}
+    if finding.kind in (Kind.SPELLING, Kind.NAME) and finding.instead:
+        warning["fix"] = style.in_width(finding.instead)
+    return warning
 
 
 def meaning_report(check: MeaningCheck, revision: Revision) -> dict[str, Any]:
@@ -96,4 +109,6 @@ def _excerpt(passage: str, words: str) -> str:
 def _message(finding: Finding, text: str) -> str:
     kind, (start, end), instead = finding
     message = _NEAR_MISS_MESSAGE if kind == Kind.NAME and instead else _MESSAGES[kind]
+    if kind == Kind.SPELLING and fold(instead) == fold(text[start:end]):
+        message = _WIDTH_MESSAGE
     return message % {"word": text[start:end], "instead": instead}

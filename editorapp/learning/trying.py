@@ -68,7 +68,7 @@ def _timed_drafts(
     trial: ModelTrial, version: ModelVersion, revisions: Sequence[Revision]
 ) -> Iterator[dict[str, Any]]:
     """Draft the articles one at a time, so that each has the seconds that an editor would wait."""
-    drafter, slots = _load(trial, version), [trial.slot.constraints]
+    drafter, slots = _load(trial, version), [trial.slot.styled_constraints]
     if not drafter.is_remote:  # The first draft also pays for loading dictionaries and kernels.
         next(drafter.draft_each([revisions[0].content], slots))
     for revision in revisions:

@@ -13,11 +13,15 @@ from editorapp.articles.formats.reading import read
 from editorapp.articles.formats.refusals import refusal
 from editorapp.articles.hold_reports import with_holds_reported
 from editorapp.articles.incoming import Incoming, ParseResult
-from editorapp.articles.intake import receive
+from editorapp.articles.intake import Outcome, receive
 from editorapp.articles.matching import read_openings
+from editorapp.articles.mentions import not_about
 from editorapp.articles.mismatches import find_mismatches
+from editorapp.core.encryption import UnreadableSecretError
+from editorapp.core.outbound.connections import RequestError
+from editorapp.core.outbound.models import UNREADABLE
 from editorapp.desk.claims import is_desk_busy
-from editorapp.sources.fetching import Document, FetchError, fetch
+from editorapp.sources.fetching import Document, fetch
 from editorapp.sources.models import Source, skipped_fields
 from editorapp.sources.origins import claim_ids, record_texts
 from summarizer.errors import InputError
@@ -34,7 +38,9 @@ def poll(source: Source) -> None:
             last_modified=source.last_modified,
         )
         results = _import_document(source, document) if document else {}
-    except FetchError as error:
+    except UnreadableSecretError:
+        _fail(source, UNREADABLE, "")
+    except RequestError as error:
         _fail(source, error.message, error.detail, error.retry_seconds)
     except InputError as error:
         message = gettext_noop("The feed cannot be read, so nothing was imported from it.")
@@ -63,11 +69,12 @@ def _import_document(source: Source, document: Document) -> dict[str, Any]:
         outcomes = receive(claimed.items, last_sent=last_sent, is_desk_busy=is_desk_busy)
         record_texts(claimed, outcomes)
     warnings = find_mismatches(claimed.items, before, outcomes).values()
+    erased = [item for item in claimed.items if outcomes[item.key] == Outcome.ERASED]
     return seen | {
         "changed_at": timezone.now(),
         "format": parsed.format,
         "counts": Counter(outcomes.values()),
-        **skipped_fields([*warnings, *claimed.notes, *parsed.skipped]),
+        **skipped_fields(not_about(erased, [*warnings, *claimed.notes, *parsed.skipped])),
     }
 
 

@@ -4,17 +4,24 @@ Modules that import torch are imported where they are used, since the import wor
 """
 
 import threading
+import time
 from collections.abc import Callable
 from functools import wraps
 
 from django.core.management import call_command
 
+from editorapp.articles import search_index
 from editorapp.celery import app
+from editorapp.delivery.webhooks import sending
+from editorapp.delivery.webhooks.outbox import DELIVER_TASK, WATCH_TASK
+from editorapp.desk.claims import is_desk_busy
 from editorapp.desk.drafts_ahead import order_for_queue
 from editorapp.desk.meaning import CHECK_TASK
 from editorapp.drafting.help_requests import HELP_TASK
 from editorapp.drafting.orders import DRAFT_TASK, VERIFY_TASK
 from editorapp.drafting.remote_verifier import ASSESS_TASK
+from editorapp.erasure import retention, sqlite_file
+from editorapp.jobs.queues import Queue, Task
 from editorapp.jobs.recovery import delete_expired
 from editorapp.jobs.running import is_stopping, run_all, run_next
 from editorapp.learning import checkpoints, schedule
@@ -27,7 +34,17 @@ from editorapp.sources.uploads import PREVIEW_TASK, STORE_TASK
 from editorapp.workers import verifying
 from editorapp.workers.verifier_loading import loader
 
-SENT_WHEN_IDLE = [DRAFT_TASK, HELP_TASK, VERIFY_TASK, TRAIN_TASK, PREVIEW_TASK, STORE_TASK]
+INDEX_TASK = Task("tanzaku.index", Queue.IMPORT)
+
+SENT_WHEN_IDLE = [
+    DRAFT_TASK,
+    HELP_TASK,
+    VERIFY_TASK,
+    TRAIN_TASK,
+    PREVIEW_TASK,
+    STORE_TASK,
+    WATCH_TASK,
+]
 """An idle worker's heartbeat sends those of its own queues, which makes up for lost messages."""
 
 
@@ -123,12 +140,35 @@ def poll() -> None:
     run_all(Source.objects.order_by("finished_at"), polling.poll)
 
 
+@app.task(name=DELIVER_TASK.name)
+def deliver(webhook_id: int) -> None:
+    sending.deliver_all(webhook_id)
+
+
+@app.task(name=WATCH_TASK.name)
+@_max_threads(1)
+def watch_webhooks() -> None:
+    """Look every second while there are webhooks, since a tick is too late for an embargo's end."""
+    while not is_stopping() and sending.start_due():
+        time.sleep(1)
+
+
+@app.task(name=INDEX_TASK.name)
+@_max_threads(1)
+def index() -> None:
+    """Work off the search index's backlog, with rests in which others can write."""
+    while not is_stopping() and search_index.index_next_batch():
+        time.sleep(1 if is_desk_busy() else 0.1)
+
+
 @app.task(name="tanzaku.tick")
 def tick() -> None:
     """Start what is due. Uploads too, since a worker that polls all the time is never idle."""
     poll_due()
     PREVIEW_TASK.send()
     STORE_TASK.send()
+    WATCH_TASK.send()
+    INDEX_TASK.send()
     schedule.tick()
 
 
@@ -139,3 +179,5 @@ def clean_up() -> None:
     delete_expired()
     call_command("clearsessions")
     order_for_queue()
+    retention.erase_due()
+    sqlite_file.scrub()

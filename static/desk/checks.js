@@ -1,6 +1,7 @@
 // Has the server check each text as it changes, and shows what it found.
 
 import { post } from "../http.js";
+import { Fixes } from "./fixes.js";
 import { highlight } from "./marks.js";
 import { MeaningCheck } from "./meaning.js";
 
@@ -10,11 +11,20 @@ const EMPTY_REPORT = { text: "", warnings: [], newWords: [], passages: [] };
 export class Checks {
   #reports = new Map();
   #lastRequested = new Map();
+  #fixes = new Map();
   #timer = null;
   #active = null;
 
-  constructor({ address, article, fields, revision, shouldRun, onAvailability }) {
-    Object.assign(this, { address, article, fields, revision });
+  constructor({ address, article, fields, revision, shown, shouldRun, onAvailability, onFix }) {
+    Object.assign(this, { address, article, fields, revision, shown });
+    for (const field of fields) {
+      const onFixed = (report) => {
+        this.#lastRequested.delete(field);
+        this.#reports.set(field, report);
+        this.#show(field);
+      };
+      this.#fixes.set(field, new Fixes(field, { write: (fix) => onFix(field, fix), onFixed }));
+    }
     const onAnswer = (field) => {
       this.#show(field);
       this.highlightFor(this.#active);
@@ -74,6 +84,7 @@ export class Checks {
     const report = this.#reports.get(field) ?? EMPTY_REPORT;
     const meaning = report.text === field.text ? this.meaning.resultFor(field) : null;
     const warnings = [...report.warnings, ...(meaning?.warnings ?? [])];
+    this.shown.update(field, report.text, report.warnings, meaning?.warnings ?? []);
     field.mark(report.text, [
       ...report.newWords.map(([start, end]) => ({ start, end, name: "is-new" })),
       ...warnings.map(({ span: [start, end] }) => ({ start, end, name: "is-doubtful" })),
@@ -81,9 +92,11 @@ export class Checks {
     field.section.toggleAttribute("data-meaning-checked", meaning !== null);
     const list = field.section.querySelector(".warnings");
     const messages = [...new Set(warnings.map(({ message }) => message))];
-    if (list.textContent === messages.join("")) return; // A screen reader would say it again.
+    const shown = Array.from(list.children, (item) => item.firstChild.textContent);
+    const isNew = shown.join("") !== messages.join(""); // Or a screen reader would say it again.
     const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
-    list.replaceChildren(...messages.map(item));
-    if (field === this.#active) list.scrollIntoView({ block: "nearest" });
+    if (isNew) list.replaceChildren(...messages.map(item));
+    this.#fixes.get(field).offer(report);
+    if (isNew && field === this.#active) list.scrollIntoView({ block: "nearest" });
   }
 }

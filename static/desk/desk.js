@@ -10,6 +10,7 @@ import { Help } from "./help.js";
 import { showClaimNotices, showNotice, showSaveFailure } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { Ratings } from "./ratings.js";
+import { ShownWarnings } from "./shown.js";
 import { Submitter } from "./submitter.js";
 
 const AFTER_PAINT_MS = 30;
@@ -57,11 +58,14 @@ export class Desk {
     const revision = () => this.outbox.revision;
     const isEditing = () => this.state === "editing" && !this.#isLeaving;
     const update = () => this.#update();
+    const isInSight = () => ["editing", "waiting"].includes(this.#phase);
+    const warnings = new ShownWarnings(fields, isInSight, this.#listeners.signal);
     this.outbox = new Outbox({
       address,
       editor,
       clock,
       fields,
+      warnings,
       revision: this.initial.revision,
       onAnswer: (answer) => this.#onAnswer(answer),
       onStatus: (status) => {
@@ -75,8 +79,15 @@ export class Desk {
       article,
       fields,
       revision,
+      shown: warnings,
       shouldRun: isEditing,
       onAvailability: (isAvailable) => showNotice(root, "unchecked", !isAvailable),
+      onFix: (field, { text, range, words }) => {
+        this.resume();
+        warnings.countNow(field, words);
+        this.help.get(field).apply(text, false, range);
+        clock.record("input"); // With no characters, since none were typed.
+      },
     });
     const options = { address, revision, onWait: update, record: (action) => clock.record(action) };
     this.help = new Map(fields.map((field) => [field, new Help(field, options)]));
@@ -128,7 +139,7 @@ export class Desk {
     this.#update();
   }
 
-  /** Sends "submit", "rate", "skip" or "cancel", and returns the answer, which may move it on. */
+  /** Sends a request such as "submit" or "skip", and returns the answer, which may move it on. */
   async send(action, extra) {
     if (this.isSending) return null;
     for (const name of ["refusal", "clipboard", "bad-copy", "unsent"])
@@ -139,13 +150,25 @@ export class Desk {
     if (answer?.next) {
       this.#isLeaving = true;
       this.#listeners.abort();
-      this.onNext(answer, { followsSubmit: action === "submit" });
+      this.onNext(answer, { followsSubmit: ["submit", "hand-over"].includes(action) });
     } else {
       this.isSending = false;
       this.#update();
       this.ratingKeys.replayQueued();
     }
     return answer;
+  }
+
+  /** Sends "park" or "hand-over", unless the editor has first to choose between two texts. */
+  leave(action, extra) {
+    const unsettled = this.fields.find((field) => field.conflict);
+    if (unsettled) unsettled.showProblem();
+    else this.send(action, extra);
+  }
+
+  #onNewsOpen(event) {
+    event.preventDefault();
+    this.leave("park", { article: event.detail });
   }
 
   /** Sends what a closed page could not, unless it needs the editor's eyes again. */
@@ -172,6 +195,7 @@ export class Desk {
       field.section.addEventListener("focusin", () => this.#onFocus(field));
     }
     addEventListener("keydown", (event) => this.ratingKeys.handle(event), { signal });
+    addEventListener("news-open", (event) => this.#onNewsOpen(event), { signal });
     addEventListener("pagehide", () => this.#onVisibilityChange(true), { signal });
     document.addEventListener("visibilitychange", () => this.#onVisibilityChange(), { signal });
   }

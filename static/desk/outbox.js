@@ -17,8 +17,8 @@ export class Outbox {
   revision;
 
   /** `onAnswer` gets each answer from the server; `onStatus` gets "saved", "saving" or a failure. */
-  constructor({ address, editor, revision, clock, fields, onAnswer, onStatus }) {
-    Object.assign(this, { address, revision, clock, fields, onAnswer, onStatus });
+  constructor({ address, editor, revision, clock, fields, warnings, onAnswer, onStatus }) {
+    Object.assign(this, { address, revision, clock, fields, warnings, onAnswer, onStatus });
     this.prefix = `tanzaku:1:${editor}:`;
   }
 
@@ -119,8 +119,15 @@ export class Outbox {
 
   async #request(action, extra) {
     const report = this.#report();
-    const { answer, failure } = await post(`${this.address}${action}/`, { ...report, ...extra });
+    const address = `${this.address}${action}/`;
+    const { answer, failure, isErased } = await post(address, { ...report, ...extra });
     this.#failure = failure;
+    if (isErased) {
+      this.#isClosed = true; // No copy may stay in the browser, or on the screen.
+      this.#backUp();
+      location.reload();
+      return null;
+    }
     if (failure) {
       this.onStatus(failure);
       this.scheduleSave(RETRY_MS);
@@ -154,7 +161,8 @@ export class Outbox {
   #report() {
     const changes = this.fields.map((field) => field.change).filter(Boolean);
     const { page, now: age, unsent } = this.clock;
-    return { page, age, revision: this.revision, events: [...unsent], changes };
+    const warnings = this.warnings.report;
+    return { page, age, revision: this.revision, events: [...unsent], changes, warnings };
   }
 
   #backUp() {
@@ -175,6 +183,8 @@ function isUnsent(request, answer) {
     submit: ["editing", "abandoned"],
     skip: ["editing"],
     cancel: ["editing"],
+    "hand-over": ["editing"],
+    park: [], // The news may be old by now, so it is not sent again.
     rate: ["rating"],
   };
   return Boolean(request) && statesBefore[request.action].includes(answer?.state);

@@ -1,7 +1,7 @@
 """From articles to drafts, with any backend."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
@@ -52,7 +52,7 @@ class Drafter:
         return cls(load_backend(files), verifier)
 
     def draft(
-        self, articles: Sequence[Article], limit: int, *, form: Form | None = None, **details: Any
+        self, articles: Sequence[Article], limit: float, *, form: Form | None = None, **details: Any
     ) -> Iterator[Outcome]:
         """Yield one outcome for each article. `details` are other fields of `DraftConstraints`."""
         constraints = DraftConstraints(
@@ -93,9 +93,10 @@ class Drafter:
     ) -> Iterator[Outcome | Shortlist]:
         found = in_batches(partial(self._generate, slots=slots), articles, size)
         for article, beams in zip(articles, found, strict=True):
-            evidence = {c.given: Evidence(article, self.language, c.given) for c in slots}
+            evidence_for = cache(partial(Evidence, article, self.language))
             for constraints, beam in zip(slots, beams, strict=True):
-                yield self._outcome(article, constraints, beam, evidence[constraints.given])
+                evidence = evidence_for(constraints.given, constraints.style)
+                yield self._outcome(article, constraints, beam, evidence)
 
     def _verified(self, group: Sequence[Outcome | Shortlist], size: int) -> Iterator[Outcome]:
         drafts = [one for one in group if isinstance(one, Shortlist)]
@@ -107,9 +108,9 @@ class Drafter:
             if isinstance(one, Outcome):
                 yield one
             elif verifier and (chosen := next(selections).best):
-                yield Outcome(chosen.candidate.text, "", chosen.candidate, chosen.assessment)
+                yield _outcome_of(chosen.candidate, one.constraints, chosen.assessment)
             else:
-                yield Outcome(one.candidates[0].text, candidate=one.candidates[0])
+                yield _outcome_of(one.candidates[0], one.constraints)
 
     def _generate(
         self, batch: Sequence[Article], slots: Sequence[DraftConstraints]
@@ -133,8 +134,14 @@ class Drafter:
             return Outcome(None, beam[0].fallback.english, beam[0])
         if constraints.free and beam:
             best = max(beam, key=lambda c: c.log_prob / (len(c.tokens) + 1))
-            return Outcome(best.text, candidate=best)
+            return _outcome_of(best, constraints)
         ranked = self.sound_beam(article, constraints, beam, evidence)
         if not ranked:
             return Outcome(None, failures.nothing_fits(constraints))
         return Shortlist(article, constraints, evidence, ranked)
+
+
+def _outcome_of(
+    candidate: Candidate, constraints: DraftConstraints, assessment: Assessment | None = None
+) -> Outcome:
+    return Outcome(constraints.styled(candidate.text), "", candidate, assessment)

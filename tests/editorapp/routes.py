@@ -17,7 +17,10 @@ GET      /feeds/17.atom                                  signs
 
 GET      /                                               members
 GET,POST /paste/                                         editors
+GET,POST /sections/                                      editors
 GET,POST /desk/next/                                     editors
+GET      /desk/news/                                     editors
+GET      /desk/colleagues/                               editors
 GET      /desk/{claim}/                                  editors
 GET      /desk/{claim}/drafts/                           editors
 POST     /desk/{claim}/save/                             editors
@@ -25,6 +28,8 @@ POST     /desk/{claim}/submit/                           editors
 POST     /desk/{claim}/rate/                             editors
 POST     /desk/{claim}/skip/                             editors
 POST     /desk/{claim}/cancel/                           editors
+POST     /desk/{claim}/hand-over/                        editors
+POST     /desk/{claim}/park/                             editors
 POST     /desk/{claim}/check/                            editors
 POST     /desk/{claim}/meaning/                          editors
 POST     /desk/{claim}/help/                             editors
@@ -37,6 +42,7 @@ GET,POST /articles/{article}/paste/                      editors
 GET,POST /articles/{article}/embargo/                    editors
 GET,POST /articles/{article}/dismiss/                    chiefs
 GET,POST /articles/{article}/let-out/                    chiefs
+GET,POST /articles/{article}/erase/                      admins
 GET,POST /summaries/{summary}/withdraw/                  chiefs
 GET      /review/                                        chiefs
 GET,POST /review/{submission}/                           chiefs
@@ -85,6 +91,8 @@ GET,POST /models/archives/{archive}/remove/              admins
 GET,POST /settings/                                      admins
 GET,POST /settings/slots/                                admins
 GET,POST /settings/slots/{slot}/                         admins
+GET,POST /settings/erasing/                              admins
+GET      /settings/log/                                  admins
 GET,POST /settings/words/                                admins
 GET,POST /settings/statuses/                             admins
 GET,POST /settings/statuses/{status_word}/forget/        admins
@@ -92,6 +100,9 @@ GET,POST /settings/feeds/                                admins
 GET,POST /settings/feeds/{feed_token}/revoke/            admins
 GET,POST /settings/api/                                  admins
 GET,POST /settings/api/{api_token}/revoke/               admins
+GET,POST /settings/webhooks/                             admins
+GET,POST /settings/webhooks/{webhook}/                   admins
+GET,POST /settings/webhooks/{webhook}/change/            admins
 GET,POST /settings/sources/                              admins
 GET,POST /settings/sources/{source}/                     admins
 GET,POST /settings/people/                               admins
@@ -104,6 +115,7 @@ GET,POST /api/nothing                                    nobody
 GET      /api/v1/articles/                               readers
 POST     /api/v1/articles/                               editors
 GET      /api/v1/articles/{key}/                         readers
+DELETE   /api/v1/articles/{key}/                         admins
 GET      /api/v1/revisions/?article={key}                readers
 POST     /api/v1/imports/                                importers
 GET      /api/v1/summaries/                              readers

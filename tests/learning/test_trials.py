@@ -77,7 +77,7 @@ def test_a_trial_compares_the_models_and_leaves_the_desk_alone(
         publish(editor, story(number), HEADLINE)
     arrive(story(5))
     drafts = Draft.objects.count()
-    assert "No worker for the train queue" in start().text
+    assert "tanzaku work train" in start().text
     start()  # A second press finds the same trial.
     shown = page()
     table = {str(row["label"]): row for row in shown.context["measures"]}
@@ -94,6 +94,15 @@ def test_a_trial_compares_the_models_and_leaves_the_desk_alone(
     admin_client.post(f"/models/slots/{Slot.objects.first().pk}/", {"model": new.pk})
     assert "This model now drafts for the slot." in page().text
     assert "new</a>" in admin_client.get("/models/trials/").text
+
+
+def test_a_trial_keeps_its_half_limit(script, start, page):
+    Slot.objects.filter(name="17").update(limit=13.5, rule="width")
+    arrive(story(0))
+    start()
+    assert " / 13.5" in page().text
+    Slot.objects.filter(name="17").update(limit=13)
+    assert " / 13.5" in page().text
 
 
 def test_the_starter_drafts_in_a_trial(start, page):

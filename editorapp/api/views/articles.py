@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from editorapp.api import limits, queries, serializers
+from editorapp.api.errors import ApiError
 from editorapp.api.pagination import NewestFirstPagination
 from editorapp.api.parsers import FileParser
 from editorapp.api.permissions import roles_with
@@ -20,11 +21,13 @@ from editorapp.articles.formats.reading import read
 from editorapp.articles.hold_reports import with_holds_reported
 from editorapp.articles.models import Article, Dispatch, Revision
 from editorapp.articles.reports import Report, import_parsed
+from editorapp.core.refusal import RefusalError
 from editorapp.core.roles import Ability, abilities_of, signed_in
 from editorapp.desk.blinding import hidden_from
 from editorapp.desk.claims import is_desk_busy
 from editorapp.desk.listing import ListFilter, revisions_with_status, search_revision_ids
 from editorapp.desk.reservations import hidden_keys, record_views, why_hidden
+from editorapp.erasure.erasing import erase
 from summarizer.errors import InputError
 
 _HIDDEN_WARNING = (
@@ -48,6 +51,7 @@ class ArticleList(BaseView, ListAPIView[Any]):
     filter_lookups: ClassVar = {
         "urgent": "article__is_urgent",
         "language": "language",
+        "section": "article__section",
         "since": "received_at__gte",
     }
 
@@ -102,9 +106,35 @@ class ArticleDetail(BaseView, RetrieveAPIView[Any]):
     """
 
     serializer_class = serializers.ArticleSerializer
+    http_method_names = ["get", "head", "delete"]  # noqa: RUF012
+
+    @property
+    def error_codes(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("conflict",) if self.request.method == "DELETE" else ()
+
+    def get_query_serializer_class(self) -> type[serializers.StrictSerializer]:
+        if self.request.method == "DELETE":
+            return queries.ErasureQuerySerializer
+        return super().get_query_serializer_class()
 
     def get_object(self) -> Any:
         return _load_revisions([_open_article(self.request, self.kwargs["id"]).pk])[0]
+
+    @extend_schema(operation_id="erase_article", responses={204: None})
+    def delete(self, request: Request, **kwargs: str) -> Response:
+        """Erase an article.
+
+        Its texts, drafts and summaries are gone for good, and its id cannot be used again. Timing
+        figures stay. Repeating the call changes nothing.
+        """
+        if (article := Article.objects.filter(key=kwargs["id"]).first()) is None:
+            raise NotFound("No article has this id.")
+        confirmed = [self.query["study"]] if "study" in self.query else []
+        try:
+            erase([article.pk], signed_in(request), confirmed)
+        except RefusalError as refusal:
+            raise ApiError("conflict", f"{refusal} To confirm, send its name as `study`.") from None
+        return Response(status=204)
 
 
 @extend_schema_view(get=extend_schema(operation_id="list_revisions"))
@@ -170,16 +200,17 @@ def _load_revisions(ids: list[int]) -> list[Any]:
 
 
 def _check_ids(articles: list[Sent], *, is_list: bool) -> None:
-    """Refuse an id that is repeated, and the urgency of an article that is not stored."""
+    """Refuse an id that is repeated, and the details of an article that is not stored."""
     counts = Counter(sent.key for sent in articles)
-    urgency_only = [sent.key for sent in articles if sent.item is None]
-    known = set(Article.objects.filter(key__in=urgency_only).values_list("key", flat=True))
+    # A cancellation or a hold may come before its article, and must never be refused.
+    details_only = {sent.key for sent in articles if sent.item is None}
+    known = set(Article.objects.filter(key__in=details_only).values_list("key", flat=True))
     problems = {}
     for number, sent in enumerate(articles):
         field = f"{number}.id" if is_list else "id"
         if counts[sent.key] > 1:
             problems[field] = ["The list has this article more than once."]
-        elif sent.item is None and sent.key not in known:
+        elif sent.key in details_only and sent.key not in known:
             problems[field] = ["No article has this id. Send its `body` too."]
     if problems:
         raise ValidationError(problems)

@@ -3,12 +3,14 @@
 import math
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from rest_framework import serializers
 
 from editorapp.articles.models import MAX_BODY_LENGTH, Revision
 from editorapp.desk.editing import TextChange
 from editorapp.desk.models import RATINGS, Claim, Edit, Event
+from editorapp.desk.shown_warnings import ShownWarning
 from editorapp.desk.timing import Action, Phase
 from editorapp.drafting.models import Draft, HelpRequest
 from summarizer.corpus import MAX_SUMMARY_LENGTH
@@ -77,6 +79,21 @@ class ChangeSerializer(serializers.Serializer[TextChange]):
         return change
 
 
+class WarningSerializer(serializers.Serializer[ShownWarning]):
+    words = serializers.CharField(
+        allow_blank=True, trim_whitespace=False, max_length=MAX_BODY_LENGTH
+    )
+    verifier = serializers.BooleanField()
+
+    def validate(self, attrs: dict[str, Any]) -> ShownWarning:
+        return ShownWarning(attrs["words"], attrs["verifier"])
+
+
+class EditWarningsSerializer(serializers.Serializer[None]):
+    edit = EditField()
+    shown = WarningSerializer(many=True)
+
+
 class ReportSerializer(serializers.Serializer[None]):
     """Everything a page has not yet had confirmed."""
 
@@ -85,6 +102,7 @@ class ReportSerializer(serializers.Serializer[None]):
     revision = RevisionField(required=False)
     events = EventSerializer(many=True, default=list)
     changes = ChangeSerializer(many=True, default=list)
+    warnings = EditWarningsSerializer(many=True, default=list)
 
 
 class TextSerializer(serializers.Serializer[None]):
@@ -109,8 +127,19 @@ class RatingsSerializer(ReportSerializer):
 
 
 class SkipSerializer(ReportSerializer):
-    reason = serializers.ChoiceField(Claim.SkipReason.values, default=Claim.SkipReason.OTHER)
+    reason = serializers.ChoiceField(Claim.SKIP_CHOICES, default=Claim.SkipReason.OTHER)
     note = serializers.CharField(allow_blank=True, default="")
+
+
+class HandoverSerializer(ReportSerializer):
+    to = serializers.PrimaryKeyRelatedField(
+        queryset=User.objects.all(), allow_null=True, default=None
+    )
+    note = serializers.CharField(allow_blank=True, default="", max_length=500)
+
+
+class ParkSerializer(ReportSerializer):
+    article = serializers.IntegerField(help_text="The article to open instead.")
 
 
 class CheckSerializer(serializers.Serializer[None]):

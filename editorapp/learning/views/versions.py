@@ -7,15 +7,19 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from editorapp.audit import log
+from editorapp.audit.models import Action
 from editorapp.core.pages import admin_page, showing_refusal
 from editorapp.core.roles import signed_in
 from editorapp.drafting import bases, languages, servers
 from editorapp.drafting.models import ModelVersion, Slot
+from editorapp.drafting.models.versions import model_label
 from editorapp.jobs.models import BEAT, UNFINISHED, JobState, Worker
 from editorapp.jobs.queues import Queue
 from editorapp.learning import downloads, promotion, runs
@@ -49,6 +53,7 @@ def models(request: HttpRequest) -> HttpResponse:
     rows = [
         {
             "version": version,
+            "parent": version.parent_id and model_label(version.parent_id, version.parent_name),
             "language": languages.NAMES.get(version.language, version.language),
             "can_be_chosen": promotion.can_be_chosen(version),
             "can_go_back": _offers_going_back(version, is_in_use=version.pk in in_use),
@@ -82,8 +87,9 @@ def assign(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         form = AssignmentForm(slot, request.POST)
         if form.is_valid():
-            with showing_refusal(request):
-                promotion.assign(slot, form.cleaned_data["model"])
+            with showing_refusal(request), transaction.atomic():
+                promotion.assign(slot, model := form.cleaned_data["model"])
+                log.record(signed_in(request), Action.SWITCHED, str(model or "—"), slot.name)
                 messages.success(request, _("Saved. Unopened articles are drafted again."))
         else:
             messages.error(request, _("That model cannot be used for this slot."))
@@ -94,8 +100,9 @@ def assign(request: HttpRequest, pk: int) -> HttpResponse:
 def switch(request: HttpRequest, pk: int, action: Callable[[ModelVersion], None]) -> HttpResponse:
     version = get_object_or_404(ModelVersion.objects.without_files(), pk=pk)
     if request.method == "POST":
-        with showing_refusal(request):
+        with showing_refusal(request), transaction.atomic():
             action(version)
+            log.record(signed_in(request), Action.SWITCHED, version.name)
             messages.success(request, _("The desk now drafts with %(name)s.") % {"name": version})
     return redirect("models")
 
