@@ -71,7 +71,8 @@ def alternatives(
         ]
         chosen = _add_distinct([], text, ranked, is_clean, MAX_ALTERNATIVES)
         chosen = _add_distinct(chosen, text, ranked, reads_well, MIN_ALTERNATIVES)
-        if len(chosen) >= MIN_ALTERNATIVES:
+        # With a pretrained model, another round would outlast the editor's patience.
+        if len(chosen) >= MIN_ALTERNATIVES or (chosen and chosen[0].is_paraphrase):
             break
     if drafter.verifier and len(chosen) > 1:
         assessments = drafter.verifier.assess(article, [c.ordinary_text for c in chosen])

@@ -52,6 +52,8 @@ class Prompt(NamedTuple):
         if constraints.rule == Rule.WIDTH and language == Language.ENGLISH:
             limit *= 2
         size = int(share * max(self.source_characters, _SOURCE_PER_CHARACTER * limit))
+        if constraints.form == Form.SENTENCES and article.body.strip():
+            article = Article("", article.body)  # Or a small model gives the headline a full stop.
         lines = (line.strip() for line in article.text.splitlines())
         source = "\n".join(filter(None, lines))
         if len(source) > size:

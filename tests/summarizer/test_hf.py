@@ -242,6 +242,12 @@ def folder(folders, tmp_path):
     return shutil.copytree(folders["decoder_only"], tmp_path / "base")
 
 
+def test_a_summary_is_written_from_the_body_and_a_headline_from_both():
+    prompt, article = Prompt("{article}", "{article}", 100), Article("Title", "Body.")
+    filled = [prompt.fill(article, DraftConstraints(9, form), Language.ENGLISH) for form in Form]
+    assert filled == ["Title\nBody.", "Body."]
+
+
 def test_a_pickle_is_never_read(folder):
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     with pytest.raises(InputError, match=r"has no \.safetensors weights"):

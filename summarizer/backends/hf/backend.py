@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import compress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -24,6 +25,8 @@ from summarizer.models.pretrained import BaseUnavailableError, PretrainedBase
 from summarizer.models.prompts import INSTRUCTIONS, Prompt
 from summarizer.text.counting import graphemes
 from summarizer.text.house_words import HouseWord
+
+Item = TypeVar("Item")
 
 _ROWS = {"cpu": 40, "cuda": 512}
 """How many texts are written at once."""
@@ -83,14 +86,19 @@ class HuggingFaceBackend:
     def generate(
         self, articles: Sequence[Article], constraints: Sequence[DraftConstraints], n: int
     ) -> list[list[Candidate]]:
-        beams = [self._beam(own, n) for own in constraints]
-        readable = [row for row, a in enumerate(articles) if self.language.can_read(a.text)]
-        for rows in self._batches(readable, n):
-            decoder = self._decoder([articles[r] for r in rows], [constraints[r] for r in rows])
-            beam_search(decoder, [beams[row] for row in rows], self._tokenizer.end_ids)
+        prompts = map(self._tokenizer.prompt, articles, constraints)
+        requests = list(zip(prompts, constraints, strict=True))
+        beams = {request: self._beam(request[1], n) for request in requests}
+        is_readable = [self.language.can_read(article.text) for article in articles]
+        for batch in self._batches(list(dict.fromkeys(compress(requests, is_readable))), n):
+            decoder = Decoder(self._network, [prompt for prompt, _ in batch])
+            beam_search(decoder, [beams[request] for request in batch], self._tokenizer.end_ids)
         return [
-            [self._candidate(text, log_prob, own) for text, log_prob in beam.finished.items()]
-            for beam, own in zip(beams, constraints, strict=True)
+            [
+                self._candidate(text, score, own)
+                for text, score in beams[prompt, own].finished.items()
+            ]
+            for prompt, own in requests
         ]
 
     @torch.no_grad()
@@ -145,7 +153,7 @@ class HuggingFaceBackend:
         styled = map(DraftConstraints.styled_article, constraints, articles)
         return Decoder(self._network, list(map(self._tokenizer.prompt, styled, constraints)))
 
-    def _batches(self, rows: list[int], texts_each: int) -> Iterator[list[int]]:
+    def _batches(self, rows: list[Item], texts_each: int) -> Iterator[list[Item]]:
         size = max(1, _ROWS[self._network.device.type] // texts_each)
         return (rows[start : start + size] for start in range(0, len(rows), size))
 

@@ -28,6 +28,8 @@ _MAX_PENDING = 3
 """A character has at most four bytes."""
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  |\bUNK\b")
 """Control characters, broken bytes, markup, and the UNK that FLAN learnt from old corpora."""
+_LOOSE_STOP = re.compile(r" \.$")
+"""Models learn it from CNN/Daily Mail."""
 
 
 class LengthMask:
@@ -145,6 +147,7 @@ class LengthMask:
     def _finished(self, text: str) -> str:
         constraints = self._constraints
         given = constraints.prefix or constraints.shorten
+        text = _LOOSE_STOP.sub(".", text)
         text = unwrapped(text.strip(), constraints.form, self._language, given)
         if self._language == Language.ENGLISH and not self._prefix and text.split(" ")[0].islower():
             text = text[:1].upper() + text[1:]
