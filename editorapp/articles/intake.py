@@ -10,6 +10,7 @@ from django.utils import timezone
 from editorapp.articles import search_index
 from editorapp.articles.embargoes import store_embargo_lines
 from editorapp.articles.incoming import Incoming, Item
+from editorapp.articles.keys import RETIRED, fit_key
 from editorapp.articles.known import WIRE_FIELDS, read_known
 from editorapp.articles.locks import lock_articles, lock_keys
 from editorapp.articles.models import Article, Dispatch, Revision
@@ -135,6 +136,7 @@ def _store(
     lock_keys([item.key for item in batch])
     known = read_known(batch, is_exact=revert)
     decisions = _decide(batch, known, revert, last_sent)
+    _free_keys([key for key in decisions if decisions[key].is_news and known[key].takes_key])
     _store_wire_statuses(decisions)
     store_embargo_lines(batch, decisions)
     texts = [item for item in batch if isinstance(item, Incoming) and decisions[item.key].adds_text]
@@ -162,6 +164,12 @@ def _store(
     if changed:
         articles_changed.send(Article, articles=list(changed.values()), updated=updated)
     return decisions
+
+
+def _free_keys(keys: Sequence[str]) -> None:
+    """Rename the articles that retention has erased, whose ids have come again with new stories."""
+    for pk, key in Article.objects.filter(key__in=keys).values_list("pk", "key"):
+        Article.objects.filter(pk=pk).update(key=fit_key(f"{key}{RETIRED}{pk}"))
 
 
 def _store_wire_statuses(decisions: dict[str, Decision]) -> None:

@@ -10,7 +10,9 @@ APART = "~"
 OF_SOURCE = "@source-"
 """Before the number of the origin that polled the story."""
 IN_FEED = "#"
-"""Before the link or the headline, for stories of one feed that share an id."""
+"""Before the link or a hash of the headline, for stories of one feed that share an id."""
+RETIRED = "/erased-"
+"""Before the number of an article that retention has erased, once a new story has its id."""
 
 
 def fit_key(identifier: str) -> str:

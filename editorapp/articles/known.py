@@ -9,6 +9,7 @@ from django.db.models import Q
 from editorapp.articles.formats.html_bodies import as_plain
 from editorapp.articles.formats.plain import without_preamble
 from editorapp.articles.incoming import Incoming, Item, WireStatus
+from editorapp.articles.matching import story_in
 from editorapp.articles.models import Article, Dispatch, ErasedText, Revision
 from editorapp.articles.outcomes import Known
 from summarizer.corpus import Article as Content
@@ -30,15 +31,17 @@ def read_known(batch: Sequence[Item], *, is_exact: bool = False) -> dict[str, Kn
     it is cleaned. Otherwise an old file would read as a new text, and undo a correction.
     """
     checksums = [item.checksum for item in batch if isinstance(item, Incoming)]
-    erased = frozenset(ErasedText.objects.filter(pk__in=checksums).values_list("pk", flat=True))
+    erased = dict(ErasedText.objects.filter(pk__in=checksums).values_list("pk", "key"))
     known = {item.key: Known(erased_checksums=erased) for item in batch}
     # No join: until a growing table has been analysed, PostgreSQL would read all of it.
     articles = Article.objects.filter(key__in=known)
-    keys = {}
-    for pk, key, url, section, erased_at in articles.values_list(
-        "pk", "key", "url", "section", "erased_at"
+    keys, reusable = {}, set()
+    for pk, key, url, section, erased_at, is_key_reusable in articles.values_list(
+        "pk", "key", "url", "section", "erased_at", "is_key_reusable"
     ):
         keys[pk] = key
+        if is_key_reusable:
+            reusable.add(key)
         known[key] = replace(known[key], url=url, section=section, is_erased=bool(erased_at))
     stored = Revision.objects.filter(article__in=keys).order_by("number")
     for article_id, checksum in stored.values_list("article", "checksum"):
@@ -47,7 +50,15 @@ def read_known(batch: Sequence[Item], *, is_exact: bool = False) -> dict[str, Kn
         known[key].wire_status = WireStatus(*values)
     if keys and not is_exact:
         _count_cleaned_texts(batch, known, keys)
+    for item in batch:
+        if item.key in reusable and _is_new_story(item, known[item.key]):
+            known[item.key] = Known(erased_checksums=erased, takes_key=True)
     return known
+
+
+def _is_new_story(item: Item, known: Known) -> bool:
+    is_new_text = isinstance(item, Incoming) and item.checksum not in known.checksums
+    return is_new_text and story_in(item) is not None
 
 
 def _count_cleaned_texts(

@@ -53,10 +53,10 @@ def possible_keys(parsed: ParseResult) -> set[str]:
 
 def match(parsed: ParseResult, stored: Openings) -> list[Item]:
     """Return the items, each under the key that its story is stored by. No two get the same."""
-    if not stored:
+    keys = _erased_aliases(parsed)
+    if not stored and not keys:
         return parsed.items
-    taken = {item.key for item in parsed.items}
-    keys: dict[str, str] = {}
+    taken = {*(item.key for item in parsed.items), *keys.values()}
     # Exact matches first, so that a story's own text is never passed over for a likeness.
     for is_exact in (True, False):
         for item in parsed.items:
@@ -65,6 +65,19 @@ def match(parsed: ParseResult, stored: Openings) -> list[Item]:
                 keys[item.key] = key
                 taken.add(key)
     return [with_key(item, keys.get(item.key, item.key)) for item in parsed.items]
+
+
+def _erased_aliases(parsed: ParseResult) -> dict[str, str]:
+    """Map items' keys to those that their stories were erased under, so that none comes back."""
+    sent = {item.key for item in parsed.items}
+    owners = {
+        alias: key
+        for key, aliases in parsed.aliases.items()
+        for alias in aliases
+        if alias not in sent and alias != aliases[-1]  # The bare id may be another story's.
+    }
+    erased = Article.objects.exclude(erased_at=None).filter(is_key_reusable=False).only("key")
+    return {owners[alias]: alias for alias in erased.in_bulk(list(owners), field_name="key")}
 
 
 def _find(

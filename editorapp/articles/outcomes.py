@@ -1,5 +1,6 @@
 """What an item amounts to, given what is stored. Files come twice, late and out of order."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -31,8 +32,10 @@ class Known:
     url: str = ""
     section: str = ""
     is_erased: bool = False
-    erased_checksums: frozenset[str] = frozenset()
-    """Of the texts being received, those that any erased article had."""
+    erased_checksums: Mapping[str, str] = field(default_factory=dict)
+    """Of the texts being received, those that are erased, each with its `ErasedText.key`."""
+    takes_key: bool = False
+    """The item is a new story, and an article that retention has erased must give up the key."""
 
 
 class Decision(NamedTuple):
@@ -58,7 +61,8 @@ def decide(item: Item, known: Known, *, revert: bool) -> Decision:
     imported again must not undo a correction, nor end an embargo, a hold or a cancellation.
     """
     decision = _decide_text_and_status(item, known, revert)
-    is_erased_text = isinstance(item, Incoming) and item.checksum in known.erased_checksums
+    barred_key = known.erased_checksums.get(item.checksum) if isinstance(item, Incoming) else None
+    is_erased_text = barred_key in ("", item.key)
     if known.is_erased or (is_erased_text and decision.adds_text):
         return Decision(Outcome.ERASED)
     if isinstance(item, Notice) or decision.outcome == Outcome.EARLIER:

@@ -18,7 +18,7 @@ def erase(targets: Targets) -> None:
     was_archived = _erase_from_archives(targets)
     if was_archived or Summary.objects.filter(article__in=targets.ids).exists():
         _restart_runs()
-    _erase_samples(targets)
+    _erase_from_verdicts(targets)
     _erase_trials(targets)
 
 
@@ -40,17 +40,22 @@ def _restart_runs() -> None:
         transaction.on_commit(partial(shutil.rmtree, folder, ignore_errors=True))
 
 
-def _erase_samples(targets: Targets) -> None:
+def _erase_from_verdicts(targets: Targets) -> None:
     for pk, verdict in Run.objects.values_list("pk", "verdict"):
-        samples = verdict.get("samples", [])
-        kept = [
+        samples = [
             sample
-            for sample in samples
+            for sample in verdict.get("samples", [])
             if fingerprint(sample["opening"]) not in targets.fingerprints
             and not targets.mentions.are_in(sample["opening"])
         ]
-        if kept != samples:
-            Run.objects.filter(pk=pk).update(verdict=verdict | {"samples": kept})
+        house_words = [
+            [form, word, *rest]
+            for form, word, *rest in verdict.get("house_words", [])
+            if not any(word in text for text in targets.texts)
+        ]
+        kept = {"samples": samples, "house_words": house_words}
+        if changed := {name: rows for name, rows in kept.items() if rows != verdict.get(name, [])}:
+            Run.objects.filter(pk=pk).update(verdict=verdict | changed)
 
 
 def _erase_trials(targets: Targets) -> None:

@@ -1,6 +1,5 @@
 """Erasing articles once they are old enough."""
 
-from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -11,7 +10,6 @@ from django.utils import timezone
 from editorapp.articles.models import Dispatch, Revision
 from editorapp.audit import log
 from editorapp.audit.models import Action, Agent
-from editorapp.core.refusal import RefusalError
 from editorapp.desk.models import Claim, Reservation, Summary
 from editorapp.erasure import erasing
 from editorapp.erasure.models import Retention
@@ -47,5 +45,5 @@ def erase_due() -> None:
     if days := Retention.current().days:
         oldest = due(days).order_by("received_at").values_list("article", flat=True)
         if article_ids := list(oldest[: erasing.BATCH_SIZE]):
-            with suppress(RefusalError):  # A study has just started. The next batch spares its own.
-                erasing.erase(article_ids, Agent.RETENTION)
+            is_due = Q(Exists(due(days).filter(article=OuterRef("pk"))))
+            erasing.erase(article_ids, Agent.RETENTION, condition=is_due)

@@ -43,7 +43,6 @@ def erase(targets: Targets, upload_ids: Collection[int]) -> None:
 
 def _has_item(upload: Upload, targets: Targets) -> bool:
     return any(
-        item.key in targets.keys
-        or (isinstance(item, Incoming) and item.checksum in targets.fingerprints_by_checksum)
+        item.key in targets.keys or (isinstance(item, Incoming) and item.checksum in targets.hashes)
         for item in importing.items_in(upload)
     )

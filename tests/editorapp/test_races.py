@@ -16,6 +16,7 @@ from editorapp.articles.incoming import Incoming, Notice, WireStatus
 from editorapp.articles.intake import receive, set_urgent
 from editorapp.articles.locks import lock_articles
 from editorapp.articles.models import Dispatch, Revision, Status
+from editorapp.audit.models import Agent
 from editorapp.core import locks
 from editorapp.core.database import OUTAGE_ERRORS
 from editorapp.core.refusal import RefusalError
@@ -24,6 +25,7 @@ from editorapp.desk.models import Claim, QueueEntry, Summary
 from editorapp.drafting import jobs
 from editorapp.drafting.models import DraftJob
 from editorapp.drafting.slots import remove_slot
+from editorapp.erasure.erasing import erase
 from editorapp.jobs.running import run_all
 from tests.api.conftest import Caller
 from tests.conftest import UPDATE
@@ -103,6 +105,26 @@ def test_imports_of_one_new_story_at_once_number_its_texts(slots):
     at_once(*(partial(receive, [Incoming("", f"第{n}報。", "story")]) for n in range(4)))
     assert sorted(Revision.objects.values_list("number", flat=True)) == [1, 2, 3, 4]
     assert QueueEntry.objects.get().revision.number == 4
+
+
+def test_an_erasure_leaves_no_text_of_an_update_or_a_submission_at_once(add_article, editor):
+    article = add_article().article
+    claim = claims.claim_next(editor)
+    texts = dict.fromkeys(texts_of(claim), "実名")
+
+    def try_to_submit():
+        with suppress(RefusalError):
+            submit(claim, texts)
+
+    at_once(
+        partial(erase, [article.pk], Agent.COMMAND),
+        partial(receive, [Incoming("", "続報。", article.key)]),
+        try_to_submit,
+    )
+    for rows in (Revision.objects.exclude(body=""), Summary.objects.exclude(text="")):
+        assert not rows.exists()
+    assert set(texts_of(claim).values()) == {""}
+    assert not QueueEntry.objects.exists()
 
 
 def test_workers_claiming_at_once_share_no_job(add_article):

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import uuid
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 from types import SimpleNamespace
 from zipfile import ZipFile
@@ -12,14 +13,19 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.utils import timezone
 
+from editorapp.articles import search_index
+from editorapp.articles.formats.reading import read
 from editorapp.articles.incoming import Incoming, WireStatus
 from editorapp.articles.intake import receive
-from editorapp.articles.models import Article, Revision, Status
+from editorapp.articles.models import Article, Revision, Status, UnindexedRevision
+from editorapp.articles.reports import import_parsed
 from editorapp.audit.models import Agent, AuditEntry
 from editorapp.core.refusal import RefusalError
 from editorapp.delivery.webhooks.models import Delivery, Webhook
 from editorapp.desk import claims, publishing, review, tokens
+from editorapp.desk.listing import search_revision_ids
 from editorapp.desk.models import Claim, HelpUse, MeaningCheck, Summary
 from editorapp.drafting import help_requests, jobs
 from editorapp.drafting.models import (
@@ -47,6 +53,7 @@ from summarizer.evaluation.cases import Case
 from tests.api.conftest import Caller
 from tests.editorapp.work import finish
 from tests.sources import steps as sources
+from tests.stories import WATER, corrected, entry, feed_of
 from tests.studies import steps as studies
 
 NAME = "鷺沼鵺彦"
@@ -84,7 +91,8 @@ def is_in_files():
 
 def figures():
     rows = csv.DictReader(io.StringIO("".join(csv_lines(None, None))))
-    return [row | {"draft": "", "final": ""} for row in rows if row["state"] != "open"]
+    texts = dict.fromkeys(("draft", "final", "url", "section"), "")
+    return [row | texts for row in rows if row["state"] != "open"]
 
 
 def removed(client, **query):
@@ -152,7 +160,10 @@ def learn_from_the_story(revision, slot, admin):
     gate = SimpleNamespace(objections=[], cases=1, judged=1, scores={}, allowance=0, faults={})
     drafts = [[SimpleNamespace(draft=f"{NAME}{n}")] for n in (1, 2)]
     cases = [Case(revision.content, slot.constraints, NAME)]
-    verdict = verdicts.to_json(gate, cases, *drafts, SimpleNamespace(description={}))
+    learnt = {
+        "vocabulary": {"house_words": [["headline", NAME, "鷺沼"], ["headline", "米国", "米"]]}
+    }
+    verdict = verdicts.to_json(gate, cases, *drafts, SimpleNamespace(description=learnt))
     Run.objects.create(state="refused", verdict=verdict)
     ModelTrial.objects.create(
         slot=slot,
@@ -207,6 +218,7 @@ def test_a_name_is_gone_from_every_table_and_from_the_file(
     assert connection.vendor != "sqlite" or not is_in_files()
     assert not checkpoints.folder_of(training).exists()
     assert (figures()[: len(before[0])], efforts([studies.add_model(is_current=True).pk])) == before
+    assert Run.objects.get(state="refused").verdict["house_words"] == [["headline", "米国", "米"]]
     assert removed(client) == removed(client, section="社会") == ["arrest"]
     assert Delivery.objects.filter(event="summary.removed").count() == 2
     states = dict(Upload.objects.values_list("pk", "state"))
@@ -365,3 +377,38 @@ def test_another_sources_story_with_the_same_id_still_arrives(add_article, feed_
     Source.objects.create(name="wire", url=f"{feed_server.url}/", allows_private=True)
     sources.work()
     assert Source.objects.get().counts == {"new": 2}
+
+
+def test_an_article_in_the_search_backlog_is_never_indexed(transactional_db, slots):
+    receive([Incoming("", f"{NAME * (n == 0)}第{n}報。", f"n{n}") for n in range(21)])
+    Revision.objects.update(received_at=timezone.now() - timedelta(minutes=1))
+    assert UnindexedRevision.objects.count() == 21
+    erase([Article.objects.get(key="n0").pk], Agent.COMMAND)
+    assert (len(search_revision_ids("all", "報")), len(search_revision_ids("all", NAME))) == (20, 0)
+    assert search_index.index_next_batch()
+    assert len(search_index.find(["報"], 99)) == 20
+    assert connection.vendor != "sqlite" or not is_in_files()
+
+
+ARREST = {"title": f"{NAME}容疑者を逮捕", "body": f"警視庁は{NAME}容疑者を窃盗の疑いで逮捕した。"}
+
+
+def import_under_one_id(*stories):
+    feed = feed_of(*(entry(story, guid="urn:g") for story in stories))
+    import_parsed(read(feed.encode(), "feed.xml"))
+
+
+def test_a_story_that_shares_its_id_leaves_no_headline_in_it(slots):
+    import_under_one_id(ARREST, WATER)
+    erase([Revision.objects.get(title=ARREST["title"]).article_id], Agent.COMMAND)
+    import_under_one_id(corrected(ARREST), WATER)
+    import_under_one_id(corrected(ARREST))
+    assert (fields_with_name(), Article.objects.count()) == (set(), 2)
+
+
+def test_an_earlier_releases_id_with_a_headline_is_still_updated_and_stays_erased(slots):
+    receive([Incoming(**story, id=f"urn:g#{story['title']}") for story in (ARREST, WATER)])
+    erase([Revision.objects.get(title=ARREST["title"]).article_id], Agent.COMMAND)
+    import_under_one_id(corrected(ARREST), corrected(WATER))
+    current = Revision.objects.filter(is_current=True)
+    assert current.values_list("article__key", "number").get() == ("urn:g#北町で断水", 2)

@@ -27,7 +27,7 @@ sources.Source skipped error_detail error_details
 KEPT_AS_THE_MANUAL_SAYS = """
 articles.Article key
 articles.Revision checksum
-articles.ErasedText checksum fingerprint
+articles.ErasedText checksum fingerprint key
 audit.AuditEntry subject
 delivery.Delivery article_key
 sources.PolledItem sent_id key checksum

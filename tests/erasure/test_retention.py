@@ -1,12 +1,17 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
-from editorapp.articles.incoming import WireStatus
-from editorapp.articles.models import Article, Revision
-from editorapp.audit.models import AuditEntry
+from editorapp.articles.incoming import Incoming, Notice, WireStatus
+from editorapp.articles.intake import receive
+from editorapp.articles.models import Article, Revision, Status
+from editorapp.audit.models import Agent, AuditEntry
 from editorapp.desk import claims
 from editorapp.desk.models import Claim, Summary
+from editorapp.erasure import retention, sources
+from editorapp.erasure.erasing import erase
+from editorapp.erasure.models import Retention
 from editorapp.workers import tasks
 from tests.editorapp.work import finish
 from tests.studies import steps
@@ -49,3 +54,47 @@ def test_an_article_is_found_by_its_id(add_article, admin_client):
     article = add_article().article
     assert "No article has this id" in admin_client.get("/settings/erasing/?id=x").text
     assert admin_client.get("/settings/erasing/?id=a1").url == f"/articles/{article.pk}/erase/"
+
+
+OLD = Incoming("", "津波の心配はありません。", "1")
+NEW = Incoming("", "市議会が開会した。", "1")
+
+
+@pytest.fixture
+def old_article(slots):
+    Retention.objects.create(days=30)
+    receive([OLD])
+    Revision.objects.update(received_at=timezone.now() - timedelta(days=32))
+    return Article.objects.get()
+
+
+def test_a_new_story_takes_the_id_of_one_that_was_erased_for_its_age(old_article, editor):
+    retention.erase_due()
+    cancellation = Notice("1", WireStatus(Status.CANCELLED))
+    sent = (OLD, cancellation, NEW, OLD, NEW)
+    outcomes = [receive([item])["1"] for item in sent]
+    assert outcomes == ["erased", "erased", "new", "erased", "unchanged"]
+    assert Article.objects.exclude(erased_at=None).get().key == f"1/erased-{old_article.pk}"
+    assert claims.claim_next(editor).revision.body == NEW.body
+    assert receive([cancellation]) == {"1": "cancelled"}
+
+
+def test_a_routine_text_is_news_again_under_another_id(old_article):
+    retention.erase_due()
+    assert receive([Incoming("", OLD.body, "2")]) == {"2": "new"}
+
+
+def test_an_admin_can_bar_what_retention_has_erased(old_article):
+    retention.erase_due()
+    erase([old_article.pk], Agent.COMMAND)
+    assert receive([NEW, Incoming("", OLD.body, "2")]) == {"1": "erased", "2": "erased"}
+
+
+def test_a_text_that_comes_just_before_the_lock_is_spared(old_article, monkeypatch):
+    def update_meanwhile(targets):
+        receive([NEW])
+        return []
+
+    monkeypatch.setattr(sources, "open_uploads_with", update_meanwhile)
+    retention.erase_due()
+    assert Revision.objects.get(is_current=True).body == NEW.body

@@ -1,5 +1,6 @@
 """From a feed's entries to items. Feeds give one id to several stories, or none to any."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -44,7 +45,19 @@ class Entry:
 
     @property
     def id_with_label(self) -> str:
-        return f"{self.item.id}{IN_FEED}{self.label or self.item.title or self.item.body}"
+        """Return the id with a hash, since an id outlasts the erasure of its article."""
+        digest = hashlib.sha256(self._label.encode(errors="replace")).hexdigest()
+        return f"{self.item.id}{IN_FEED}{digest[:12]}"
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """Return the ids that it may be stored under. Earlier releases did not hash the label."""
+        unhashed = f"{self.item.id}{IN_FEED}{self._label}"
+        return self.id_with_link, self.id_with_label, unhashed, self.item.id
+
+    @property
+    def _label(self) -> str:
+        return self.label or self.item.title or self.item.body
 
 
 def collect_entries(format: str, sent: Iterable[Entry], name: str) -> ParseResult:
@@ -70,10 +83,7 @@ def collect_entries(format: str, sent: Iterable[Entry], name: str) -> ParseResul
         items += _notices_for_all(group, ids)
         notes += _notes_on(group, ids)
     result = collect_items(format, items, name, newest_first=True)
-    aliases = {
-        fit_key(own): [fit_key(one) for one in (e.id_with_link, e.id_with_label, e.item.id)]
-        for e, own in ids.items()
-    }
+    aliases = {fit_key(own): [*map(fit_key, entry.aliases)] for entry, own in ids.items()}
     return replace(result, skipped=[*result.skipped, *notes], aliases=aliases)
 
 

@@ -42,7 +42,9 @@ class Article(models.Model):
     summary_text = models.TextField(blank=True, default="")
     """Its summaries in one width and case, for searching. See `search_index` before changing it."""
     erased_at = models.DateTimeField(null=True, blank=True)
-    """An erased article has no text and no current revision. Its key is never used again."""
+    """An erased article has no text and no current revision."""
+    is_key_reusable = models.BooleanField(default=False)
+    """It was erased only for its age, so a new story may take its key."""
 
     def __str__(self) -> str:
         return self.key
