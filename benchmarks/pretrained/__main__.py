@@ -8,7 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.pretrained.corpus import HEADLINE_LIMIT, split, with_lead, without_dateline
+from benchmarks.pretrained.corpus import (
+    HEADLINE_LIMIT,
+    split,
+    with_lead,
+    with_summaries,
+    without_dateline,
+)
 from benchmarks.pretrained.tables import System, table
 from benchmarks.progress import progress
 from summarizer.atomic import write_atomically
@@ -31,6 +37,7 @@ class Experiment:
 
     def __init__(self, articles: Path, out: Path, part: str) -> None:
         self._parts, self._out, self._part = split(articles), out, part
+        self._path = articles
         self.examples: list[Example] = self._parts[part]
 
     def model(self, base: str, objective: Objective | None) -> ModelFiles:
@@ -47,8 +54,22 @@ class Experiment:
         with progress(folder.name) as report:
             return train(training, self._parts["valid"], folder, settings, report, parent, after)
 
+    def starter(self) -> ModelFiles:
+        """Return the MLE adapter, after it has also learnt to write summaries."""
+        folder = self._out / "starter"
+        if (folder / MANIFEST).exists():
+            return read_folder(folder)
+        training, valid = (with_summaries(self._path, self._parts[p]) for p in ("train", "valid"))
+        settings = replace(PRESETS["lora"], objective=Objective.MLE, epochs=2)
+        parent = self.model(_BASE, Objective.MLE)
+        with progress(folder.name) as report:
+            return train(training, valid, folder, settings, report, parent)
+
     def system(self, base: str, objective: Objective | None, *, free: bool) -> System:
-        files = self.model(base, objective)
+        name = f"{Path(base).name}, {objective.upper() if objective else 'as published'}"
+        return self.drafts(name, self.model(base, objective), free=free)
+
+    def drafts(self, name: str, files: ModelFiles, *, free: bool) -> System:
         path = self._out / f"{self._part}-{'free' if free else 'masked'}-{files.checksum[:12]}.json"
         if not path.exists():
             drafter, articles = Drafter.load(files), [e.article for e in self.examples]
@@ -56,7 +77,6 @@ class Experiment:
             texts = [o.text or "" for o in drafter.draft(articles, HEADLINE_LIMIT, free=free)]
             seconds = (time.process_time() - start) / len(texts)
             write_atomically(path, json.dumps([texts, seconds], indent=0).encode())
-        name = f"{Path(base).name}, {objective.upper() if objective else 'as published'}"
         return System(name, *json.loads(path.read_bytes()))
 
     def leads(self) -> list[System]:
@@ -74,6 +94,7 @@ def tables(experiment: Experiment) -> Iterator[str]:
         yield table(free, experiment.examples)
     choices = [(_BART, None), (_BASE, None), (_BASE, Objective.MLE), (_BASE, Objective.GOLC)]
     masked = [experiment.system(base, objective, free=False) for base, objective in choices]
+    masked.append(experiment.drafts("The starter", experiment.starter(), free=False))
     yield table([*experiment.leads(), *masked], experiment.examples)
     yield f"`{signature(Language.ENGLISH, HEADLINE_LIMIT, has_intervals=True)}`"
 

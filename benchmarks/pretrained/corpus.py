@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from summarizer.corpus import Article, Example, Reference, article_in, read_corpus
@@ -10,6 +11,8 @@ from summarizer.text.form import Form
 
 HEADLINE_LIMIT, SUMMARY_LIMIT = 60, 160
 _PARTS = ("test",) * 6 + ("valid",) * 3 + ("train",) * 11
+_SUMMARIES = Path(__file__).with_name("summaries.jsonl")
+"""For the training and validation articles. A language model wrote them from each opening."""
 _DATELINE = re.compile(r"\A\w+day, \w+ \d+, \d{4}\s+")
 
 
@@ -21,6 +24,18 @@ def split(path: Path) -> dict[str, list[Example]]:
         part = _PARTS[zlib.crc32(str(row.id).encode()) % len(_PARTS)]
         parts[part].append(Example(Article("", body), (Reference(title, Form.HEADLINE),)))
     return parts
+
+
+def with_summaries(path: Path, examples: Sequence[Example]) -> list[Example]:
+    """Give the examples their model-labelled summaries. One in three keeps its headline too."""
+    texts = {row.id: row.text("summary") for row in read_corpus(_SUMMARIES)}
+    by_body = {row.text("body"): texts[row.id] for row in read_corpus(path) if row.id in texts}
+    found = []
+    for number, example in enumerate(e for e in examples if e.article.body in by_body):
+        summary = Reference(by_body[example.article.body], Form.SENTENCES, SUMMARY_LIMIT)
+        headlines = () if number % 3 else example.references
+        found.append(Example(example.article, (summary, *headlines)))
+    return found
 
 
 def without_dateline(body: str) -> str:

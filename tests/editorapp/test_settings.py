@@ -22,7 +22,7 @@ def test_a_new_slot_is_drafted_and_on_the_next_article(admin_client, add_article
     ("wrong", "error"),
     [
         ({"name": "17"}, "taken"),
-        ({"name": "a/b"}, "letters, numbers"),
+        ({"name": "a/b"}, "letters, digits"),
         ({"limit": 0}, "greater than or equal to 1"),
         ({"limit": 13.25}, "Give a whole number"),
         ({"limit": 13.5, "rule": "characters"}, "Give a whole number"),
