@@ -115,7 +115,7 @@ def _spread(values: Sequence[float]) -> str:
 
 def _report(title: str, editors: Sequence[Editor]) -> None:
     print(f"{title}\n{'':10}requests  median     p95    most  (ms)")
-    for step in ("next", "open", "save", "check", "submit"):
+    for step in ("next", "open", "save", "check", "submit", "news"):
         times = [time for editor in editors for time in editor.times[step]]
         p95 = quantiles(times, n=20, method="inclusive")[-1]
         print(f"  {step:8}{len(times):8}{median(times):8.1f}{p95:8.1f}{max(times):8.1f}")

@@ -6,6 +6,7 @@ import secrets
 import time
 import uuid
 from collections import defaultdict
+from http import HTTPStatus
 from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlsplit
@@ -23,6 +24,7 @@ class Editor:
         self._connection = HTTPConnection(urlsplit(url).netloc, timeout=60)
         self._cookies = {"sessionid": session, "csrftoken": secrets.token_hex(16)}
         self._steps = ["open"]
+        self._news_version = ""
 
     def act(self) -> None:
         """Takes the next step. Anything but success raises an error."""
@@ -30,10 +32,25 @@ class Editor:
         started = time.perf_counter()
         getattr(self, f"_{step}")()
         self.times[step].append((time.perf_counter() - started) * 1000)
+        self._ask_for_news()
         if step == "save":
             started = time.perf_counter()
             self._check()
             self.times["check"].append((time.perf_counter() - started) * 1000)
+
+    def _ask_for_news(self) -> None:
+        """As every open page does, each two seconds."""
+        started = time.perf_counter()
+        self._connection.request(
+            "GET",
+            f"/desk/news/?version={self._news_version}",
+            headers={"Cookie": f"sessionid={self._cookies['sessionid']}"},
+        )
+        response = self._connection.getresponse()
+        body = response.read()
+        if response.status != HTTPStatus.NO_CONTENT:
+            self._news_version = json.loads(body)["version"]
+        self.times["news"].append((time.perf_counter() - started) * 1000)
 
     def _open(self) -> None:
         """From the queue's page: a claim, a redirect and the whole desk."""
