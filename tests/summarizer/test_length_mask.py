@@ -15,7 +15,7 @@ from tests.summarizer import tiny_hf
 EN, JA = Language.ENGLISH, Language.JAPANESE
 
 
-def texts(language, limit, wish="", *, byte_fallback=False, **details):
+def texts(language, limit, wish="", *, byte_fallback=False, end=0, **details):
     """Return every text that can be finished, for a model that would like to write `wish`."""
     from transformers import GenerationConfig, T5Config
 
@@ -32,7 +32,7 @@ def texts(language, limit, wish="", *, byte_fallback=False, **details):
     while hypotheses:
         hypothesis = hypotheses.pop()
         [first, *_] = wished[len(hypothesis.token_ids) :] or tokenizer.end_ids
-        tokens = NextTokens({first: 0}, 0, defaultdict(float))
+        tokens = NextTokens({first: 0}, end, defaultdict(float))
         if ending := mask.ending(hypothesis, tokens):
             found.add(ending[0])
         hypotheses += mask.extensions(hypothesis, tokens, 1)
@@ -58,6 +58,12 @@ def test_shortening_leaves_no_preposition_without_its_object():
 
 def test_a_prefix_goes_on_in_a_character_that_falls_back_to_bytes():
     assert "汐見市" in texts(JA, 3, "汐見市", prefix="汐見", byte_fallback=True)
+
+
+def test_a_model_that_is_unsure_of_the_end_stops_at_no_part_of_a_word_or_lone_letter():
+    assert texts(EN, 14, "Abe wins a seat", end=-2) == {"Abe wins"}
+    assert texts(EN, 14, "Abe tells s", end=-2) == {"Abe tells"}
+    assert "Abe has Plan B" in texts(EN, 14, "Abe has Plan B")
 
 
 def test_the_placeholder_for_an_unknown_word_is_not_written():

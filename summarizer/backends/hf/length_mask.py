@@ -22,12 +22,15 @@ from summarizer.text.wrapping import unwrapped
 _MIN_TOKEN_RATIO, _MIN_ENDING_RATIO = math.log(0.001), math.log(0.02)
 """A token or an ending must be this likely, beside the model's first choice. So a text that has
 run out of room is dropped, where a plain mask would force it to stop in mid-phrase."""
+_SURE_LOG_PROB = math.log(0.5)
+"""A model that is this sure of an ending is believed, as in "Plan B"."""
 _MIN_CHARACTERS = {Language.JAPANESE: 5, Language.ENGLISH: 20}
 """Or a third of the limit. A bare name is likelier than any headline, and is no use."""
 _MAX_PENDING = 3
 """A character has at most four bytes."""
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  |\bUNK\b")
 """Control characters, broken bytes, markup, and the UNK that FLAN learnt from old corpora."""
+_LONE_LETTER = re.compile(r"(?:^|\s)\W*[A-Za-z]$")
 _LOOSE_STOP = re.compile(r" \.$")
 """Models learn it from CNN/Daily Mail."""
 
@@ -76,7 +79,10 @@ class LengthMask:
         if hypothesis.pending or len(hypothesis.token_ids) < len(self._prefix_ids):
             return None
         log_prob = tokens.first[1] if self._ends_sentence(hypothesis, tokens) else tokens.end
-        if not self._guide.may_end(hypothesis, log_prob >= tokens.first[1] + _MIN_ENDING_RATIO):
+        is_likely = log_prob >= tokens.first[1] + _MIN_ENDING_RATIO
+        if is_likely and log_prob < _SURE_LOG_PROB:
+            is_likely = not self._is_within_word(hypothesis, tokens)
+        if not self._guide.may_end(hypothesis, is_likely):
             return None
         text = self._finished(hypothesis.text)
         if (
@@ -143,6 +149,14 @@ class LengthMask:
             return False
         following = self._text((*hypothesis.token_ids, tokens.first[0]))
         return len(english.sentences(following)) > len(english.sentences(text))
+
+    def _is_within_word(self, hypothesis: Hypothesis, tokens: NextTokens) -> bool:
+        """Tell whether an English text stops at a lone letter, or before the rest of a word."""
+        text = hypothesis.text
+        if self._language != Language.ENGLISH or not text[-1:].isalnum():
+            return False
+        following = self._text((*hypothesis.token_ids, tokens.first[0]))[len(text) :]
+        return following[:1].isalnum() or _LONE_LETTER.search(text) is not None
 
     def _finished(self, text: str) -> str:
         constraints = self._constraints
