@@ -53,7 +53,8 @@ def audit(page, request, live_server):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core needs `npm ci`")
     page.context.add_init_script(path=AXE)
-    if "open_desk" not in request.fixturenames:  # Its steps find things by their English names.
+    # The desk's steps, and other modules', find things by their English names.
+    if request.module.__name__ == __name__ and "open_desk" not in request.fixturenames:
         language = {"name": "django_language", "value": "ja", "url": live_server.url}
         page.context.add_cookies([language])
 

@@ -74,7 +74,7 @@ def test_an_article_that_was_left_untouched_is_free_for_colleagues(
     page.keyboard.press("Alt+Q")
     with page.expect_response("**/save/"):  # The first page's last events come with the next page.
         page.get_by_role("row").nth(2).get_by_role("button").click()
-    page.wait_for_function("() => localStorage.length === 0")
+    page.wait_for_function("() => !Object.keys(localStorage).some((k) => /^tanzaku:1:/.test(k))")
     assert claims.claim_next(colleague).article.key == "a1"
 
 

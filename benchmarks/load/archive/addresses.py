@@ -13,13 +13,16 @@ from editorapp.delivery.webhooks.models import Webhook
 from editorapp.desk import claims
 from editorapp.desk.listing import ListFilter
 from editorapp.desk.models import Edit, FeedToken, Preferences, QueueEntry, Summary
+from editorapp.drafting import servers
 from editorapp.drafting.models import DraftJob, ModelVersion
 from editorapp.jobs.models import JobState
-from editorapp.learning.models import Archive, ModelDownload, Run
+from editorapp.learning.models import Archive, ModelDownload, ModelTrial, Run
 from editorapp.sources.models import Source, Upload
 from editorapp.studies.models import Study
 from editorapp.studies.planning import changes
 from editorapp.studies.running import lifecycle, participation
+from summarizer.models.served import ServerSettings
+from summarizer.text.language import Language
 from tests.editorapp import work
 from tests.editorapp.routes import ALLOWED
 from tests.studies import steps
@@ -76,6 +79,8 @@ def _daily_ids(admin: User) -> dict[str, object]:
     Preferences.objects.update_or_create(pk=1, defaults={"needs_review": True})
     first, second = (entry.article for entry in QueueEntry.objects.order_by("-pk")[:2])
     summary = Summary.objects.earliest("pk")
+    model = ModelVersion.objects.latest("pk")
+    server = ServerSettings("model", "http://127.0.0.1/v1", Language.JAPANESE)
     things = {
         "submission": work.finish(claims.switch_to(admin, first)),
         "claim": claims.switch_to(admin, second),
@@ -86,7 +91,11 @@ def _daily_ids(admin: User) -> dict[str, object]:
         "source": Source.objects.create(name="wire", shown_url="http://127.0.0.1/", is_paused=True),
         "webhook": Webhook.objects.create(name="cms", is_paused=True),
         "job": DraftJob.objects.latest("pk"),
-        "model": ModelVersion.objects.latest("pk"),
+        "model": model,
+        "model_trial": ModelTrial.objects.create(
+            slot=summary.slot, candidate=model, requested_by=admin, state=JobState.FAILED
+        ),
+        "served": servers.add("server", server, servers.Access()),
         "download": ModelDownload.objects.create(name="model", state="failed"),
         "run": Run.objects.create(state=Run.State.CANCELLED),
         "archive": Archive.objects.create(name="old.jsonl", articles=0, summaries=0),
