@@ -23,7 +23,7 @@ def texts(language, limit, wish="", *, byte_fallback=False, end=0, **details):
     from summarizer.backends.hf.length_mask import LengthMask
     from summarizer.backends.hf.tokenization import Tokenizer
 
-    characters = string.ascii_letters + " 12人駅の、"
+    characters = string.ascii_letters + " .12人駅の、"
     pieces = tiny_hf.sentencepiece_tokenizer(characters, byte_fallback=byte_fallback)
     network = SimpleNamespace(config=T5Config(), generation_config=GenerationConfig())
     tokenizer = Tokenizer(pieces, network, INSTRUCTIONS[language], language)
@@ -63,6 +63,7 @@ def test_a_prefix_goes_on_in_a_character_that_falls_back_to_bytes():
 def test_a_model_that_is_unsure_of_the_end_stops_at_no_part_of_a_word_or_lone_letter():
     assert texts(EN, 14, "Abe wins a seat", end=-2) == {"Abe wins"}
     assert texts(EN, 14, "Abe tells s", end=-2) == {"Abe tells"}
+    assert texts(EN, 14, "Abe sues v. Rome", end=-2) == {"Abe sues"}
     assert "Abe has Plan B" in texts(EN, 14, "Abe has Plan B")
 
 

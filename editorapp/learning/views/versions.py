@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -41,7 +41,6 @@ def models(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _retrain(request)
     versions = ModelVersion.objects.without_files().annotate(
-        parent_name=F("parent__name"),
         is_in_use=Exists(ModelVersion.objects.in_use().filter(pk=OuterRef("pk"))),
     )
     versions = versions.order_by("-is_in_use", "-is_current", "-pk")
@@ -50,10 +49,13 @@ def models(request: HttpRequest) -> HttpResponse:
     in_studies = set(Condition.objects.values_list("recipe__model_version", flat=True))
     in_use = set(ModelVersion.objects.in_use().values_list("pk", flat=True))
     effort = efforts([version.pk for version in page])
+    parents = ModelVersion.objects.filter(pk__in=[version.parent_id or 0 for version in page])
+    names = dict(parents.values_list("pk", "name"))
     rows = [
         {
             "version": version,
-            "parent": version.parent_id and model_label(version.parent_id, version.parent_name),
+            "parent": version.parent_id
+            and model_label(version.parent_id, names[version.parent_id]),
             "language": languages.NAMES.get(version.language, version.language),
             "can_be_chosen": promotion.can_be_chosen(version),
             "can_go_back": _offers_going_back(version, is_in_use=version.pk in in_use),

@@ -30,7 +30,7 @@ _MAX_PENDING = 3
 """A character has at most four bytes."""
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffd*<>|`]|^#|  |\bUNK\b")
 """Control characters, broken bytes, markup, and the UNK that FLAN learnt from old corpora."""
-_LONE_LETTER = re.compile(r"(?:^|\s)\W*[A-Za-z]$")
+_LONE_LETTER = re.compile(r"(?:^|\s)\W*[A-Za-z][. ]*$")
 _LOOSE_STOP = re.compile(r" \.$")
 """Models learn it from CNN/Daily Mail."""
 
@@ -80,7 +80,7 @@ class LengthMask:
             return None
         log_prob = tokens.first[1] if self._ends_sentence(hypothesis, tokens) else tokens.end
         is_likely = log_prob >= tokens.first[1] + _MIN_ENDING_RATIO
-        if is_likely and log_prob < _SURE_LOG_PROB:
+        if is_likely and tokens.end < _SURE_LOG_PROB:
             is_likely = not self._is_within_word(hypothesis, tokens)
         if not self._guide.may_end(hypothesis, is_likely):
             return None
@@ -153,10 +153,11 @@ class LengthMask:
     def _is_within_word(self, hypothesis: Hypothesis, tokens: NextTokens) -> bool:
         """Tell whether an English text stops at a lone letter, or before the rest of a word."""
         text = hypothesis.text
-        if self._language != Language.ENGLISH or not text[-1:].isalnum():
+        if self._language != Language.ENGLISH:
             return False
         following = self._text((*hypothesis.token_ids, tokens.first[0]))[len(text) :]
-        return following[:1].isalnum() or _LONE_LETTER.search(text) is not None
+        is_joined = following[:1].isalnum() and not text.endswith(" ")
+        return is_joined or _LONE_LETTER.search(text) is not None
 
     def _finished(self, text: str) -> str:
         constraints = self._constraints
